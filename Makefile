@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+# A mirror beside the checkout supplies the real data without any download.
+ifneq ($(wildcard ../shared/datasets),)
+export LAB_MIRROR ?= $(abspath ../shared/datasets)
+endif
+
+.PHONY: run test lint install cache reproduce reference lock
+
+run: cache
+	$(BIN)/lab run $(ARGS)
+
+test: install
+	$(BIN)/pytest -q -n 2 $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps -r requirements.lock
+	$(BIN)/pip install --quiet --no-deps -e .
+	touch $@
+
+cache: install
+	$(if $(LAB_MIRROR),$(BIN)/lab data fetch --offline)
+
+reproduce: install
+	$(BIN)/lab run --data real
+	$(BIN)/lab check
+
+# Remakes the committed results; commit them with the change that moved them.
+reference: cache
+	$(BIN)/lab run --data real --out results/latest
+	$(BIN)/lab run --data sample --out results/sample
+	$(BIN)/lab reference results/latest results/sample
+
+# Needs uv.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet -o requirements.lock
