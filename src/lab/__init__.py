@@ -1,0 +1,24 @@
+"""A workbench for Chinese web mining. The names below are imported on first use."""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "LabError": "lab.errors",
+    "Page": "lab.pages.page",
+    "Site": "lab.pages.site",
+    "compare": "lab.evaluate.comparison",
+    "load": "lab.data.loading",
+    "start": "lab.workbench.experiment",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lab' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The catalogue, the cache, loaders and stored formats."""

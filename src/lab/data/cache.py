@@ -1,0 +1,88 @@
+"""The cache holds one `NAME.tar.xz` a data set, so any copy of it can serve as a mirror."""
+
+import io
+import lzma
+import shutil
+import sys
+import tarfile
+from pathlib import Path
+
+from tqdm import tqdm
+
+from lab import paths
+from lab.data.catalogue import Dataset, Files
+from lab.errors import LabError
+from lab.files import whole_file
+
+
+def cached_path(dataset: Dataset) -> Path:
+    return paths.cache_folder() / f"{dataset.name}.tar.xz"
+
+
+def locate(dataset: Dataset) -> Path | None:
+    """The data set's archive in the cache, else in the mirror."""
+    cached, mirror = cached_path(dataset), paths.mirror_folder()
+    if mirror and not mirror.is_dir():
+        raise LabError(f"LAB_MIRROR names {mirror}, which is not a folder.")
+    places = [cached, mirror / cached.name] if mirror else [cached]
+    return next((place for place in places if place.is_file()), None)
+
+
+def read(dataset: Dataset) -> Files:
+    """The data set's files, verified. They are never unpacked onto the disk."""
+    archive = locate(dataset)
+    if archive is None:
+        raise LabError(
+            f"The data set {dataset.name} is not on this machine. "
+            f"Get it with: lab data fetch {dataset.name}"
+        )
+    remedy = f"Delete it, then run: lab data fetch {dataset.name}"
+    try:
+        with tarfile.open(archive, "r:xz", encoding="utf-8") as tar:
+            files = {
+                member.name.removeprefix("./"): stream.read()
+                for member in tar
+                if (stream := tar.extractfile(member))
+            }
+    except (tarfile.TarError, lzma.LZMAError, EOFError) as error:
+        raise LabError(f"{archive} is damaged ({error}). {remedy}") from error
+    if dataset.digest_of(files) != dataset.digest:
+        raise LabError(f"{archive} does not match the catalogue's digest. {remedy}")
+    return dict(sorted(files.items()))
+
+
+def fetch(datasets: list[Dataset], offline: bool = False) -> list[Dataset]:
+    """Fill the cache from the mirror, else from upstream. Returns what `offline` left out."""
+    wanted = [dataset for dataset in datasets if not cached_path(dataset).is_file()]
+    mirrored = [dataset for dataset in wanted if locate(dataset)]
+    remote = [dataset for dataset in wanted if dataset not in mirrored]
+    for dataset in tqdm(mirrored, "Copying from the mirror", unit="set", disable=not mirrored):
+        read(dataset)
+        with whole_file(cached_path(dataset)) as scratch:
+            shutil.copyfile(str(locate(dataset)), scratch)
+    if offline or not remote:
+        return remote
+    total = sum(dataset.download_size for dataset in remote)
+    print(f"Downloading up to {total / 1e6:,.1f} MB:", file=sys.stderr)
+    for dataset in remote:
+        size = dataset.download_size / 1e6
+        print(f"  {dataset.name}, {size:.1f} MB. Licence: {dataset.licence}", file=sys.stderr)
+    for dataset in remote:
+        _download(dataset)
+    return []
+
+
+def _download(dataset: Dataset) -> None:
+    from lab.data.upstream import download
+
+    files = download(dataset)
+    if dataset.digest_of(files) != dataset.digest:
+        raise LabError(f"{dataset.name} as downloaded does not match its digest; nothing was kept.")
+    with (
+        whole_file(cached_path(dataset)) as scratch,
+        tarfile.open(scratch, "w:xz", preset=1, encoding="utf-8") as tar,
+    ):
+        for path, content in sorted(files.items()):
+            member = tarfile.TarInfo(path)
+            member.size = len(content)
+            tar.addfile(member, io.BytesIO(content))

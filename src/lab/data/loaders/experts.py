@@ -1,0 +1,94 @@
+"""Expert pages. Columns: `id, source, layout, html`, and the six gold fields.
+
+The project does not republish anyone's details. A label is stored as a hash, salted with the
+page itself, and recovered here by trying the page's own substrings against it.
+"""
+
+import csv
+import hashlib
+import html
+import io
+import json
+import re
+from collections.abc import Iterable
+from itertools import chain
+
+import pandas as pd
+
+from lab import paths
+from lab.data.catalogue import Dataset, Files
+from lab.pages.page import Page
+from lab.text.normalise import unspaced
+
+FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
+# Labels that were normalised, and so may not stand in the page as such.
+_NORMALISED = ["博士生导师", "硕士生导师", "研究生导师"] + [
+    f"{year}{month}"
+    for year in range(1880, 2010)
+    for month in ("", *(f"-{number:02}" for number in range(1, 13)))
+]
+_TABLE_LABEL = re.compile(r"(姓\s*名|职\s*称)\s*[:：\n]")
+
+
+def page_digest(page: str) -> str:
+    """Its first 16 digits are published as the page's id; the rest salts the labels."""
+    return hashlib.sha256(page.encode()).hexdigest()
+
+
+def seal(salt: str, value: str) -> str:
+    return f"{len(value)}:{hashlib.sha256((salt + value).encode()).hexdigest()[:16]}"
+
+
+def _unseal(salt: str, sealed: str, text: str) -> str:
+    length = int(sealed.partition(":")[0])
+    substrings = (text[start : start + length] for start in range(len(text)))
+    return next(value for value in chain(substrings, _NORMALISED) if seal(salt, value) == sealed)
+
+
+def _labelled(dataset: Dataset, pages: Iterable[str], is_html: bool) -> pd.DataFrame:
+    by_id = {page_digest(page)[:16]: page for page in pages}
+    labels = paths.LABELS / "profiles" / f"{dataset.name}.jsonl"
+    rows = []
+    for label in map(json.loads, labels.read_text(encoding="utf-8").splitlines()):
+        page = by_id[label["page"]]
+        markup = page if is_html else "<br>".join(html.escape(page).split("\n"))
+        text, salt = Page(markup).text, page_digest(page)
+        gold = {f: label[f] and _unseal(salt, label[f], unspaced(text)) for f in FIELDS}
+        layout = "table" if _TABLE_LABEL.search(text) else "paragraph"
+        rows.append(
+            {"id": label["page"], "source": dataset.name, "layout": layout, "html": markup, **gold}
+        )
+    return pd.DataFrame(rows).astype(dict.fromkeys(FIELDS, "str"))
+
+
+def whole_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
+    return _labelled(dataset, (content.decode() for content in files.values()), is_html=True)
+
+
+def academicians(files: Files, dataset: Dataset) -> pd.DataFrame:
+    (content,) = files.values()
+    rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
+    return _labelled(dataset, (row["introduce"] for row in rows), is_html=False)
+
+
+def faculty_texts(files: Files, dataset: Dataset) -> pd.DataFrame:
+    records = chain.from_iterable(json.loads(content) for content in files.values())
+    return _labelled(dataset, (record["profile"] for record in records), is_html=False)
+
+
+def resumes(files: Files, dataset: Dataset) -> pd.DataFrame:
+    """Sentences that name one person. Columns: `id, split, text, name`."""
+    rows = []
+    for path, content in files.items():
+        split = path.rpartition("/")[2].partition(".")[0]
+        for number, sentence in enumerate(re.split(r"\n\s*\n", content.decode().strip()), 1):
+            tagged = [(line[0], line.split()[-1]) for line in sentence.split("\n")]
+            if sum(tag in ("B-NAME", "S-NAME") for _, tag in tagged) == 1:
+                name = "".join(character for character, tag in tagged if tag.endswith("-NAME"))
+                rows.append((f"{split}-{number}", split, "".join(c for c, _ in tagged), name))
+    return pd.DataFrame(rows, columns=["id", "split", "text", "name"])
+
+
+def sample() -> pd.DataFrame:
+    pages = pd.read_json(paths.SAMPLE / "experts.jsonl", lines=True, dtype=False, encoding="utf-8")
+    return pages.assign(source="sample")[["id", "source", "layout", "html", *FIELDS]]

@@ -1,0 +1,88 @@
+"""The stored form of one notebook's run: a folder of files, described by `run.json`."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lab.data.spreadsheets import read_csv
+from lab.errors import LabError
+
+FORMAT = "lab-run"
+VERSION = 1
+SAMPLE_MARK = "sample data"
+SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
+
+
+@dataclass
+class Output:
+    """A table, figure or view. `private` ones quote the data; `timing` ones vary by machine."""
+
+    name: str
+    kind: str
+    caption: str
+    private: bool = False
+    timing: bool = False
+
+    @property
+    def file(self) -> str:
+        return self.name + SUFFIXES[self.kind]
+
+
+@dataclass
+class Run:
+    """`files` holds the SHA-256 of everything that `lab` wrote, to tell it from a user's files."""
+
+    folder: Path
+    notebook: str
+    title: str
+    citation: str
+    order: int
+    data: str
+    parameters: dict[str, Any]
+    changed: dict[str, Any]
+    seed: int
+    started: str
+    seconds: float = 0.0
+    error: str = ""
+    datasets: list[dict[str, str]] = field(default_factory=list)
+    versions: dict[str, str] = field(default_factory=dict)
+    deviations: list[str] = field(default_factory=list)
+    claims: list[dict[str, Any]] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+
+    def table(self, name: str) -> pd.DataFrame:
+        return read_csv(self.folder / f"{name}.csv")
+
+    def save(self) -> None:
+        record = {"format": FORMAT, "version": VERSION} | asdict(self)
+        del record["folder"]
+        text = json.dumps(record, ensure_ascii=False, indent=1) + "\n"
+        (self.folder / "run.json").write_text(text, encoding="utf-8", newline="\n")
+
+
+def read_run(folder: Path) -> Run | None:
+    """The run stored in `folder`, or None if `lab` did not write one there."""
+    path = folder / "run.json"
+    try:
+        record = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    if not isinstance(record, dict) or record.pop("format", None) != FORMAT:
+        return None
+    if (version := record.pop("version", None)) != VERSION:
+        raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
+    try:
+        outputs = [Output(**output) for output in record.pop("outputs")]
+        return Run(folder, **record, outputs=outputs)
+    except (KeyError, TypeError) as error:
+        raise LabError(f"{path} is damaged: {error}") from error
+
+
+def read_runs(folder: Path) -> list[Run]:
+    """Every run directly below `folder`, in the papers' order. Failed runs have an `error`."""
+    found = (read_run(path.parent) for path in sorted(folder.glob("[!.]*/run.json")))
+    return sorted(filter(None, found), key=lambda run: run.order)

@@ -1,0 +1,28 @@
+"""CSV files in which text stays text."""
+
+from pathlib import Path
+
+import pandas as pd
+
+# A spreadsheet evaluates a cell that starts like this, even in quotes. A leading apostrophe stops
+# it; text that already has apostrophes there gets one more, so that reading can undo the guard.
+_FORMULA = r"'*[=+\-@\t\r]"
+
+
+def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+    names = table.columns.astype(str).str.replace(pattern, replacement, regex=True)
+    return table.replace(pattern, replacement, regex=True).set_axis(names, axis=1)
+
+
+def write_csv(table: pd.DataFrame, path: Path, float_format: str | None = None) -> None:
+    guarded = _replace_in_text(table, f"^({_FORMULA})", r"'\1")
+    guarded.to_csv(path, index=False, float_format=float_format, lineterminator="\n")
+
+
+def unguard(table: pd.DataFrame) -> pd.DataFrame:
+    return _replace_in_text(table, f"^'({_FORMULA})", r"\1")
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    """Read back what `write_csv` wrote."""
+    return unguard(pd.read_csv(path, keep_default_na=False, na_values=[""]))

@@ -1,0 +1,23 @@
+"""Errors that a user can put right, each worded as one plain message."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LabError(ValueError):
+    """The command line prints this without a traceback."""
+
+
+def unknown(kind: str, name: object, valid: Iterable[object]) -> LabError:
+    """The error for a mistyped name, with the nearest valid one."""
+    names = {str(choice).lower(): str(choice) for choice in valid}
+    nearest = get_close_matches(str(name).lower(), names, n=1, cutoff=0.4)
+    hint = f" Did you mean {names[nearest[0]]!r}?" if nearest else ""
+    choices = f" Choose from: {', '.join(names.values())}." if len(names) <= 25 else ""
+    return LabError(f"Unknown {kind} {name!r}.{hint}{choices}")
+
+
+def require_choice(kind: str, name: object, valid: Iterable[object]) -> None:
+    choices = list(valid)
+    if name not in choices:
+        raise unknown(kind, name, choices)

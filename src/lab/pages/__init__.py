@@ -1,0 +1,1 @@
+"""Bytes to pages and sites. The only HTML parser."""

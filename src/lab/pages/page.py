@@ -1,0 +1,82 @@
+"""One parsed HTML page."""
+
+from functools import cached_property
+
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from lab.text.normalise import squeeze
+
+INVISIBLE = ["script", "style", "noscript", "template", "iframe", "svg"]
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption "  # noqa: SIM905
+    "figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary "
+    "table td th tr ul".split()
+)
+_BLOCKS = ",".join(sorted(BLOCK_TAGS))
+_BREAK = "\u2029"  # line ends in the source are only spaces, so blocks need a mark of their own
+
+
+def decode_page(content: bytes) -> str:
+    # The default fallbacks would garble a whole GBK page for one broken byte.
+    return bytes_to_str(
+        content, str(detect_encoding(content)), errors="replace", fallback_encodings=()
+    )
+
+
+class Page:
+    """A page's DOM, and the fields that the papers read from it.
+
+    Whatever the CSS selector `mask` matches is removed before anything can see it.
+    """
+
+    def __init__(self, html: str | bytes, mask: str = "") -> None:
+        self.dom = LexborHTMLParser(html if isinstance(html, str) else decode_page(html))
+        if mask:
+            remove(self.dom.css(mask))
+
+    @cached_property
+    def title(self) -> str:
+        node = self.dom.css_first("title")
+        return squeeze(node.text()) if node else ""
+
+    @property
+    def description(self) -> str:
+        return self.meta("description")
+
+    @property
+    def keywords(self) -> str:
+        return self.meta("keywords")
+
+    def meta(self, name: str) -> str:
+        node = self.dom.css_first(f'meta[name="{name}" i], meta[property="{name}" i]')
+        return squeeze(node.attrs.get("content") or "") if node else ""
+
+    @cached_property
+    def text(self) -> str:
+        """All visible text, one line a block."""
+        return visible_text(self.dom.body) if self.dom.body else ""
+
+
+def remove(nodes: list[LexborNode]) -> None:
+    """Unlink nodes that may lie inside each other or be listed twice."""
+    for node in nodes:
+        node.decompose(recursive=False)
+
+
+def visible_text(node: LexborNode) -> str:
+    copy = node.clone()
+    remove(copy.css(",".join(INVISIBLE)))
+    for block in copy.css(_BLOCKS):
+        if block.parent is not None:
+            block.insert_before(_BREAK)
+            block.insert_after(_BREAK)
+    return "\n".join(filter(None, map(squeeze, copy.text().split(_BREAK))))
+
+
+def link_text(anchor: LexborNode) -> str:
+    """What a link says: its text, else its picture's description, else its tooltip."""
+    if text := squeeze(anchor.text()):
+        return text
+    picture = anchor.css_first("img[alt]")
+    return squeeze((picture and picture.attrs.get("alt")) or anchor.attrs.get("title") or "")

@@ -1,0 +1,1 @@
+"""Normalising, segmenting and counting. The only caller of jieba and rjieba."""

@@ -1,0 +1,43 @@
+"""Dictionaries of chosen sizes, all cut from jieba's."""
+
+import re
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from lab.errors import require_choice
+from lab.text.normalise import HAN
+
+# Zhang et al.'s dictionary: how many words of 2, 3, 4 and 5 or more characters.
+PAPER_SIZES = {2: 32_826, 3: 7_195, 4: 16_699, 5: 2_469}
+_LONGEST = {"2": 2, "2-3": 3, "2-4": 4, "2-5": 5, "paper": 99}
+DICTIONARIES = ("characters", *_LONGEST, "jieba")
+
+
+@cache
+def jieba_entries() -> list[tuple[str, str, str]]:
+    """(word, frequency, tag) for each Chinese word; read as a file, as importing jieba is slow."""
+    source = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
+    return re.findall(rf"^([{HAN}]+) (\d+) (\w+)", source, flags=re.MULTILINE)
+
+
+@cache
+def dictionary(name: str) -> dict[str, int]:
+    """Words and their frequencies.
+
+    "paper" has jieba's commonest words of each length, in the paper's numbers; "2" to "2-5" are
+    its words of those lengths; "characters" has single characters; "jieba" has everything.
+    """
+    require_choice("dictionary", name, DICTIONARIES)
+    if name == "jieba":
+        return {word: int(frequency) for word, frequency, _ in jieba_entries()}
+    if name == "characters":
+        return {chr(code): 1 for code in range(0x4E00, 0xA000)}
+    room, words = dict(PAPER_SIZES), {}
+    for word, frequency in sorted(dictionary("jieba").items(), key=lambda entry: -entry[1]):
+        length = min(len(word), 5)
+        if room.get(length):
+            room[length] -= 1
+            if len(word) <= _LONGEST[name]:
+                words[word] = frequency
+    return words

@@ -1,0 +1,36 @@
+"""One spelling for characters that have several."""
+
+from functools import cache
+
+from opencc import OpenCC
+
+HAN = "\u3400-\u9fff"
+
+# Letters and digits only: NFKC would also flatten Chinese punctuation, which marks clauses.
+_HALF_WIDTH = {
+    code: code - 0xFEE0
+    for first, last in ("０９", "ＡＺ", "ａｚ")
+    for code in range(ord(first), ord(last) + 1)
+}
+
+
+def half_width(text: str) -> str:
+    return text.translate(_HALF_WIDTH)
+
+
+def squeeze(text: str) -> str:
+    """Collapse each run of white space into one space."""
+    return " ".join(text.split())
+
+
+def unspaced(text: str) -> str:
+    return "".join(text.split())
+
+
+@cache
+def _converter() -> OpenCC:
+    return OpenCC("t2s")
+
+
+def simplified(text: str) -> str:
+    return _converter().convert(text)

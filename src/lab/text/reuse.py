@@ -1,0 +1,36 @@
+"""Segment each text once while many settings are compared.
+
+Results are keyed by the function and all its arguments, the text included, and live only in
+this process, so they cannot go stale. Outside `reusing` nothing is read or kept, so streams stay
+small and timings stay true.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
+
+MAX_KEPT = 500_000
+_active = ContextVar("reusing", default=False)
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@contextmanager
+def reusing(active: bool = True) -> Iterator[None]:
+    token = _active.set(active)
+    try:
+        yield
+    finally:
+        _active.reset(token)
+
+
+def reusable(function: Function) -> Function:
+    """Mark a pure function of hashable arguments whose callers do not change its result."""
+    remembered = lru_cache(MAX_KEPT)(function)
+
+    @wraps(function)
+    def choose(*arguments: Any) -> Any:
+        return (remembered if _active.get() else function)(*arguments)
+
+    return cast(Function, choose)

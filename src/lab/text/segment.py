@@ -1,0 +1,72 @@
+"""Word segmentation (分词) and tagging: rjieba for speed, jieba as its reference."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from lab.errors import require_choice
+from lab.text.dictionary import dictionary
+
+ENGINES = ("rjieba", "jieba")
+
+
+def _jieba_tokenizer(words: dict[str, int]) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # jieba's own source warns on Python 3.12+
+        import jieba
+    tokenizer = jieba.Tokenizer()
+    # Filled by hand: initialize() would trust a cache in the shared temp folder.
+    if words:
+        tokenizer.FREQ = {word[:end]: 0 for word in words for end in range(1, len(word))} | words
+        tokenizer.total = sum(words.values())
+    else:
+        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer
+
+
+@cache
+def cutter(engine: str, dictionary_name: str | None = None) -> Callable[[str], list[str]]:
+    """A function from text to tokens. Given a dictionary, it invents no words outside it."""
+    require_choice("segmenter", engine, ENGINES)
+    hmm = dictionary_name is None
+    words = {} if dictionary_name in (None, "jieba") else dictionary(dictionary_name)
+    if engine == "jieba":
+        return partial(_jieba_tokenizer(words).lcut, HMM=hmm)
+    import rjieba
+
+    if not words:
+        return partial(rjieba.cut, hmm=hmm)
+    tokenizer = rjieba.Jieba.empty()
+    for word, frequency in words.items():
+        tokenizer.add_word(word, frequency, None)
+    return partial(tokenizer.cut, hmm=False)
+
+
+@cache
+def tagger(engine: str) -> Callable[[str], list[tuple[str, str]]]:
+    """A function from text to (word, part of speech) pairs that together spell the text."""
+    require_choice("segmenter", engine, ENGINES)
+    if engine == "rjieba":
+        import rjieba
+
+        return rjieba.tag
+    tokenizer = _jieba_tokenizer({})
+    from jieba.posseg import POSTokenizer
+
+    reference = POSTokenizer(tokenizer)
+    return lambda text: [(pair.word, pair.flag) for pair in reference.cut(text)]
+
+
+@dataclass(frozen=True)
+class Words:
+    """An analyser for scikit-learn: lower-case words without punctuation.
+
+    Unlike scikit-learn's default it keeps one-character words, and it can be pickled.
+    """
+
+    engine: str = "rjieba"
+
+    def __call__(self, text: str) -> list[str]:
+        return [word for word in cutter(self.engine)(text.lower()) if word[0].isalnum()]
