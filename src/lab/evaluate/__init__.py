@@ -1,0 +1,1 @@
+"""Splits, metrics, intervals, paired tests and verdicts. Gives tables, never plots."""

@@ -1,0 +1,74 @@
+"""A paper's claims, and the verdicts that a run's tables give them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lab.errors import LabError, require_choice
+from lab.evaluate.statistics import ALPHA
+
+COLUMNS = ["claim", "paper", "ours", "low", "high", "verdict"]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One `[[claims]]` entry of a notebook's `.toml`.
+
+    `table` and `row` pick one row. A claim of "level" holds its `column` against `paper`: at least
+    that, or `at_most`. A claim of "direction" says that the row beats its table's baseline or,
+    with `baseline_wins`, the reverse. An "untested" claim gives its reason in `note`.
+    `settings` fixes the parameters under which the claim is made.
+    """
+
+    text: str
+    kind: str
+    table: str = ""
+    row: dict[str, Any] = field(default_factory=dict)
+    column: str = ""
+    paper: float = np.nan
+    at_most: bool = False
+    baseline_wins: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
+
+    def judge(self, tables: Mapping[str, pd.DataFrame]) -> tuple[float, float, float, str]:
+        """Our figure, its interval and the verdict."""
+        if self.kind == "untested":
+            return np.nan, np.nan, np.nan, "untested"
+        require_choice("table", self.table, tables)
+        rows = tables[self.table]
+        for column, value in self.row.items():
+            rows = rows[rows[column] == value]
+        if len(rows) != 1:
+            raise LabError(
+                f"The claim {self.text!r} needs one row of {self.table}, not {len(rows)}."
+            )
+        return self._level(rows.iloc[0]) if self.kind == "level" else self._direction(rows.iloc[0])
+
+    def _level(self, row: pd.Series) -> tuple[float, float, float, str]:
+        low, high = row["low"], row["high"]
+        if high <= self.paper if self.at_most else low >= self.paper:
+            verdict = "reached"
+        elif low > self.paper if self.at_most else high < self.paper:
+            verdict = "not reached"
+        else:
+            verdict = "inconclusive"
+        return row[self.column], low, high, verdict
+
+    def _direction(self, row: pd.Series) -> tuple[float, float, float, str]:
+        sign = -1 if self.baseline_wins else 1
+        ours = sign * row["difference"] + 0.0  # not -0.0
+        low, high = sorted([sign * row["difference_low"], sign * row["difference_high"]])
+        if not (row["p_holm"] < ALPHA and (low > 0 or high < 0)):
+            return ours, low, high, "not supported"
+        return ours, low, high, "holds" if ours > 0 else "reversed"
+
+
+def verdicts(claims: list[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.DataFrame([(c.text, c.paper, *c.judge(tables)) for c in claims], columns=COLUMNS)

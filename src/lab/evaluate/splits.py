@@ -1,0 +1,76 @@
+"""Seeded splits that keep each `group` of near-duplicates on one side."""
+
+import numpy as np
+import pandas as pd
+
+from lab.errors import LabError, require_choice
+
+Split = tuple[np.ndarray, np.ndarray]  # row positions: training, test
+
+
+def groups_of(pages: pd.DataFrame) -> np.ndarray:
+    return pd.factorize(pages["group"])[0] if "group" in pages else np.arange(len(pages))
+
+
+def _shuffled_groups(pages: pd.DataFrame, seed: int) -> list[np.ndarray]:
+    members = list(pages.groupby(groups_of(pages)).indices.values())
+    return [members[i] for i in np.random.default_rng(seed).permutation(len(members))]
+
+
+def holdout(pages: pd.DataFrame, size: float, seed: int = 0) -> list[Split]:
+    """Hold back `size` pages, or that share if below 1, with the classes in proportion."""
+    share = size if size < 1 else size / len(pages)
+    if share >= 1:
+        raise LabError(f"Cannot hold back {size:,} of {len(pages):,} pages and still train.")
+    labels = pd.factorize(pages["label"])[0]
+    # Rounding the running total makes the classes' quotas add up exactly.
+    room = np.diff((np.bincount(labels).cumsum() * share).round(), prepend=0)
+    held = np.zeros(len(pages), dtype=bool)
+    for rows in _shuffled_groups(pages, seed):
+        needed = np.bincount(labels[rows], minlength=len(room))
+        if (needed <= room).all():
+            room -= needed
+            held[rows] = True
+    return [(np.flatnonzero(~held), np.flatnonzero(held))]
+
+
+def folds(pages: pd.DataFrame, count: int = 5, seed: int = 0) -> list[Split]:
+    """Cross-validation: each group joins the fold that so far has least of its class."""
+    labels = pd.factorize(pages["label"])[0]
+    filled = np.zeros((labels.max() + 1, count))
+    fold = np.zeros(len(pages), dtype=int)
+    for rows in _shuffled_groups(pages, seed):
+        fold[rows] = np.lexsort((filled.sum(axis=0), filled[labels[rows[0]]]))[0]
+        np.add.at(filled, (labels[rows], fold[rows]), 1)
+    return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in np.unique(fold)]
+
+
+def thinned(splits: list[Split], size: int, seed: int = 0) -> list[Split]:
+    """Keep at most `size` training pages. A smaller size keeps a subset of a larger one."""
+    return [
+        (np.sort(np.random.default_rng(seed).permutation(train)[:size]), test)
+        for train, test in splits
+    ]
+
+
+def of_classes(pages: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
+    for label in labels:
+        require_choice("class", label, pages["label"].unique())
+    return pages[pages["label"].isin(labels)].reset_index(drop=True)
+
+
+def per_class(pages: pd.DataFrame, size: int, seed: int = 0) -> pd.DataFrame:
+    """A random `size` pages of each class, or all that it has."""
+    chosen = pages.sample(frac=1, random_state=seed).groupby("label").head(size)
+    return chosen.sort_index().reset_index(drop=True)
+
+
+def halves(keys: pd.Series) -> pd.Series:
+    """Put each row in the "development" or "held out" half, by its host, page or story.
+
+    Our own methods were designed on the development half alone. The seed is frozen, and the keys
+    must come from the whole data set.
+    """
+    distinct = np.random.default_rng(2024).permutation(sorted(set(keys)))
+    developed = keys.isin(distinct[: len(distinct) // 2])
+    return developed.map({True: "development", False: "held out"})

@@ -1,0 +1,81 @@
+"""Seeded intervals and paired tests over independent units."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from lab.evaluate.metrics import ratio
+
+RESAMPLES = 4000
+ALPHA = 0.05
+Score = Callable[[np.ndarray], np.ndarray]
+
+
+def _distinct(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Units with equal tallies are interchangeable, so 10,000 right-or-wrong pages are two rows."""
+    return np.unique(tallies, axis=0, return_counts=True)
+
+
+def interval(tallies: np.ndarray, score: Score, seed: int = 0) -> tuple[float, float]:
+    """A 95% percentile bootstrap interval, widened for small samples (Hesterberg's expansion)."""
+    units = len(tallies)
+    if units < 2:
+        return np.nan, np.nan
+    rows, counts = _distinct(tallies)
+    draws = np.random.default_rng(seed).multinomial(units, counts / units, RESAMPLES)
+    scores = score(draws.astype(float) @ rows)
+    if np.isnan(scores).all():
+        return np.nan, np.nan
+    tail = stats.norm.cdf(np.sqrt(units / (units - 1)) * stats.t.ppf(ALPHA / 2, units - 1))
+    low, high = np.nanquantile(scores, [tail, 1 - tail])
+    return float(low), float(high)
+
+
+def share_interval(tallies: np.ndarray, score: Score, seed: int = 0) -> tuple[float, float]:
+    """As `interval`, but a share of exactly 0 or 1 gets the exact binomial bound, not a point."""
+    low, high = interval(tallies, score, seed)
+    if low == high and low in (0, 1):
+        bound = float((ALPHA / 2) ** (1 / tallies.any(axis=1).sum()))
+        return (bound, 1.0) if low else (0.0, 1 - bound)
+    return low, high
+
+
+def means(values: pd.DataFrame, name: str, value: str, seed: int = 0) -> pd.DataFrame:
+    """A row for each column of `values`, whose rows are independent: its mean and interval."""
+    rows = [
+        (key, column.mean(), *share_interval(np.c_[column, np.ones(len(column))], ratio, seed))
+        for key, column in values.items()
+    ]
+    return pd.DataFrame(rows, columns=[name, value, "low", "high"])
+
+
+def paired_interval(
+    a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0
+) -> tuple[float, float]:
+    """The interval of score(a) - score(b), resampling both by the same units."""
+    width = a.shape[1]
+    return interval(np.hstack([a, b]), lambda t: score(t[:, :width]) - score(t[:, width:]), seed)
+
+
+def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float:
+    """Two-sided randomisation test: if the methods are equal, a unit's results can be swapped."""
+    total_a, total_b = a.sum(axis=0), b.sum(axis=0)
+    observed = abs(score(total_a) - score(total_b))
+    if np.isnan(observed):
+        return np.nan
+    gaps, counts = _distinct(b - a)
+    swaps = np.random.default_rng(seed).binomial(counts, 0.5, (RESAMPLES, len(counts)))
+    moved = swaps.astype(float) @ gaps
+    shuffled = abs(score(total_a + moved) - score(total_b - moved))
+    return float((1 + (~(shuffled < observed - 1e-12)).sum()) / (1 + RESAMPLES))
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Holm's step-down correction. Missing values are not tests, and stay missing."""
+    p = np.asarray(p_values, dtype=float)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    adjusted = np.full(len(p), np.nan)
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return adjusted

@@ -1,0 +1,63 @@
+"""A method maps a `Page` to a profile. An item is one field of one page; a page is one unit."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lab.evaluate.metrics import Metric, ratio
+from lab.methods.profiles import FIELDS, Field
+from lab.pages.page import Page
+
+STATED = ("right", "wrong", "missing")
+ANSWERED = ("right", "wrong", "spurious")
+
+
+def outcome(found: str | None, gold: str | None) -> str:
+    if not gold:
+        return "spurious" if found else "absent"
+    if not found:
+        return "missing"
+    return "right" if found == gold else "wrong"
+
+
+def _share(part: tuple[str, ...], whole: tuple[str, ...], higher_is_better: bool = True) -> Metric:
+    """Outcomes in `part` over outcomes in `whole`; one listed twice counts twice."""
+
+    def tally(items: pd.DataFrame) -> np.ndarray:
+        return np.array([(part.count(kind), whole.count(kind)) for kind in items["outcome"]])
+
+    return Metric(tally, ratio, higher_is_better=higher_is_better)
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """`pages` has `id`, `html` and any of the gold fields. Values must match exactly."""
+
+    pages: pd.DataFrame
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return {
+            "f1": _share(("right", "right"), STATED + ANSWERED),
+            "precision": _share(("right",), ANSWERED),
+            "recall": _share(("right",), STATED),  # the paper's "accuracy"
+            "answered": _share(("right", "wrong"), STATED),  # the paper's "recall"
+            "wrong": _share(("wrong",), STATED, higher_is_better=False),
+            "missing": _share(("missing",), STATED, higher_is_better=False),
+        }
+
+    def predict(self, method: Callable[[Page], Mapping[str, Field | str]]) -> pd.DataFrame:
+        rows = []
+        for page in self.pages.to_dict("records"):
+            profile = method(Page(page.pop("html")))
+            golds = {field: page.pop(field) for field in FIELDS if field in page}
+            for field, gold in golds.items():
+                answer = profile.get(field)
+                found = answer.value if isinstance(answer, Field) else answer
+                result = outcome(found, None if pd.isna(gold) else gold)
+                rows.append(
+                    page | {"field": field, "gold": gold, "predicted": found, "outcome": result}
+                )
+        return pd.DataFrame(rows).assign(unit=lambda items: items["id"])

@@ -1,0 +1,1 @@
+"""The methods, one module or small package each. No I/O and no printing."""
