@@ -1,0 +1,39 @@
+"""The `lab` command. Arguments only; each command imports what it needs when it runs."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from lab.cli import datasets, experiments
+from lab.errors import LabError
+
+
+class _Lab(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        except LabError as error:
+            message = str(error)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. Whatever was finished is kept.", err=True)
+            ctx.exit(130)
+        click.echo(f"Error: {message}", err=True)
+        ctx.exit(2)
+
+
+@click.group(cls=_Lab, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="web-mining-lab")
+def main() -> None:
+    """A workbench for Chinese web mining: run the papers' experiments, and check them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have Chinese
+
+
+for _command in (*experiments.COMMANDS, datasets.data):
+    main.add_command(_command)

@@ -1,0 +1,1 @@
+"""Plots, graph views, tables and the report."""

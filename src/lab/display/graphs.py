@@ -1,0 +1,77 @@
+"""pyvis views. They carry their own script, so they draw offline, and page text stays text."""
+
+import html
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyvis
+from jinja2 import FileSystemLoader
+from pyvis.network import Network
+
+from lab.display.style import COLOURS, GREY
+from lab.methods.hierarchy.categories import ancestors
+
+_TEMPLATES = [Path(__file__).parent / "templates", Path(pyvis.__file__).parent / "lib"]
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """A whole HTML page. A notebook shows it in a sandboxed frame of its own."""
+
+    page: str
+    height: int = 560
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe sandbox="allow-scripts" style="width:100%;height:{self.height}px;'
+            f'border:1px solid #ddd" srcdoc="{html.escape(self.page)}"></iframe>'
+        )
+
+
+def clipped(text: str, width: int = 22) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def network_view(network: Network, options: dict[str, Any], height: int = 560) -> View:
+    network.options = options
+    # pyvis's own template loads Bootstrap from the web, and can run tooltips as HTML.
+    network.templateEnv.loader = FileSystemLoader(_TEMPLATES)
+    network.path = "graph.html"
+    return View(network.generate_html(), height)
+
+
+def tree_view(tree: pd.DataFrame, depth: int = 3, branches: int = 5) -> View:
+    """The top of a `categories` table: `depth` levels, and each node's largest `branches`."""
+    parents = tree.dropna(subset="parent").set_index("id")["parent"].to_dict()
+    sizes = Counter(above for page in tree["id"] for above in ancestors(parents, page))
+    labels = tree.set_index("id")["label"]
+    network = Network(directed=True)
+
+    def add(pages: list[str], parent: str | None, level: int) -> None:
+        ranked = sorted(pages, key=lambda page: -sizes[page])
+        shown = branches if level < depth else 2
+        nodes = [(page, clipped(labels[page]), COLOURS[level]) for page in ranked[:shown]]
+        if hidden := len(ranked[shown:]):
+            nodes.append((f"below {parent}", f"{hidden} more", GREY))
+        for page, label, colour in nodes:
+            text = f"{label} ({sizes[page]})" if sizes[page] else label
+            look = {"border": colour, "background": "white"}
+            network.add_node(page, text, "box", look, title=page, level=level, borderWidth=2)
+            if parent is not None:
+                network.add_edge(parent, page, color="#bbbbbb")
+            if sizes[page] and level < depth:
+                add(tree["id"][tree["parent"] == page].tolist(), page, level + 1)
+
+    add(tree["id"][tree["parent"].isna()].tolist(), None, 0)
+    layout = {
+        "direction": "LR",
+        "sortMethod": "directed",
+        "nodeSpacing": 34,
+        "levelSeparation": 300,
+    }
+    return network_view(
+        network, {"layout": {"hierarchical": layout}, "physics": {"enabled": False}}, 640
+    )

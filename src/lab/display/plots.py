@@ -1,0 +1,127 @@
+"""Plots of result tables. Each function returns a matplotlib figure."""
+
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from lab.display.style import COLOURS, GREY, MARKERS, new_figure
+from lab.display.tables import cell_text
+
+
+def _label(column: str) -> str:
+    return "F1" if column == "f1" else column.replace("_", " ")
+
+
+def intervals(
+    table: pd.DataFrame, value: str, panels: str | None = None, rows: str = "method"
+) -> Figure:
+    """A dot and its interval for each row, and a cross for the table's `paper` figure, if any."""
+    names = list(table[rows].unique())
+    groups = list(table.groupby(panels, sort=False)) if panels else [("", table)]
+    figure = new_figure(min(12, 6 + 2.2 * len(groups)), 1.5 + 0.45 * len(names))
+    all_axes = figure.subplots(1, len(groups), sharex=True, sharey=True, squeeze=False)[0]
+    prefix = "difference_" if value == "difference" else ""
+    for axes, (title, group) in zip(all_axes, groups, strict=True):
+        heights = [names.index(name) for name in group[rows]]
+        axes.hlines(heights, group[f"{prefix}low"], group[f"{prefix}high"], linewidth=2.5)
+        axes.plot(group[value], heights, "o", markersize=8, label="ours, with 95% interval")
+        for x, height in zip(group[value], heights, strict=True):
+            text = cell_text(x, signed=bool(prefix))
+            axes.annotate(
+                text, (x, height), (0, 7), textcoords="offset points", ha="center", size=10
+            )
+        if prefix:
+            axes.axvline(0, color=GREY, linewidth=1)
+        elif "paper" in group:
+            axes.plot(group["paper"], heights, "X", markersize=9, label="the paper")
+        axes.set(title=str(title), xlabel=_label(value), ylim=(len(names) - 0.5, -0.8))
+        axes.set_yticks(range(len(names)), names)
+        axes.margins(x=0.12)
+        axes.grid(axis="x")
+    if "paper" in table and not prefix:
+        figure.legend(*all_axes[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
+    return figure
+
+
+def curves(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    lines: str | None = "method",
+    panels: str | None = None,
+    log: str = "",
+    mark: tuple[float, str] | None = None,
+) -> Figure:
+    """A line for each value of `lines`. `log` names the log axes; `mark` is a level to draw."""
+    groups = list(table.groupby(panels, sort=False)) if panels else [("", table)]
+    figure = new_figure(min(12, 6 + 3 * len(groups)), 5)
+    all_axes = figure.subplots(1, len(groups), sharey=True, squeeze=False)[0]
+    names = table[lines].unique() if lines else [""]
+    looks = dict(zip(names, zip(cycle(COLOURS), cycle(MARKERS)), strict=False))
+    handles = {}
+    for axes, (title, group) in zip(all_axes, groups, strict=True):
+        for name, line in group.groupby(lines, sort=False) if lines else [("", group)]:
+            colour, marker = looks[name]
+            every = 1 + len(line) // 15
+            (handles[name],) = axes.plot(line[x], line[y], marker + "-", c=colour, markevery=every)
+            if "low" in line:
+                axes.fill_between(line[x], line["low"], line["high"], fc=colour, alpha=0.13)
+        if mark:
+            handles[mark[1]] = axes.axhline(mark[0], color="black", linestyle="--", linewidth=1)
+        if "x" in log:
+            axes.set_xscale("log")
+            ticks = np.unique(group[x])
+            ticks = ticks[:: 1 + len(ticks) // 9]
+            axes.set_xticks(ticks, [f"{tick:,g}" for tick in ticks])
+            axes.xaxis.set_minor_locator(NullLocator())
+        if "y" in log:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:g}")
+        axes.set(title=str(title), xlabel=_label(x))
+        axes.grid()
+    all_axes[0].set_ylabel(_label(y))
+    if lines:
+        labels = [str(name) for name in handles]
+        figure.legend(list(handles.values()), labels, loc="outside upper center", ncols=3)
+    return figure
+
+
+def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
+    """Every cell with its value; `columns` and `rows` label the axes."""
+    figure = new_figure(min(12, 4 + 0.75 * grid.shape[1]), 2 + 0.36 * len(grid))
+    axes = figure.subplots()
+    values = grid.to_numpy(dtype=float)
+    axes.imshow(values, cmap="Blues", aspect="auto")
+    dark = 0.4 * np.nanmin(values) + 0.6 * np.nanmax(values)
+    counts = all(dtype.kind in "iu" for dtype in grid.dtypes)
+    for (row, column), value in np.ndenumerate(values):
+        text = cell_text(int(value) or None) if counts else cell_text(value)
+        colour = "white" if value > dark else "black"
+        axes.text(column, row, text, ha="center", va="center", color=colour, size=11)
+    names = [str(name) for name in grid.columns]
+    slanted = max(map(len, names)) > 6
+    axes.set_xticks(
+        range(len(names)), names, rotation=30 * slanted, ha="right" if slanted else "center"
+    )
+    axes.set_yticks(range(len(grid)), [str(name) for name in grid.index])
+    axes.set(xlabel=_label(columns), ylabel=_label(rows))
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    return figure
+
+
+def stacked_bars(parts: pd.DataFrame, total: str) -> Figure:
+    """A bar for each row, made of one part for each column."""
+    figure = new_figure(10, 1.8 + 0.4 * len(parts))
+    axes = figure.subplots()
+    starts = parts.cumsum(axis=1) - parts
+    for part in parts:
+        axes.barh(range(len(parts)), parts[part], left=starts[part], ec="white", label=_label(part))
+    axes.set_yticks(range(len(parts)), [str(name) for name in parts.index])
+    axes.set(xlabel=total, ylim=(len(parts) - 0.4, -0.6))
+    axes.grid(axis="x")
+    figure.legend(loc="outside upper center", ncols=4)
+    return figure

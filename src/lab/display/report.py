@@ -1,0 +1,76 @@
+"""The report on a folder of runs: one offline HTML file, or Markdown for a git host."""
+
+import base64
+import shlex
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, select_autoescape
+
+from lab.data.runs import Run
+from lab.display import tables
+
+MARKER = '<meta name="generator" content="lab-report">'
+
+
+def claim_rows(run: Run) -> list[dict[str, str]]:
+    """The run's claims as text, each with the `table` it comes from and its `note`."""
+    rows = []
+    for claim, about in zip(run.table("claims").to_dict("records"), run.claims, strict=True):
+        signed = about["kind"] == "direction"
+        paper, ours, low, high = (
+            tables.cell_text(claim[column], signed) for column in ("paper", "ours", "low", "high")
+        )
+        interval = f"[{low}, {high}]" if low else ""
+        rows.append(claim | about | {"paper": paper, "ours": ours, "interval": interval})
+    return rows
+
+
+def command(run: Run) -> str:
+    """The command line that remakes the run."""
+    words = ["lab", "run", run.notebook, "--data", run.data]
+    for name, value in run.changed.items():
+        words += ["-p", name, ",".join(map(str, value)) if isinstance(value, list) else str(value)]
+    return shlex.join(words)
+
+
+def _table(run: Run, name: str) -> pd.DataFrame:
+    """Without the column that marks sample data in the CSV: the report says so in the caption."""
+    table = run.table(name)
+    return table.drop(columns="data") if run.data == "sample" else table
+
+
+def _picture(path: Path) -> str:
+    return "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
+
+
+templates = Environment(
+    loader=PackageLoader("lab.display"),
+    autoescape=select_autoescape(),
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_HELPERS: dict[str, Any] = {
+    "claim_rows": claim_rows,
+    "command": command,
+    "table": _table,
+    "picture": _picture,
+    "tables": tables,
+}
+templates.globals.update(_HELPERS)
+
+
+def html_report(runs: list[Run], shipped: list[Run]) -> str:
+    """`shipped` runs, made on real data, are quoted beside runs that used the sample."""
+    return templates.get_template("report.html").render(
+        marker=MARKER,
+        runs=[run for run in runs if not run.error],
+        failed=[run for run in runs if run.error],
+        shipped={run.notebook: run for run in shipped},
+    )
+
+
+def markdown_report(runs: list[Run]) -> str:
+    return templates.get_template("reference.md").render(runs=runs)

@@ -1,0 +1,40 @@
+"""One look for every plot: large type, Okabe and Ito's colours, and Chinese on any machine."""
+
+from functools import cache
+
+import matplotlib
+from cycler import cycler
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+from noto_cjk_sans_otc import FONT_PATH
+
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555", "#B8A800"]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
+GREY = "#8a8a8a"
+
+
+@cache
+def _use_style() -> None:
+    """Set for the whole process, since matplotlib reads its settings again whenever it draws."""
+    font_manager.fontManager.addfont(str(FONT_PATH))
+    matplotlib.rcParams.update(
+        {
+            "font.family": ["Noto Sans CJK SC", "DejaVu Sans"],
+            "font.size": 12,
+            "text.parse_math": False,
+            "axes.prop_cycle": cycler(color=COLOURS),
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.axisbelow": True,
+            "axes.titlesize": 13,
+            "axes.titlelocation": "left",
+            "grid.color": "#e6e6e6",
+            "legend.frameon": False,
+            "savefig.dpi": 110,
+        }
+    )
+
+
+def new_figure(width: float = 9, height: float = 4.5) -> Figure:
+    _use_style()
+    return Figure((width, height), layout="constrained", facecolor="white")

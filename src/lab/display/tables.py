@@ -1,0 +1,65 @@
+"""Tables as people read them: rounded, with each interval beside its figure."""
+
+import re
+from numbers import Integral, Real
+from typing import Any
+
+import pandas as pd
+
+_HEADINGS = {"p_holm": "p (Holm)", "f1": "F1"}
+
+
+def cell_text(value: Any, signed: bool = False) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    if pd.isna(value):
+        return ""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        return str(value)
+    sign, size = "+" if signed else "", abs(float(value))
+    digits = 0 if isinstance(value, Integral) or size >= 1000 else 1 if size >= 10 else 3
+    return f"{float(value):{sign}z,.{digits}f}"
+
+
+def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
+    known = column.dropna()
+    # Counts come back from CSV as floats when one is missing; scores of 0 and 1 are not counts.
+    whole = column.dtype.kind == "f" and (known % 1 == 0).all()
+    if whole and (column.name in ("wins", "losses") or (known > 1).any()):
+        column = column.astype("Int64")
+    return pd.Series([cell_text(value, signed) for value in column], column.index, dtype=object)
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """All cells as text. `low` and `high` join the column before them."""
+    cells: dict[str, pd.Series] = {}
+    for name in map(str, table.columns):
+        signed = name.startswith("difference")
+        high = name.removesuffix("low") + "high"
+        if name in ("low", "difference_low") and high in table and cells:
+            bounds = " [" + _column_text(table[name], signed) + ", "
+            bounds += _column_text(table[high], signed) + "]"
+            cells[list(cells)[-1]] += bounds.where(table[name].notna(), "")
+        elif name == "p_holm":
+            cells[name] = _column_text(table[name]).mask(table[name] < 0.001, "< 0.001")
+        elif name == "seconds":
+            cells[name] = table[name].map("{:.2f}".format)
+        elif name not in ("high", "difference_high") and (name != "p" or "p_holm" not in table):
+            cells[name] = _column_text(table.rename(columns=str)[name], signed)
+    return pd.DataFrame(cells).rename(columns=lambda n: _HEADINGS.get(n, n.replace("_", " ")))
+
+
+def to_html(table: pd.DataFrame) -> str:
+    # The classes stop JupyterLab from typesetting the text between two dollar signs.
+    return readable(table).to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+
+
+def markdown_text(text: str) -> str:
+    escaped = re.sub(r"([\\`*_|$~]|&(?=\S)|<(?=\S)|\](?=[(\[:]))", r"\\\1", text)
+    return " ".join(escaped.split())
+
+
+def to_markdown(table: pd.DataFrame) -> str:
+    cells = readable(table)
+    rows = [cells.columns, ["---"] * cells.shape[1], *cells.to_numpy()]
+    return "\n".join("| " + " | ".join(map(markdown_text, row)) + " |" for row in rows)

@@ -1,0 +1,1 @@
+"""Running notebooks: parameters, papermill, run folders and checks."""

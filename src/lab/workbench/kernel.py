@@ -1,0 +1,76 @@
+"""Executing one notebook with papermill, in a kernel of this very Python."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+import papermill
+import zmq
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpec
+from nbclient.exceptions import DeadKernelError
+from papermill.exceptions import PapermillExecutionError
+from tqdm import tqdm
+
+
+def _manager_class(folder: str) -> type[AsyncKernelManager]:
+    class OwnKernel(AsyncKernelManager):
+        """Ignores installed kernelspecs, which may belong to another environment."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(connection_file=str(Path(folder) / "k.json"), **options)
+            # Sockets in a private folder open no port, but their paths have to be short.
+            if os.name == "posix" and zmq.has("ipc") and len(os.fsencode(folder)) < 85:
+                self.transport = "ipc"
+
+        @property
+        def kernel_spec(self) -> KernelSpec:
+            launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+            quiet = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
+            return KernelSpec(argv=launch + quiet, language="python", env={"LAB_NO_PROGRESS": "1"})
+
+    return OwnKernel
+
+
+def execute(path: Path, parameters: dict[str, Any]) -> tuple[nbformat.NotebookNode, str]:
+    """The executed notebook and, if it failed, the cell and the cause."""
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    notebook = nbformat.read(path, as_version=4)
+    bar = tqdm(desc=path.stem, total=len(notebook.cells), unit="cell", leave=False, disable=None)
+    number, heading = 0, ""
+
+    def on_cell_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
+        nonlocal number, heading
+        if "injected-parameters" not in cell.metadata.get("tags", ()):
+            number += 1
+            bar.update()
+        if cell.cell_type == "markdown" and cell.source.startswith("#"):
+            heading = cell.source.partition("\n")[0].strip("# ")
+            bar.set_postfix_str(heading)
+
+    cause = ""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, bar:
+        executed = Path(folder) / "executed.ipynb"
+        try:
+            papermill.execute_notebook(
+                notebook,
+                str(executed).replace("{", "{{").replace("}", "}}"),
+                parameters,
+                kernel_name="python3",
+                language="python",
+                progress_bar=False,
+                kernel_manager_class=_manager_class(folder),
+                shutdown_kernel="immediate",
+                on_cell_start=on_cell_start,
+            )
+        except PapermillExecutionError as error:
+            cause = error.evalue if error.ename == "LabError" else f"{error.ename}: {error.evalue}"
+        except DeadKernelError:
+            cause = "the kernel died, which often means that it ran out of memory"
+        notebook = nbformat.read(executed, as_version=4)
+    under = f', under "{heading}"' if heading else ""
+    return notebook, cause and f"Cell {number}{under}: {cause}"

@@ -1,0 +1,79 @@
+"""A notebook's parameters: read from its tagged cell, and checked before any work."""
+
+import ast
+import math
+import operator
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from lab.errors import LabError, require_choice
+
+_BOUNDS = {
+    "min": ("at least", operator.ge),
+    "max": ("at most", operator.le),
+    "above": ("above", operator.gt),
+    "below": ("below", operator.lt),
+}
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Its type is its default's.
+
+    `rules` may hold `choices`, `min`, `max`, `above`, `below` and, for a list, `fewest`.
+    """
+
+    name: str
+    default: Any
+    help: str = ""
+    rules: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def allowed(self) -> str:
+        bounds = [f"{_BOUNDS[rule][0]} {at}" for rule, at in self.rules.items() if rule in _BOUNDS]
+        return ", ".join(map(str, self.rules.get("choices", []))) or " and ".join(bounds)
+
+    def convert(self, given: Any) -> Any:
+        """`given` may be typed text. papermill's guesses turn `007` into 7, and miss `false`."""
+        if not isinstance(self.default, list):
+            return self._one(given, type(self.default))
+        items = given
+        if not isinstance(given, list | tuple):
+            parts = (part.strip(" '\"") for part in re.split("[,，]", str(given).strip("[]() ")))
+            items = list(filter(None, parts))
+        if len(set(items)) < (fewest := self.rules.get("fewest", 1)):
+            raise LabError(f"{self.name} needs {fewest} or more values, separated by commas.")
+        return [self._one(item, type(self.default[0])) for item in items]
+
+    def _one(self, given: Any, kind: type) -> Any:
+        text = str(given)
+        try:
+            value = _TRUTH[text.lower()] if kind is bool else kind(text)
+            if kind is float and not math.isfinite(value):
+                raise ValueError(text)
+        except (KeyError, ValueError):
+            raise LabError(f"{self.name} must be {_KINDS[kind]}, not {text!r}.") from None
+        if "choices" in self.rules:
+            require_choice(self.name, value, self.rules["choices"])
+        for rule, (_, holds) in _BOUNDS.items():
+            if rule in self.rules and not holds(value, self.rules[rule]):
+                raise LabError(f"{self.name} must be {self.allowed}, not {text}.")
+        return value
+
+
+def read_parameters(cell: str, rules: dict[str, dict[str, Any]]) -> dict[str, Parameter]:
+    """Each line of the cell is `name = literal  # help`."""
+    lines, found = cell.split("\n"), {}
+    for statement in ast.parse(cell).body:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                # A derived value would keep its default when papermill overrides its source.
+                default = ast.literal_eval(value)
+                rest = lines[(value.end_lineno or 1) - 1].encode()[value.end_col_offset :].decode()
+                found[name] = Parameter(name, default, rest.strip(" #"), rules.get(name, {}))
+            case _:
+                raise ValueError(ast.unparse(statement))
+    return found

@@ -1,0 +1,101 @@
+"""The committed results: checking a run against them, and remaking them."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from lab import paths
+from lab.data.runs import Run, read_run, read_runs
+from lab.display.report import markdown_report
+from lab.errors import LabError
+
+TOLERANCE = 0.001  # absolute up to 1, relative above; counts and text must be equal
+
+
+def runs_in(folder: Path) -> list[Run]:
+    single = read_run(folder)
+    runs = [single] if single else read_runs(folder)
+    if not runs:
+        raise LabError(f"There are no runs in {folder}. Make one with: lab run")
+    return runs
+
+
+def reference_for(run: Run) -> Run:
+    reference = read_run(paths.REFERENCE / run.data / run.notebook)
+    if reference is None:
+        raise LabError(f"There is no reference for {run.notebook} on {run.data} data.")
+    other = [
+        f"{name} is {run.parameters[name]!r}, not {value!r}"
+        for name, value in reference.parameters.items()
+        if run.parameters.get(name, value) != value
+    ]
+    if other:
+        raise LabError(f"{run.notebook} ran with other parameters: {'; '.join(other)}.")
+    return reference
+
+
+def differences(run: Run, reference: Run) -> list[str]:
+    """Every way in which the run departs from the reference, better or worse. Timings aside."""
+    if run.error:
+        return [f"the run failed. {run.error}"]
+    found = []
+    if [d["digests"] for d in run.datasets] != [d["digests"] for d in reference.datasets]:
+        found.append("it read other data than the reference did")
+    timed = {output.name for output in reference.outputs if output.timing}
+    names = [
+        o.name for r in (reference, run) for o in r.outputs if o.kind == "table" and not o.private
+    ]
+    for name in dict.fromkeys(["claims", *names]):
+        if name in timed:
+            continue
+        absent = [r.folder for r in (run, reference) if not (r.folder / f"{name}.csv").is_file()]
+        if absent:
+            found.append(f"{name}.csv is not in {absent[0]}")
+            continue
+        ours, theirs = run.table(name), reference.table(name)
+        if name == "claims":
+            rows = [row for row, claim in enumerate(reference.claims) if claim["table"] in timed]
+            ours, theirs = ours.drop(rows, errors="ignore"), theirs.drop(rows)
+        found += [f"{name}.csv, {difference}" for difference in _table_differences(ours, theirs)]
+    return found
+
+
+def _table_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
+    if list(ours) != list(theirs):
+        return [f"columns {', '.join(ours)}; expected {', '.join(theirs)}"]
+    if len(ours) != len(theirs):
+        return [f"{len(ours)} rows; expected {len(theirs)}"]
+    found = []
+    for column in theirs.columns.drop("seconds", errors="ignore"):
+        a, b = ours[column], theirs[column]
+        same = (a.astype(object) == b.astype(object)) | (a.isna() & b.isna())
+        if b.dtype.kind == "f":
+            same |= (pd.to_numeric(a, errors="coerce") - b).abs() <= TOLERANCE * np.fmax(1, b.abs())
+        found += [
+            f"line {row + 2} ({theirs.loc[row].iloc[0]}), {column}: {a[row]}; expected {b[row]}"
+            for row in theirs.index[~same]
+        ]
+    return found
+
+
+def write_reference(runs: list[Run]) -> Path:
+    """Keep the runs' aggregate tables, and the real runs' figures. Nothing private is copied."""
+    for run in runs:
+        if run.error or run.changed or run.data not in ("real", "sample"):
+            raise LabError(f"{run.folder} is not a finished run with the default parameters.")
+    for run in runs:
+        kinds = ("table", "figure") if run.data == "real" else ("table",)
+        outputs = [output for output in run.outputs if output.kind in kinds and not output.private]
+        folder = paths.REFERENCE / run.data / run.notebook
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        for file in ["claims.csv", *(output.file for output in outputs)]:
+            shutil.copyfile(run.folder / file, folder / file)
+        replace(run, folder=folder, outputs=outputs, files={}).save()
+    page = paths.REFERENCE / "README.md"
+    text = markdown_report(read_runs(paths.REFERENCE / "real"))
+    page.write_text(text, encoding="utf-8", newline="\n")
+    return page
