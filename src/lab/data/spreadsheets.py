@@ -14,9 +14,14 @@ def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.
     return table.replace(pattern, replacement, regex=True).set_axis(names, axis=1)
 
 
-def write_csv(table: pd.DataFrame, path: Path, float_format: str | None = None) -> None:
+def write_csv(table: pd.DataFrame, path: Path, digits: int = 17) -> None:
     guarded = _replace_in_text(table, f"^({_FORMULA})", r"'\1")
-    guarded.to_csv(path, index=False, float_format=float_format, lineterminator="\n")
+    guarded.to_csv(
+        path,
+        index=False,
+        lineterminator="\n",
+        float_format=lambda value: repr(float(f"{value:.{digits}g}")),  # 1.0 stays a float
+    )
 
 
 def unguard(table: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+LONG = 16
 _HEADINGS = {"p_holm": "p (Holm)", "f1": "F1"}
 
 
@@ -22,10 +23,7 @@ def cell_text(value: Any, signed: bool = False) -> str:
 
 
 def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
-    known = column.dropna()
-    # Counts come back from CSV as floats when one is missing; scores of 0 and 1 are not counts.
-    whole = column.dtype.kind == "f" and (known % 1 == 0).all()
-    if whole and (column.name in ("wins", "losses") or (known > 1).any()):
+    if column.name in ("wins", "losses"):  # read back from CSV as floats, since one is missing
         column = column.astype("Int64")
     return pd.Series([cell_text(value, signed) for value in column], column.index, dtype=object)
 
@@ -49,9 +47,13 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(cells).rename(columns=lambda n: _HEADINGS.get(n, n.replace("_", " ")))
 
 
-def to_html(table: pd.DataFrame) -> str:
+def to_html(table: pd.DataFrame, fold: bool = False) -> str:
+    """With `fold`, a long table opens on a click."""
     # The classes stop JupyterLab from typesetting the text between two dollar signs.
-    return readable(table).to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+    html = readable(table).to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+    if fold and len(table) > LONG:
+        return f"<details><summary>Show {len(table)} rows</summary>{html}</details>"
+    return html
 
 
 def markdown_text(text: str) -> str:

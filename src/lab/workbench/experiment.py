@@ -99,7 +99,7 @@ class Experiment:
     ) -> None:
         """Mark a table `private` if it quotes the data, and `timing` if it varies by machine."""
         output = self._keep(Output(name, "table", caption, private, timing), table.copy())
-        display(HTML(self._caption(output) + tables.to_html(table)))
+        display(HTML(self._caption(output) + tables.to_html(table, fold=True)))
 
     def figure(self, name: str, figure: Figure, caption: str, *, private: bool = False) -> None:
         if self.sample:
@@ -147,13 +147,13 @@ class Experiment:
                 claims=[{"kind": c.kind, "table": c.table, "note": c.note} for c in self._claims],
                 outputs=[output for output, _ in self._outputs.values()],
             )
-            write_csv(judged, run.folder / "claims.csv", "%.6g")
+            write_csv(judged, run.folder / "claims.csv", digits=6)
             for file, (_, content) in self._outputs.items():
                 if isinstance(content, bytes):
                     (run.folder / file).write_bytes(content)
                 else:
                     marked = content.assign(data=SAMPLE_MARK) if self.sample else content
-                    write_csv(marked, run.folder / file, "%.6g")
+                    write_csv(marked, run.folder / file, digits=6)
             publish(run, self._run.folder)
         display(HTML(tables.to_html(judged)))
 

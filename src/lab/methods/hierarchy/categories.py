@@ -9,6 +9,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from lab.pages.site import Site
 
+_NAMES_NOTHING = r"[\W\d]*(?:([上下首尾末前后]一?页|(查看|了解)?更多|more|next|prev(ious)?|up)[\W\d]*)?"
+
 
 def ancestors(parents: Mapping[str, str], page: str) -> list[str]:
     """From the page's parent upwards. Stops short of a cycle, which a user's method may make."""
@@ -24,10 +26,11 @@ def categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
     A page's label is the commonest text of the links to it. Its category is the tuple of its
     ancestors' labels, from the top down, without the home page.
     """
-    named = site.links[site.links["text"].str.contains(r"[^\W\d]")]  # page numbers name nothing
+    named = site.links[~site.links["text"].str.fullmatch(_NAMES_NOTHING, case=False)]
     counts = named.groupby(["target", "text"], sort=False).size()
     commonest = counts.sort_values(ascending=False, kind="stable").reset_index()
     texts = commonest.drop_duplicates("target").set_index("target")["text"].to_dict()
+    texts.pop(site.home, None)  # unfinished menu items often point there
     labels = {page: texts.get(page) or site.page(page).title or page for page in site.ids}
     rows = [
         (

@@ -49,11 +49,14 @@ def feature_fields(text: str) -> Profile:
 
 
 def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
-    """Steps 4 and 5: the words tagged as personal names, with their positions."""
+    """Steps 4 and 5: the words tagged as personal names, other than feature words."""
+    features = feature_fields(text).values()
     candidates, position = [], 0
     for word, tag in tagger(segmenter)(text):
         if tag.startswith("nr") and len(word) > 1 and not _NOT_NAMES.search(word):
-            candidates.append(Field(word, word, position))
+            name = Field(word, word, position)
+            if not any(name.start < other.end and other.start < name.end for other in features):
+                candidates.append(name)
         position += len(word)
     return candidates
 

@@ -1,0 +1,93 @@
+import json
+import os
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from lab.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+MIRROR = os.environ.get("LAB_MIRROR")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """No test sees the developer's cache, mirror or Jupyter settings unless it asks."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LAB_CACHE", str(home / "cache"))
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(home / "jupyter"))
+    monkeypatch.setenv("NO_PROXY", "*")
+    monkeypatch.delenv("LAB_MIRROR", raising=False)
+
+
+@pytest.fixture
+def mirror(isolated, monkeypatch):
+    if not MIRROR:
+        pytest.skip("needs the real data: set LAB_MIRROR")
+    monkeypatch.setenv("LAB_MIRROR", MIRROR)
+
+
+@pytest.fixture
+def lab_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def serve():
+    """Serve a folder on loopback, and give its address."""
+    servers = []
+
+    def start(folder, handler=QuietHandler):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=str(folder)))
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        servers.append(server)
+        return f"http://127.0.0.1:{server.server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def write_notebook(tmp_path):
+    """Add a small paper to the working folder, as a user would: a notebook and its .toml."""
+
+    def write(name="toy", step="pass"):
+        parameters = 'score = 0.9  # the figure\ncode = "007"\nflag = True\nseed = 0\n'
+        cells = [
+            nbformat.v4.new_code_cell(
+                parameters + 'data = "auto"\nout = "out"', metadata={"tags": ["parameters"]}
+            ),
+            nbformat.v4.new_code_cell(
+                f"import pandas as pd, lab\nrun = lab.start({json.dumps(name)}, globals())\n"
+                "row = dict(method=code, score=score, low=score - 0.05, high=score + 0.05)\n"
+                'run.table("scores", pd.DataFrame([row | {"flag": flag}]), "Scores.")'
+            ),
+            nbformat.v4.new_markdown_cell("## The last step"),
+            nbformat.v4.new_code_cell(step),
+            nbformat.v4.new_code_cell("run.finish()"),
+        ]
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+        (tmp_path / f"{name}.toml").write_text(
+            "[parameters]\nscore = { min = 0, max = 1 }\n"
+            '[[claims]]\ntext = "It scores 0.8"\nkind = "level"\ntable = "scores"\n'
+            'column = "score"\npaper = 0.8\n'
+        )
+
+    return write

@@ -1,0 +1,69 @@
+import pandas as pd
+import pytest
+
+import lab
+from lab.evaluate.profile_errors import error_kinds
+from lab.evaluate.tasks import Profiles
+from lab.methods.profiles import paper_profile
+
+
+def values(html, **settings):
+    return {name: field.value for name, field in paper_profile(lab.Page(html), **settings).items()}
+
+
+@pytest.mark.parametrize("segmenter", ["rjieba", "jieba"])
+def test_a_plain_biography(segmenter):
+    page = "王志强，男，1962年3月生，江苏扬州人，教授，博导。早年师从李建国。"
+    assert values(page, segmenter=segmenter) == {
+        "name": "王志强",
+        "gender": "男",
+        "birth": "1962-03",
+        "birthplace": "江苏扬州",
+        "title": "教授",
+        "supervisor_role": "博士生导师",
+    }
+
+
+def test_a_distant_field_is_dropped():
+    page = "王志强，男，" + "。" * 40 + "教授"
+    assert "title" not in values(page)
+    assert values(page, limit=None)["title"] == "教授"
+
+
+def test_feature_words_are_not_names():
+    assert values("教授，博士后，博士生导师，王志强")["name"] == "王志强"
+
+
+@pytest.mark.parametrize(
+    ("page", "field", "mistake"),
+    [
+        ("王志强，女，1953.3，1969年3月江苏生产建设兵团", "birth", "1969-03"),
+        ("王志强，男，江苏省“六大人才高峰”入选者", "birthplace", "江苏省“六大"),
+        ("王志强，教授，江苏无锡。", "birthplace", None),
+    ],
+)
+def test_it_shares_the_failures_that_the_paper_reports(page, field, mistake):
+    assert values(page).get(field) == mistake
+
+
+def test_the_papers_counts_give_the_papers_measures():
+    answers = ["right"] * 398 + ["wrong"] * 9 + [""] * 24
+    pages = pd.DataFrame({"id": range(431), "html": answers, "name": "right"})
+    result = lab.compare({"m": lambda page: {"name": page.text}}, Profiles(pages))
+    row = result.table("recall", also=("answered", "precision")).iloc[0]
+    assert row[["recall", "answered", "precision"]].tolist() == pytest.approx(
+        [0.9234, 0.9443, 0.9779], abs=1e-4
+    )
+
+
+def test_errors_are_traced_to_their_step():
+    page = {"id": "1", "html": "王志强（1937.12.11- ），男。" + "。" * 40 + "教授"}
+    pages = pd.DataFrame(
+        [page | {"name": "王志强", "gender": None, "title": "教授", "birth": "1937-12"}]
+    )
+    kinds = error_kinds(Profiles(pages).predict(paper_profile), pages, "rjieba")
+    assert dict(zip(kinds["field"], kinds["kind"], strict=True)) == {
+        "birth": "no feature word matched",
+        "gender": "given, but the page states none",
+        "title": "too far away",
+    }
