@@ -17,10 +17,10 @@ COLUMNS = ["claim", "paper", "ours", "low", "high", "verdict"]
 class Claim:
     """One `[[claims]]` entry of a notebook's `.toml`.
 
-    `table` and `row` pick one row. A claim of "level" holds its `column` against `paper`: at least
-    that, or `at_most`. A claim of "direction" says that the row beats its table's baseline or,
-    with `baseline_wins`, the reverse. An "untested" claim gives its reason in `note`.
-    `settings` fixes the parameters under which the claim is made.
+    `table` and `row` pick one row. A claim of "level" holds its `column` against `paper`, or our
+    own `bar` if the paper gives no figure: at least that, or `at_most`. A claim of "direction"
+    says that the row beats its table's baseline or, with `baseline_wins`, the reverse. An
+    "untested" claim gives its reason in `note`. `settings` fixes the claim's parameters.
     """
 
     text: str
@@ -29,6 +29,7 @@ class Claim:
     row: dict[str, Any] = field(default_factory=dict)
     column: str = ""
     paper: float = np.nan
+    bar: float | None = None
     at_most: bool = False
     baseline_wins: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
@@ -53,9 +54,10 @@ class Claim:
 
     def _level(self, row: pd.Series) -> tuple[float, float, float, str]:
         low, high = row["low"], row["high"]
-        if high <= self.paper if self.at_most else low >= self.paper:
+        bar = self.paper if self.bar is None else self.bar
+        if high <= bar if self.at_most else low >= bar:
             verdict = "reached"
-        elif low > self.paper if self.at_most else high < self.paper:
+        elif low > bar if self.at_most else high < bar:
             verdict = "not reached"
         else:
             verdict = "inconclusive"

@@ -34,3 +34,8 @@ def _converter() -> OpenCC:
 
 def simplified(text: str) -> str:
     return _converter().convert(text)
+
+
+def canonical(text: str) -> str:
+    """Simplified characters, and half-width letters and digits."""
+    return simplified(half_width(text))

@@ -1,5 +1,6 @@
 """Word segmentation (分词) and tagging: rjieba for speed, jieba as its reference."""
 
+import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 from lab.errors import require_choice
 from lab.text.dictionary import dictionary
+from lab.text.normalise import HAN
 
 ENGINES = ("rjieba", "jieba")
 
@@ -70,3 +72,20 @@ class Words:
 
     def __call__(self, text: str) -> list[str]:
         return [word for word in cutter(self.engine)(text.lower()) if word[0].isalnum()]
+
+
+def nouns(text: str) -> list[str]:
+    """Nouns, names, and words in Latin letters, which a tagger of Chinese cannot judge."""
+    tagged = tagger("rjieba")(text.lower())
+    return [word for word, tag in tagged if tag[0] == "n" or tag in ("eng", "vn", "an", "j")]
+
+
+_PAIRS = re.compile(f"(?=([{HAN}]{{2}}))")
+_OTHER_WORDS = re.compile(rf"[^\W_{HAN}]+")
+_SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
+
+
+def character_pairs(text: str) -> list[str]:
+    """Adjacent Chinese characters, and whole words of other scripts. New names need no lexicon."""
+    text = _SPACE_IN_CHINESE.sub("", text.lower())
+    return _PAIRS.findall(text) + _OTHER_WORDS.findall(text)

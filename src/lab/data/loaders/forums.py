@@ -78,7 +78,8 @@ def stage1(files: Files, dataset: Dataset) -> pd.DataFrame:
     for thread, posts in floors.items():
         written, bodies = zip(*(posts[floor] for floor in sorted(posts)), strict=True)
         times = pd.to_datetime(written, format="%Y-%m-%d %H:%M").to_numpy()
-        text, *replies = (squeeze(html.unescape(_NOT_THE_POSTERS_WORDS.sub(" ", b))) for b in bodies)
+        text, *replies = (squeeze(_NOT_THE_POSTERS_WORDS.sub(" ", html.unescape(b))) for b in bodies)
+        times = np.maximum(times, times[0])  # a moderator's merge can bring in older posts
         pictures = len(re.findall(r'<img src="(?![^"]*/smiley/)', bodies[0]))
         rows.append((thread, titles[thread], text, times[0], pictures, replies, times[1:]))
     columns = ["id", "title", "text", "time", "pictures", "replies", "reply_times"]

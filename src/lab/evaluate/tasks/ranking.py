@@ -1,0 +1,81 @@
+"""A method is a `TopicRanker`, fitted on early days and judged on later ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.metrics import ndcg_score
+
+from lab.errors import LabError
+from lab.evaluate.metrics import Metric, mean_of
+from lab.methods.ranking import FEATURES, judgements_from
+from lab.methods.ranking.features import raw_features, scaled
+
+DORMANT = 7  # periods of silence after which a topic is no longer a candidate
+
+
+def cases(
+    activity: pd.DataFrame, period: pd.Timedelta, listed: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """A row for each candidate topic at the end of each period: `moment, topic`, its features, and
+    its `outcome`, the comments of the next period.
+
+    Given a platform's `listed` topics (`time, topic, heat`), the candidates are those on its list.
+    """
+    starts = activity.groupby("topic")["time"].min()
+    end = min(starts.max(), activity["time"].max() - period)
+    frames = []
+    for moment in pd.date_range(starts.min().ceil(period) + period, end, freq=period):
+        raw = raw_features(activity, moment, period)
+        if listed is None:
+            features = scaled(raw[raw["latest"] <= DORMANT])
+        else:
+            now = listed[listed["time"] == listed["time"][listed["time"] <= moment].max()]
+            heat = now.groupby("topic")["heat"].max()
+            features = scaled(raw.loc[heat.index]).assign(heat=heat)
+        coming = activity[activity["time"].between(moment, moment + period, inclusive="right")]
+        outcome = coming[coming["posts"] > 0].groupby("topic")["comments"].sum()
+        frames.append(features.assign(moment=moment, outcome=outcome.reindex(features.index).fillna(0)))
+    if not frames:
+        raise LabError("Judging a ranking needs threads that span several periods.")
+    return pd.concat(frames).reset_index()
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """NDCG@10 against the column `target` of `cases`.
+
+    Moments before the midnight that ends the first `fit_share` of them are for fitting. The later
+    ones are scored, and resampled in blocks of the length `block`.
+    """
+
+    cases: pd.DataFrame
+    target: str = "outcome"
+    block: str = "1D"
+    fit_share: float = 0.4
+
+    @property
+    def metrics(self) -> dict[str, Metric]:
+        return {"ndcg": mean_of("ndcg")}
+
+    @cached_property
+    def cut(self) -> pd.Timestamp:
+        return self.cases["moment"].drop_duplicates().quantile(self.fit_share).round("D")
+
+    def fitted(self, method: Any) -> Any:
+        early = self.cases[self.cases["moment"] < self.cut]
+        return clone(method).fit(early[FEATURES], *judgements_from(early[self.target], early["moment"]))
+
+    def predict(self, method: Any) -> pd.DataFrame:
+        late = self.cases[self.cases["moment"] >= self.cut]
+        late = late.assign(score=np.asarray(self.fitted(method).predict(late[FEATURES])))
+        rows = [
+            (moment, ndcg_score([topics[self.target]], [topics["score"].round(9)], k=10))
+            for moment, topics in late.groupby("moment")
+            if len(topics) > 1 and topics[self.target].any()
+        ]
+        items = pd.DataFrame(rows, columns=["moment", "ndcg"])
+        return items.assign(unit=items["moment"].dt.floor(self.block))

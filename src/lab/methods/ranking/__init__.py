@@ -1,0 +1,15 @@
+"""Topic ranking (话题排序), reconstructed from the abstract and outline of Wen (2009)."""
+
+from lab.methods.ranking.activity import as_of, snapshot_activity, thread_activity
+from lab.methods.ranking.features import FEATURES, topic_features
+from lab.methods.ranking.ranker import TopicRanker, judgements_from
+
+__all__ = [
+    "FEATURES",
+    "TopicRanker",
+    "as_of",
+    "judgements_from",
+    "snapshot_activity",
+    "thread_activity",
+    "topic_features",
+]

@@ -1,0 +1,37 @@
+"""Topic detection (话题发现). A method's `fit_predict` takes threads and gives topic numbers.
+
+Threads are a DataFrame in time order, with `title`, `text` and `replies` (lists of texts).
+"""
+
+from sklearn.pipeline import Pipeline
+
+from lab.methods.topics.cleaning import Cleaning
+from lab.methods.topics.concepts import ConceptSpace
+from lab.methods.topics.labels import describe_topics
+from lab.methods.topics.regrouping import Regrouping
+from lab.methods.topics.single_pass import SinglePass
+from lab.methods.topics.vectors import ThreadVectors
+
+__all__ = [
+    "Cleaning",
+    "ConceptSpace",
+    "Regrouping",
+    "SinglePass",
+    "ThreadVectors",
+    "describe_topics",
+    "paper_detector",
+    "topic_detector",
+]
+
+
+def paper_detector(threshold: float = 0.1, **vector_settings: object) -> Pipeline:
+    """The thesis's method: cleaned TF-IDF vectors, then one pass at a given threshold."""
+    vectors = ThreadVectors().set_params(**vector_settings)
+    return Pipeline([("vectors", vectors), ("topics", SinglePass(threshold))])
+
+
+def topic_detector(granularity: float = 1.0, **vector_settings: object) -> Pipeline:
+    """Ours: damped counts of character pairs, regrouped at a threshold that the data sets."""
+    vectors = ThreadVectors(terms="pairs", damped=True, cleaning=Cleaning(frequent=False))
+    steps = [("vectors", vectors.set_params(**vector_settings)), ("topics", Regrouping(granularity))]
+    return Pipeline(steps)

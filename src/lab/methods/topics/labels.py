@@ -1,0 +1,43 @@
+"""Saying what each topic is about."""
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from lab.methods.topics.single_pass import sum_by
+from lab.text.normalise import canonical
+from lab.text.segment import Words
+
+OPENING = 200  # characters of the post that count, after the title
+
+
+def _content_words(text: str) -> list[str]:
+    words = [word for word in Words()(canonical(text)) if len(word) > 1 and not word.isdigit()]
+    return words or [""]
+
+
+def describe_topics(threads: pd.DataFrame, topics: np.ndarray, keywords: int = 4) -> pd.DataFrame:
+    """By topic: its `threads`, its `keywords`, and the `title` nearest to its centre."""
+    codes, names = pd.factorize(np.asarray(topics), sort=True)
+    openings = threads["text"].str[:OPENING]
+    vectorizer = TfidfVectorizer(analyzer=_content_words, sublinear_tf=True)
+    vectors = vectorizer.fit_transform((threads["title"] + "\n") * 2 + openings)
+    words, sums = vectorizer.get_feature_names_out(), sum_by(codes, vectors)
+    sums.sort_indices()
+
+    entries = vectors.tocoo()
+    pulls = entries.data * sums[codes[entries.row], entries.col]
+    central = pd.Series(np.bincount(entries.row, pulls).round(9)).groupby(codes).idxmax()
+    titles = threads["title"].where(threads["title"] != "", openings.str[:30])
+
+    def strongest(topic: int) -> str:
+        span = slice(*sums.indptr[topic : topic + 2])
+        order = np.argsort(-sums.data[span].round(9), kind="stable")[:keywords]
+        return " ".join(words[sums.indices[span][order]]).strip()
+
+    columns = {
+        "threads": np.bincount(codes),
+        "keywords": list(map(strongest, range(len(names)))),
+        "title": titles.iloc[central].to_numpy(),
+    }
+    return pd.DataFrame(columns, pd.Index(names, name="topic"))

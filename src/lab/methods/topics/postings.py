@@ -1,0 +1,55 @@
+"""An inverted index of topics, so that a thread meets only the topics that share a term with it.
+
+For each term it lists the topics that have the term, and the term's total weight in each. A term
+cannot be in more topics than threads, so its list is given that much room and never grows.
+"""
+
+import numpy as np
+from numba import njit
+
+Postings = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # starts, ends, topics, totals
+
+
+@njit(cache=True, nogil=True)
+def empty_postings(terms: np.ndarray, width: int) -> Postings:
+    room = np.bincount(terms, minlength=width)
+    starts = np.cumsum(room) - room
+    return starts, starts.copy(), np.empty(len(terms), np.int32), np.empty(len(terms))
+
+
+@njit(cache=True, nogil=True)
+def add(postings: Postings, terms: np.ndarray, weights: np.ndarray, topic: int) -> None:
+    """Add a vector to a topic. Adding its negative takes it out again."""
+    starts, ends, topics, totals = postings
+    for i, term in enumerate(terms):
+        at = ends[term] - 1
+        while at >= starts[term] and topics[at] != topic:
+            at -= 1
+        if at < starts[term]:
+            topics[ends[term]], totals[ends[term]] = topic, weights[i]
+            ends[term] += 1
+            continue
+        totals[at] += weights[i]
+        if abs(totals[at]) < 1e-10:
+            ends[term] -= 1
+            topics[at], totals[at] = topics[ends[term]], totals[ends[term]]
+
+
+@njit(cache=True, nogil=True)
+def meet(
+    postings: Postings, terms: np.ndarray, weights: np.ndarray, dots: np.ndarray, met: np.ndarray
+) -> np.ndarray:
+    """Put the vector's dot product with each topic in `dots`, and return the topics that it met.
+
+    `dots` must be NaN on entry, so the caller resets those topics; `met` is room for the answer.
+    """
+    starts, ends, topics, totals = postings
+    count = 0
+    for i, term in enumerate(terms):
+        for at in range(starts[term], ends[term]):
+            topic = topics[at]
+            if np.isnan(dots[topic]):
+                dots[topic], met[count] = 0.0, topic
+                count += 1
+            dots[topic] += weights[i] * totals[at]
+    return met[:count]

@@ -1,0 +1,112 @@
+"""Threads to TF-IDF vectors."""
+
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import normalize
+
+from lab.errors import require_choice
+from lab.methods.topics.cleaning import Cleaning, unflooded
+from lab.text.normalise import canonical
+from lab.text.reuse import reusable
+from lab.text.segment import Words, character_pairs, nouns
+
+COLUMNS = 2**22
+# A rule against words that are frequent everywhere means nothing among a handful of threads.
+FEWEST_FREQUENT = 20
+_ANALYSERS = {"words": Words(), "nouns": nouns, "pairs": character_pairs}
+
+
+@reusable
+def _hashed(texts: tuple[str, ...], terms: str, min_reply: int | None) -> np.ndarray:
+    kept = texts if min_reply is None else (unflooded(text, min_reply) for text in texts)
+    found = _ANALYSERS[terms](canonical("\n".join(kept)))
+    return (np.fromiter(map(crc32, map(str.encode, found)), np.int64) % COLUMNS).astype(np.int32)
+
+
+class ThreadVectors(TransformerMixin, BaseEstimator):
+    """Equation 2.11: tf · log(N / n + 0.01), scaled to unit length.
+
+    tf adds the counts in the title, the opening post and the first `max_replies` replies, by their
+    weights; `damped` uses log(1 + tf). `terms` are "words" or character "pairs". They are hashed to
+    columns, so `partial_fit` can meet new words, as every new topic brings some.
+    """
+
+    def __init__(
+        self,
+        title_weight: float = 2.0,
+        comment_weight: float = 0.5,
+        cleaning: Cleaning = Cleaning(),  # noqa: B008 (it is frozen)
+        terms: str = "words",
+        damped: bool = False,
+        max_replies: int = 100,
+    ) -> None:
+        self.title_weight = title_weight
+        self.comment_weight = comment_weight
+        self.cleaning = cleaning
+        self.terms = terms
+        self.damped = damped
+        self.max_replies = max_replies
+
+    def _frequencies(self, threads: pd.DataFrame) -> sparse.csr_array:
+        require_choice("kind of term", self.terms, ("words", "pairs"))
+        terms = "nouns" if self.terms == "words" and self.cleaning.nouns else self.terms
+        min_reply = self.cleaning.min_reply if self.cleaning.flooding else None
+        weights = {"title": self.title_weight, "text": 1.0, "replies": self.comment_weight}
+        total = sparse.csr_array((len(threads), COLUMNS))
+        for field, weight in weights.items():
+            if not weight or field not in threads:
+                continue
+            rows = [
+                _hashed(tuple(cell[: self.max_replies]), terms, min_reply)
+                if field == "replies"
+                else _hashed((cell,), terms, None)
+                for cell in threads[field]
+            ]
+            offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+            entries = (np.full(offsets[-1], float(weight)), np.concatenate(rows), offsets)
+            part = sparse.csr_array(entries, total.shape)
+            part.sum_duplicates()
+            total = total + part
+        return total
+
+    def _learn(self, frequencies: sparse.csr_array, afresh: bool) -> Self:
+        if afresh:
+            self.threads_, self.spread_ = 0, np.zeros(COLUMNS, dtype=np.int32)
+        self.threads_ += frequencies.shape[0]
+        np.add.at(self.spread_, frequencies.indices, 1)
+        return self
+
+    def _weigh(self, vectors: sparse.csr_array) -> sparse.csr_array:
+        spread = np.maximum(self.spread_[vectors.indices], 1)
+        tf = np.log1p(vectors.data) if self.damped else vectors.data
+        vectors.data = tf * np.log(self.threads_ / spread + 0.01)
+        if self.cleaning.frequent:
+            vectors.data[spread > max(FEWEST_FREQUENT, self.cleaning.max_share * self.threads_)] = 0
+        vectors.eliminate_zeros()
+        return normalize(vectors, copy=False)
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        return self._learn(self._frequencies(X), afresh=True)
+
+    def partial_fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        return self._learn(self._frequencies(X), afresh=not hasattr(self, "threads_"))
+
+    def transform(self, X: pd.DataFrame) -> sparse.csr_array:
+        return self._weigh(self._frequencies(X))
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_array:
+        frequencies = self._frequencies(X)
+        return self._learn(frequencies, afresh=True)._weigh(frequencies)
+
+
+def compact(vectors: Any) -> sparse.csr_array:
+    """Without its empty columns, for methods that hold dense arrays as wide as the input."""
+    vectors = sparse.csr_array(vectors)
+    columns, used = pd.factorize(vectors.indices, sort=True)
+    entries = (vectors.data, columns.astype(np.int32), vectors.indptr.astype(np.int32))
+    return sparse.csr_array(entries, (vectors.shape[0], max(1, len(used))))
