@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lab.evaluate.metrics import Metric, ratio
+from lab.evaluate.splits import halves
 from lab.methods.profiles import FIELDS, Field
 from lab.pages.page import Page
 
@@ -33,7 +34,10 @@ def _share(part: tuple[str, ...], whole: tuple[str, ...], higher_is_better: bool
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """`pages` has `id`, `html` and any of the gold fields. Values must match exactly."""
+    """`pages` has `id`, `html` and any of the gold fields. Values must match exactly.
+
+    Items carry the frozen `half`. To score part of a data set, give `pages` that column first.
+    """
 
     pages: pd.DataFrame
 
@@ -60,4 +64,5 @@ class Profiles:
                 rows.append(
                     page | {"field": field, "gold": gold, "predicted": found, "outcome": result}
                 )
-        return pd.DataFrame(rows).assign(unit=lambda items: items["id"])
+        items = pd.DataFrame(rows).assign(unit=lambda items: items["id"])
+        return items if "half" in items else items.assign(half=halves(items["id"]))
