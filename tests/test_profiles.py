@@ -1,0 +1,299 @@
+"""Our profile extractor. Every person here is invented."""
+
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lab
+from lab.errors import LabError
+from lab.evaluate.splits import halves
+from lab.evaluate.tasks.profiles import Profiles
+from lab.methods.profiles import FACTORS, FIELDS, profile
+from lab.pages.page import Page
+
+MENU = "首页|师资队伍|教授|访问教授|博士生导师|高层次|招生信息|"
+BIOGRAPHY = "沈砚舟，男，1962年3月生，江苏扬州人，教授，博士生导师。"
+WHOLE = dict(
+    zip(FIELDS, ["沈砚舟", "男", "教授", "博士生导师", "1962-03", "江苏扬州"], strict=True)
+)
+
+
+def page(lines, title=""):
+    return Page(f"<title>{title}</title>" + "".join(f"<p>{line}</p>" for line in lines.split("|")))
+
+
+def values(lines, title="", **options):
+    return {key: field.value for key, field in profile(page(lines, title), **options).items()}
+
+
+def table(*rows):
+    cells = ("".join(f"<td>{cell}</td>" for cell in row.split(",")) for row in rows)
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        BIOGRAPHY,
+        f"{MENU}沈砚舟|{BIOGRAPHY}|版权所有 澄湾大学",
+        "沈砚舟|发布时间：2016-04-12|男，1962年3月生，江苏扬州人，教授，博导。",
+        "姓名：沈砚舟 性别：男 出生年月：1962.3 籍贯：江苏扬州 职称：教授 博士生导师：是",
+        table("姓 名,沈砚舟,性 别,男", "出生日期,1962/03,籍 贯,江苏 扬州", "职 称,教授（博导）"),
+        table(
+            "性别,男",
+            "姓名,沈砚舟",
+            "专业,计算机",
+            "职称,教授/博导",
+            "生日,196203",
+            "籍贯,江苏扬州",
+        ),
+        table("姓名,性别,学位,职称,出生年月,籍贯", "沈砚舟,男,博士,教授、博导,1962年3月,江苏扬州"),
+        table(
+            "姓名,性别,民族", "沈砚舟,男,汉族", "职称,出生年月,籍贯", "教授 博导,1962-03,江苏扬州"
+        ),
+    ],
+)
+def test_layouts(lines):
+    assert values(lines) == WHOLE
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        ("欧阳叙澜，女，教授。", "欧阳叙澜"),
+        ("司徒闻樨|职称：教授", "司徒闻樨"),
+        ("岑　屿，男，讲师。", "岑屿"),
+        ("姓名|岑 屿|职称|讲师", "岑屿"),
+        ("阿依娜·砚木（1970.1.2- ）植物学家。", "阿依娜·砚木"),
+        ("陶蕴荷女士：中国国籍。", "陶蕴荷"),
+        ("陶蕴荷（Yunhe Tao），澄湾大学教授。", "陶蕴荷"),
+        ("琅砚舟|琅砚舟|职称：教授", "琅砚舟"),
+    ],
+)
+def test_names(lines, name):
+    assert values(lines)["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("text", "birth"),
+    [
+        ("，男，一九七五年九月生。", "1975-09"),
+        ("，男，生于一九八〇年十二月三日。", "1980-12"),
+        ("，男，１９７５年９月出生。", "1975-09"),
+        ("|出生年月：1975/09", "1975-09"),
+        ("（1939.12.14- ）桥梁专家。", "1939-12"),
+        ("（1905.10.9—1991.4.2），数学家。", "1905-10"),
+        ("，男，1957年生。", "1957"),
+        ("，男，汉族，1977年8月，博士。", "1977-08"),
+        ("，男，博士（2017），1990年7月毕业。", None),
+    ],
+)
+def test_dates(text, birth):
+    assert values("沈砚舟" + text).get("birth") == birth
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("历任助教、讲师、副教授。", "副教授"),
+        ("|2010-2015 澄湾大学 教授|2003-2010 澄湾大学 讲师", "教授"),
+        ("曾任澄湾大学教授。现任岩土所副研究员。", "副研究员"),
+        ("1990年任研究员。1999年任教授。", "教授"),
+        ("研究员、教授。", "研究员"),
+        ("兼任栖梧大学教授。现为高级工程师。", "高级工程师"),
+        ("特聘教授。", "教授"),
+        ("教授级高工。", "教授级高级工程师"),
+        ("沈砚舟教授长期研究河流。", "教授"),
+        ("曾任教授。|职称：研究员", "研究员"),
+        ("总工程师，客座教授，博士后研究员。曾教授《水力学》，教授数学。", None),
+    ],
+)
+def test_titles(text, title):
+    assert values("沈砚舟，男。" + text).get("title") == title
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("硕导。2010年任博士研究生导师。", "博士生导师"),
+        ("硕士导师。", "硕士生导师"),
+        ("研究生导师。", "研究生导师"),
+        ("|博士生导师：否", None),
+    ],
+)
+def test_roles(text, role):
+    assert values("沈砚舟，男。" + text).get("supervisor_role") == role
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("原籍山东莱阳，生于重庆。", "重庆"),
+        ("祖籍浙江省兰溪市。", "浙江省兰溪市"),
+        ("出生于福建长汀一个农民家庭。", "福建长汀"),
+        ("生于新加坡。", "新加坡"),
+        ("出生于书香门第。", None),
+        ("北京市学术带头人。", None),
+    ],
+)
+def test_places(text, place):
+    assert values("沈砚舟，男，" + text).get("birthplace") == place
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "师从博士生导师裴鹤汀教授。",
+        "|合作导师：|裴观宿 教授（博士生导师）",
+        "|已毕业博士生：卫采薇（女，现任副教授）",
+        "其父沈伯澍，男，1930年生，江苏扬州人，教授。",
+        "曾协助裴鹤汀教授，建成实验室。",
+        "|责任编辑：卫采薇，女，副编审",
+        "|友情链接|裴鹤汀，男，1950年生，教授。",
+    ],
+)
+def test_other_people_lend_nothing(text):
+    assert values("沈砚舟|沈砚舟，博士，研究河流。" + text) == {"name": "沈砚舟"}
+
+
+def test_traditional_characters():
+    found = profile(page("鄔承澗，男，1973年4月生，臺灣臺南人，研究員，碩士生導師。"))
+    expected = ["鄔承澗", "男", "研究员", "硕士生导师", "1973-04", "臺灣臺南"]
+    assert [field.value for field in found.values()] == expected
+    assert found["title"].evidence == "研究員"
+
+
+def test_a_biography_without_a_name_keeps_its_other_fields():
+    assert values("澄湾大学教授，博士生导师。") == {
+        "title": "教授",
+        "supervisor_role": "博士生导师",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "value"),
+    [
+        ("高山明，男，教授。", "name", "高山明"),
+        ("沈砚舟，男。2004年7月生物化学专业毕业。", "birth", None),
+        ("沈砚舟，男，入选江苏省“六大人才高峰”。", "birthplace", None),
+        ("沈砚舟，男，1943年12月出生。", "birth", "1943-12"),
+        ("沈砚舟，男，汉族，河南南阳，教授。", "birthplace", "河南南阳"),
+    ],
+)
+def test_the_failures_that_the_paper_reports(text, field, value):
+    assert values(text).get(field) == value
+
+
+@pytest.mark.parametrize(
+    ("lines", "title"),
+    [
+        ("", ""),
+        (MENU, "澄湾大学"),
+        (f"昨日，水利年会在我校闭幕。|{BIOGRAPHY}", ""),
+        (f"主讲人：|{BIOGRAPHY}", ""),
+        (BIOGRAPHY, "关于举办学术讲座的通知"),
+        (f"{BIOGRAPHY}|陶蕴荷，女，副教授。", "师资队伍"),
+        ("沈砚舟|教授|陶蕴荷|副教授|岑屿|讲师", ""),
+        (table("姓名,性别,职称", "沈砚舟,男,教授", "陶蕴荷,女,副教授"), ""),
+        ("高压锅|适用人群：男，女|产地：广东佛山|由高级工程师设计。", "高压锅"),
+        ("姓名：|性别：|男 女|提交", "报名"),
+    ],
+)
+def test_pages_about_nobody(lines, title):
+    assert values(lines, title) == {}
+
+
+def test_the_title_picks_one_of_several_people():
+    lines = f"陶蕴荷|陶蕴荷，女，副教授。|沈砚舟|{BIOGRAPHY}"
+    assert values(lines, "沈砚舟的个人主页 - 澄湾大学") == WHOLE
+
+
+NEEDS = {
+    "labels": "姓名：沈砚舟|出生年月：1962.3",
+    "scope": "沈砚舟，男。|版权所有 本站由高级工程师，维护",
+    "others": "沈砚舟，男，师从裴鹤汀教授。",
+    "tense": "沈砚舟，男，历任讲师、教授。",
+    "gate": f"{BIOGRAPHY}|陶蕴荷，女，副教授。",
+    "traditional": "鄔承澗，男，研究員。",
+}
+
+
+@pytest.mark.parametrize("factor", FACTORS)
+def test_each_factor_can_be_switched_off(factor):
+    assert values(NEEDS[factor], without=[factor]) != values(NEEDS[factor])
+
+
+def test_a_mistyped_factor_is_refused():
+    with pytest.raises(LabError, match="tense"):
+        values(BIOGRAPHY, without="tens")
+
+
+PIECES = [
+    *BIOGRAPHY.split("，"),
+    *"|，。：（） 𠮷İ",
+    *[
+        "鄔承澗",
+        "岑 屿",
+        "姓 名",
+        "職稱",
+        "籍贯",
+        "生于",
+        "一九七五年",
+        "１９８０.",
+        "师从",
+        "<td>",
+    ],
+]
+
+
+@settings(max_examples=300, deadline=None)
+@given(
+    st.sampled_from(["", "𠮷|", "岑 屿，男，"]),
+    st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30),
+    st.sets(st.sampled_from(list(FACTORS))),
+)
+def test_evidence_is_the_text_at_its_place(opening, pieces, without):
+    source = page(opening + "".join(pieces))
+    for field in profile(source, without=without).values():
+        assert field.value
+        assert field.start >= 0
+        assert field.evidence == source.text[field.start : field.end]
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["王", "1962", "教授，", "姓名|", "王明|教授|", "江苏", "生于", "（", "导师：", "姓名：王明 "],
+)
+def test_huge_and_odd_pages_are_quick(piece):
+    source = page(BIOGRAPHY + piece * 30_000)
+    assert source.text
+    began = time.process_time()
+    profile(source, without="gate")
+    assert time.process_time() - began < 2
+
+
+def test_the_sample_is_read_and_its_items_are_halved():
+    pages = lab.load("expert-pages", sample=True)
+    items = Profiles(pages).predict(profile)
+    assert set(items["outcome"]) == {"right", "absent"}
+    assert items.groupby("id")["half"].first()[pages["id"]].tolist() == halves(pages["id"]).tolist()
+
+
+def test_part_of_a_data_set_keeps_the_half_that_it_is_given():
+    pages = pd.DataFrame(
+        {"id": ["a", "b"], "html": BIOGRAPHY, "name": "沈砚舟", "half": "held out"}
+    )
+    assert set(Profiles(pages).predict(profile)["half"]) == {"held out"}
+
+
+def test_no_heavy_library_is_imported():
+    code = (
+        "import sys; from lab.methods.profiles import profile; from lab import Page;"
+        "profile(Page('a')); assert not {'pandas', 'sklearn', 'jieba'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
