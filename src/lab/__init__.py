@@ -9,6 +9,7 @@ _HOMES = {
     "Site": "lab.pages.site",
     "compare": "lab.evaluate.comparison",
     "load": "lab.data.loading",
+    "topics": "lab.jobs.topics",
     "start": "lab.workbench.experiment",
 }
 __all__ = list(_HOMES)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lab.cli import datasets, experiments
+from lab.cli import datasets, experiments, jobs
 from lab.errors import LabError
 
 
@@ -35,5 +35,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have Chinese
 
 
-for _command in (*experiments.COMMANDS, datasets.data):
+for _command in (*experiments.COMMANDS, datasets.data, *jobs.COMMANDS):
     main.add_command(_command)

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-# A spreadsheet evaluates a cell that starts like this, even in quotes. A leading apostrophe stops
-# it; text that already has apostrophes there gets one more, so that reading can undo the guard.
-_FORMULA = r"'*[=+\-@\t\r]"
+from lab.data.outputs import FORMULA
 
 
 def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
@@ -15,7 +13,7 @@ def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.
 
 
 def write_csv(table: pd.DataFrame, path: Path, digits: int = 17) -> None:
-    guarded = _replace_in_text(table, f"^({_FORMULA})", r"'\1")
+    guarded = _replace_in_text(table, f"^({FORMULA})", r"'\1")
     guarded.to_csv(
         path,
         index=False,
@@ -25,7 +23,7 @@ def write_csv(table: pd.DataFrame, path: Path, digits: int = 17) -> None:
 
 
 def unguard(table: pd.DataFrame) -> pd.DataFrame:
-    return _replace_in_text(table, f"^'({_FORMULA})", r"\1")
+    return _replace_in_text(table, f"^'({FORMULA})", r"\1")
 
 
 def read_csv(path: Path) -> pd.DataFrame:

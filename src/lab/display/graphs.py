@@ -2,10 +2,12 @@
 
 import html
 from collections import Counter
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyvis
 from jinja2 import FileSystemLoader
@@ -75,3 +77,30 @@ def tree_view(tree: pd.DataFrame, depth: int = 3, branches: int = 5) -> View:
     return network_view(
         network, {"layout": {"hierarchical": layout}, "physics": {"enabled": False}}, 640
     )
+
+
+def link_view(
+    links: Any, scores: np.ndarray, labels: Sequence[str], marked: Container[int], most: int = 40
+) -> View:
+    """The `most` best pages, sized by score, and the links among them. `marked` pages are blue."""
+    shown = np.argsort(-scores, kind="stable")[:most]
+    network = Network(directed=True)
+    for rank, page in enumerate(shown.tolist()):
+        size = 5 + 28 * float(np.sqrt(scores[page] / (scores.max() or 1)))
+        label = clipped(labels[page], 14) if rank < 15 else " "
+        colour = COLOURS[0] if page in marked else COLOURS[4]
+        network.add_node(
+            page, label, color=colour, size=size, title=f"{labels[page]}\n{scores[page]:.4f}"
+        )
+    for source, target in zip(*links[shown][:, shown].nonzero(), strict=True):
+        network.add_edge(int(shown[source]), int(shown[target]))
+    options = {
+        "layout": {"randomSeed": 0},
+        "nodes": {"font": {"size": 18, "strokeWidth": 4}},
+        "edges": {"color": "#d5d5d5", "smooth": False, "arrows": {"to": {"scaleFactor": 0.4}}},
+        "physics": {
+            "solver": "repulsion",
+            "repulsion": {"nodeDistance": 130, "springConstant": 0.005},
+        },
+    }
+    return network_view(network, options)

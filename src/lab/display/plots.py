@@ -4,15 +4,12 @@ from itertools import cycle
 
 import numpy as np
 import pandas as pd
+from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from lab.display.style import COLOURS, GREY, MARKERS, new_figure
-from lab.display.tables import cell_text
-
-
-def _label(column: str) -> str:
-    return "F1" if column == "f1" else column.replace("_", " ")
+from lab.display.tables import cell_text, heading
 
 
 def intervals(
@@ -37,7 +34,7 @@ def intervals(
             axes.axvline(0, color=GREY, linewidth=1)
         elif "paper" in group:
             axes.plot(group["paper"], heights, "X", markersize=9, label="the paper")
-        axes.set(title=str(title), xlabel=_label(value), ylim=(len(names) - 0.5, -0.8))
+        axes.set(title=str(title), xlabel=heading(value), ylim=(len(names) - 0.5, -0.8))
         axes.set_yticks(range(len(names)), names)
         axes.margins(x=0.12)
         axes.grid(axis="x")
@@ -80,9 +77,9 @@ def curves(
         if "y" in log:
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:g}")
-        axes.set(title=str(title), xlabel=_label(x))
+        axes.set(title=str(title), xlabel=heading(x))
         axes.grid()
-    all_axes[0].set_ylabel(_label(y))
+    all_axes[0].set_ylabel(heading(y))
     if lines:
         labels = [str(name) for name in handles]
         figure.legend(list(handles.values()), labels, loc="outside upper center", ncols=3)
@@ -107,9 +104,27 @@ def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
         range(len(names)), names, rotation=30 * slanted, ha="right" if slanted else "center"
     )
     axes.set_yticks(range(len(grid)), [str(name) for name in grid.index])
-    axes.set(xlabel=_label(columns), ylabel=_label(rows))
+    axes.set(xlabel=heading(columns), ylabel=heading(rows))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
+    return figure
+
+
+def timeline(counts: pd.DataFrame, unit: str) -> Figure:
+    """A strip for each row of `counts`, whose columns are times. Each strip has its own scale."""
+    figure = new_figure(11, 1.2 + 0.5 * len(counts))
+    axes = figure.subplots()
+    for height, (_, row) in enumerate(counts.iterrows()):
+        axes.fill_between(row.index, height, height - 0.85 * row / max(1, row.max()), fc=COLOURS[0])
+        axes.axhline(height, color=GREY, linewidth=0.5)
+        beside = axes.get_yaxis_transform()
+        axes.text(1.01, height - 0.3, f"{row.max():,.0f}", transform=beside, va="center", size=10)
+    axes.set_yticks(np.arange(len(counts)) - 0.3, [str(name) for name in counts.index])
+    axes.set_title(f"peak, in {unit}", loc="right", x=1.06, size=10)
+    axes.set(ylim=(len(counts) - 0.9, -1), xmargin=0)
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
     return figure
 
 
@@ -119,7 +134,9 @@ def stacked_bars(parts: pd.DataFrame, total: str) -> Figure:
     axes = figure.subplots()
     starts = parts.cumsum(axis=1) - parts
     for part in parts:
-        axes.barh(range(len(parts)), parts[part], left=starts[part], ec="white", label=_label(part))
+        axes.barh(
+            range(len(parts)), parts[part], left=starts[part], ec="white", label=heading(part)
+        )
     axes.set_yticks(range(len(parts)), [str(name) for name in parts.index])
     axes.set(xlabel=total, ylim=(len(parts) - 0.4, -0.6))
     axes.grid(axis="x")

@@ -7,7 +7,11 @@ from typing import Any
 import pandas as pd
 
 LONG = 16
-_HEADINGS = {"p_holm": "p (Holm)", "f1": "F1"}
+_HEADINGS = {"p_holm": "p (Holm)", "f1": "F1", "ndcg": "NDCG@10"}
+
+
+def heading(column: str) -> str:
+    return _HEADINGS.get(column, column.replace("_", " "))
 
 
 def cell_text(value: Any, signed: bool = False) -> str:
@@ -44,7 +48,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
             cells[name] = table[name].map("{:.2f}".format)
         elif name not in ("high", "difference_high") and (name != "p" or "p_holm" not in table):
             cells[name] = _column_text(table.rename(columns=str)[name], signed)
-    return pd.DataFrame(cells).rename(columns=lambda n: _HEADINGS.get(n, n.replace("_", " ")))
+    return pd.DataFrame(cells).rename(columns=heading)
 
 
 def to_html(table: pd.DataFrame, fold: bool = False) -> str:

@@ -51,9 +51,13 @@ def root_overlap(section: Section, root_share: float) -> float:
     return len(tops[0] & tops[1]) / max(1, *map(len, tops))
 
 
-def community_scores(section: Section, root_share: float, jump: float, threshold: float) -> pd.Series:
+def community_scores(
+    section: Section, root_share: float, jump: float, threshold: float
+) -> pd.Series:
     """How well topic-sensitive PageRank's community matches the section."""
     ranks = rank_pages(section.query, "topic PageRank", root_share, jump)
     found = link_analysis.community(ranks, threshold)
     right = np.isin(found, section.pages).sum()
-    return pd.Series({"precision": right / max(1, len(found)), "recall": right / len(section.pages)})
+    return pd.Series(
+        {"precision": right / max(1, len(found)), "recall": right / len(section.pages)}
+    )

@@ -1,5 +1,7 @@
 """A saved site as the small search engine that the thesis's link methods start from."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -40,12 +42,20 @@ class Query:
         return base, type(self)(*inner)
 
 
+def _own_parts(titles: list[str]) -> list[str]:
+    """Each title without the site's name, which is any part that half of the titles share."""
+    parts = [list(map(str.strip, re.split(r"\s[-–—]\s|[-_|｜]", title))) for title in titles]
+    counts = Counter(part for own in parts for part in set(own))
+    return [" ".join(part for part in own if 2 * counts[part] < len(titles)) for own in parts]
+
+
 class SiteIndex:
-    """A link is the template's, and dropped, if over `template_share` of pages have the same one."""
+    """A link that over `template_share` of the pages repeat is the template's, and is dropped."""
 
     def __init__(self, site: Site, template_share: float = 0.3) -> None:
         self.ids = pd.Index(site.ids)
-        self.titles, texts, links = link_contexts(site, INDEXED)
+        titles, texts, links = link_contexts(site, INDEXED)
+        self.names = _own_parts(titles)
         repeats = links.groupby(["target", "text"])["source"].transform("nunique")
         kept = links[repeats <= max(FEWEST_TEMPLATE_LINKS, template_share * len(self.ids))]
         self.dropped = 1 - len(kept) / max(1, len(links))
@@ -54,7 +64,7 @@ class SiteIndex:
         self.links = self._matrix(np.ones(len(kept)))
 
         self._vectorizer = TfidfVectorizer(analyzer=character_pairs, sublinear_tf=True)
-        self._pages = self._vectorizer.fit_transform(map("{}\n{}".format, self.titles, texts))
+        self._pages = self._vectorizer.fit_transform(map("{}\n{}".format, titles, texts))
         counter = CountVectorizer(analyzer=character_pairs, vocabulary=self._vectorizer.vocabulary_)
         self._contexts = counter.transform(kept["context"])
 
@@ -77,8 +87,10 @@ _IN_BASE_SET: dict[str, Callable[[Query], np.ndarray]] = {
 RANKINGS = ("text only", "PageRank", "topic PageRank", *_IN_BASE_SET)
 
 
-def rank_pages(query: Query, method: str, root_share: float = 0.05, jump: float = 0.15) -> np.ndarray:
-    """Every page's score under one of `RANKINGS`. PageRank orders the root set, as an engine would."""
+def rank_pages(
+    query: Query, method: str, root_share: float = 0.05, jump: float = 0.15
+) -> np.ndarray:
+    """Every page's score under one of `RANKINGS`. Plain PageRank orders the root set."""
     require_choice("ranking", method, RANKINGS)
     root, scores = query.root(root_share), np.zeros(len(query.similarity))
     if method == "text only" or not len(root):

@@ -18,7 +18,7 @@ def link_contexts(site: Site, length: int) -> tuple[list[str], list[str], pd.Dat
         page = site.page(source)
         titles.append(page.title)
         page.dom.strip_tags(INVISIBLE)
-        targets = []
+        targets: list[str] = []
         for target, anchor in list(site.anchors(source, page)):
             anchor.insert_before(f"{_OPEN}{len(targets)}{_CLOSE}")
             anchor.insert_after(_CLOSE)
@@ -28,7 +28,10 @@ def link_contexts(site: Site, length: int) -> tuple[list[str], list[str], pd.Dat
         for piece in pieces:
             number, text, after = [*piece.split(_CLOSE, 2), "", ""][:3]
             if number.isdecimal() and int(number) < len(targets):
-                text, after = squeeze(text), squeeze(after[: 2 * length]) + after[2 * length :][-WINDOW:]
+                text, after = (
+                    squeeze(text),
+                    squeeze(after[: 2 * length]) + after[2 * length :][-WINDOW:],
+                )
                 context = f"{before[-WINDOW:]} {text} {after[:WINDOW]}"
                 links.append((source, targets[int(number)], text, context))
                 plain.append(before := after)

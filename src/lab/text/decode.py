@@ -5,3 +5,10 @@ from w3lib.encoding import html_to_unicode
 
 def decode(content: bytes) -> str:
     return html_to_unicode(None, content)[1]
+
+
+def encoding_of(sample: bytes) -> str:
+    """The codec for a stream that begins with `sample`."""
+    # A page's <meta> quoted in a cell says nothing about the table that holds it.
+    name = html_to_unicode(None, sample.replace(b"<", b" "))[0]
+    return "gb18030" if name == "gbk" else name  # on the web they are one; in Python, not

@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import Any
 
 from lab.errors import LabError, require_choice
@@ -23,7 +24,8 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 class Parameter:
     """Its type is its default's.
 
-    `rules` may hold `choices`, `min`, `max`, `above`, `below` and, for a list, `fewest`.
+    `rules` may hold `choices`, `min`, `max`, `above`, `below`, for a list `fewest`, and for text
+    `parsed_by`: the dotted name of a function that refuses what it cannot read.
     """
 
     name: str
@@ -58,6 +60,8 @@ class Parameter:
             raise LabError(f"{self.name} must be {_KINDS[kind]}, not {text!r}.") from None
         if "choices" in self.rules:
             require_choice(self.name, value, self.rules["choices"])
+        if value and "parsed_by" in self.rules:
+            resolve_name(self.rules["parsed_by"])(value)
         for rule, (_, holds) in _BOUNDS.items():
             if rule in self.rules and not holds(value, self.rules[rule]):
                 raise LabError(f"{self.name} must be {self.allowed}, not {text}.")

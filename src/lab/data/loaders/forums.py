@@ -22,7 +22,8 @@ _POST = re.compile(r"^#### .*\n##### (\d+)#.*?发表于 (\d+-\d+-\d+ \d+:\d+).*$
 _NOT_THE_POSTERS_WORDS = re.compile(
     r"<blockquote>.*?</blockquote>"  # quotations, which also name their author
     r"|(?:﹍﹍﹍|评分\s+参与人数).*"  # the table of ratings
-    r"|^[^\n]*(?:本帖最后由|发表于 \d|[-—] *(?:来自|发送自)|来自: \w+客户端|内容自动屏蔽|下载附件|下载次数|\d 上传)[^\n]*"
+    r"|^[^\n]*(?:本帖最后由|发表于 \d|[-—] *(?:来自|发送自)"
+    r"|来自: \w+客户端|内容自动屏蔽|下载附件|下载次数|\d 上传)[^\n]*"
     r"|<[^<>]*>|referrerpolicy=\S*|\[/?\w+[^\]\n]*\]|https?://[!-~]+|@\S+|\*{5}",
     re.DOTALL | re.MULTILINE,
 )
@@ -30,13 +31,20 @@ _NOT_THE_POSTERS_WORDS = re.compile(
 
 def dtels(files: Files, dataset: Dataset) -> pd.DataFrame:
     rows = [
-        (path.split("/")[1].removesuffix(".jsonl"), a["title"], a["content"], pd.Timestamp(*a["time"][:6]))
+        (
+            path.split("/")[1].removesuffix(".jsonl"),
+            a["title"],
+            a["content"],
+            pd.Timestamp(*a["time"][:6]),
+        )
         for path, content in files.items()
         for a in map(json.loads, content.splitlines())
     ]
     stories = pd.DataFrame(rows, columns=["label", "title", "text", "time"])
     # Upstream's ids begin with the label, and its files are grouped by it: neither may show.
-    stories = stories.drop_duplicates(["title", "text"]).sort_values(["time", "title"], ignore_index=True)
+    stories = stories.drop_duplicates(["title", "text"]).sort_values(
+        ["time", "title"], ignore_index=True
+    )
     return stories.assign(id=(stories.index + 1).astype(str), replies=[[]] * len(stories))
 
 
@@ -78,7 +86,9 @@ def stage1(files: Files, dataset: Dataset) -> pd.DataFrame:
     for thread, posts in floors.items():
         written, bodies = zip(*(posts[floor] for floor in sorted(posts)), strict=True)
         times = pd.to_datetime(written, format="%Y-%m-%d %H:%M").to_numpy()
-        text, *replies = (squeeze(_NOT_THE_POSTERS_WORDS.sub(" ", html.unescape(b))) for b in bodies)
+        text, *replies = (
+            squeeze(_NOT_THE_POSTERS_WORDS.sub(" ", html.unescape(b))) for b in bodies
+        )
         times = np.maximum(times, times[0])  # a moderator's merge can bring in older posts
         pictures = len(re.findall(r'<img src="(?![^"]*/smiley/)', bodies[0]))
         rows.append((thread, titles[thread], text, times[0], pictures, replies, times[1:]))
@@ -90,7 +100,9 @@ def hot_list(files: Files, dataset: Dataset) -> pd.DataFrame:
     """Snapshots: `time, topic, heat`, and the running totals `clicks` and `comments`."""
     (content,) = files.values()
     clock = ["year", "month", "day", "hour", "minute"]
-    rows = pd.read_csv(io.BytesIO(content), names=["rank", *clock, "topic", "heat", "clicks", "comments"])
+    rows = pd.read_csv(
+        io.BytesIO(content), names=["rank", *clock, "topic", "heat", "clicks", "comments"]
+    )
     rows = rows.assign(time=pd.to_datetime(rows[clock]), topic=rows["topic"].str.strip())
     totals = rows[["clicks", "comments"]]
     return rows[["time", "topic", "heat"]].join(totals.where(totals >= 0))  # -1 is "not known"
@@ -101,7 +113,9 @@ def _sample() -> pd.DataFrame:
     threads = pd.DataFrame(map(json.loads, lines)).rename(columns={"topic": "label"})
     return threads.assign(
         time=pd.to_datetime(threads["time"]),
-        reply_times=[np.array([r["time"] for r in rs], "datetime64[us]") for rs in threads["replies"]],
+        reply_times=[
+            np.array([r["time"] for r in rs], "datetime64[us]") for rs in threads["replies"]
+        ],
         replies=[[reply["text"] for reply in replies] for replies in threads["replies"]],
     )
 
@@ -116,10 +130,12 @@ def sample_stories() -> pd.DataFrame:
 
 
 def sample_hot_list() -> pd.DataFrame:
-    """The sample forum's topics seen every six hours, with clicks spread evenly over their posts."""
+    """The sample forum's topics every six hours, with clicks spread evenly over their posts."""
     threads = _sample()
     times = [[thread.time, *thread.reply_times] for thread in threads.itertuples()]
-    posts = threads.assign(time=times, clicks=threads["clicks"] / list(map(len, times))).explode("time")
+    posts = threads.assign(time=times, clicks=threads["clicks"] / list(map(len, times))).explode(
+        "time"
+    )
     posts["time"] = pd.to_datetime(posts["time"])
     snapshots = []
     for moment in pd.date_range(posts["time"].min().ceil("D"), posts["time"].max(), freq="6h"):

@@ -26,9 +26,13 @@ def _f1(totals: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    """`threads` has the true topic in `label`, which the method does not get."""
+    """`threads` has the true topic in `label`, which the method does not get.
+
+    Given `vectors`, one row a thread, the method gets those in place of the threads.
+    """
 
     threads: pd.DataFrame
+    vectors: Any = None
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -36,6 +40,9 @@ class Clustering:
         return {"f1": f1, "precision": mean_of("precision"), "recall": mean_of("recall")}
 
     def predict(self, method: Any) -> pd.DataFrame:
-        found = clone(method).fit_predict(self.threads.filter(["title", "text", "replies", "time"]))
+        unlabelled = self.threads.filter(["title", "text", "replies", "time"])
+        found = clone(method).fit_predict(unlabelled if self.vectors is None else self.vectors)
         items = self.threads.filter(["id", "label", "title"]).reset_index(drop=True)
-        return items.assign(predicted=found, unit=items["label"]).join(b_cubed(items["label"], found))
+        return items.assign(predicted=found, unit=items["label"]).join(
+            b_cubed(items["label"], found)
+        )

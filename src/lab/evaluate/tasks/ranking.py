@@ -38,7 +38,9 @@ def cases(
             features = scaled(raw.loc[heat.index]).assign(heat=heat)
         coming = activity[activity["time"].between(moment, moment + period, inclusive="right")]
         outcome = coming[coming["posts"] > 0].groupby("topic")["comments"].sum()
-        frames.append(features.assign(moment=moment, outcome=outcome.reindex(features.index).fillna(0)))
+        frames.append(
+            features.assign(moment=moment, outcome=outcome.reindex(features.index).fillna(0))
+        )
     if not frames:
         raise LabError("Judging a ranking needs threads that span several periods.")
     return pd.concat(frames).reset_index()
@@ -48,13 +50,13 @@ def cases(
 class Ranking:
     """NDCG@10 against the column `target` of `cases`.
 
-    Moments before the midnight that ends the first `fit_share` of them are for fitting. The later
+    The first `fit_share` of the moments, to the nearest midnight, are for fitting. The later
     ones are scored, and resampled in blocks of the length `block`.
     """
 
     cases: pd.DataFrame
     target: str = "outcome"
-    block: str = "1D"
+    block: str | pd.Timedelta = "1D"
     fit_share: float = 0.4
 
     @property
@@ -67,7 +69,9 @@ class Ranking:
 
     def fitted(self, method: Any) -> Any:
         early = self.cases[self.cases["moment"] < self.cut]
-        return clone(method).fit(early[FEATURES], *judgements_from(early[self.target], early["moment"]))
+        return clone(method).fit(
+            early[FEATURES], *judgements_from(early[self.target], early["moment"])
+        )
 
     def predict(self, method: Any) -> pd.DataFrame:
         late = self.cases[self.cases["moment"] >= self.cut]

@@ -1,6 +1,5 @@
 """A method maps a `Query` to a score for each page of a site. Each site is one unit."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,7 +13,6 @@ from lab.evaluate.tasks.trees import Trees
 from lab.methods.hierarchy.categories import ancestors
 from lab.methods.site_search import Query, SiteIndex, top_pages
 from lab.progress import progress
-from lab.text.segment import character_pairs
 
 TOP = 10
 
@@ -31,7 +29,7 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """`pages` is as `lab.load("sites")` gives it. A section has ten pages, and at most half its site."""
+    """`pages` is `lab.load("sites")`. A section has from ten pages to half of its site."""
 
     pages: pd.DataFrame
     template_share: float = 0.3
@@ -48,14 +46,20 @@ class Search:
     @cached_property
     def indexes(self) -> dict[str, SiteIndex]:
         sites = Trees(self.pages).sites
-        return {name: SiteIndex(sites[name], self.template_share) for name in progress(sites, "Indexing")}
+        return {
+            name: SiteIndex(sites[name], self.template_share)
+            for name in progress(sites, "Indexing")
+        }
 
     @cached_property
     def sections(self) -> list[Section]:
         return [section for site in self.indexes for section in self._sections_of(site)]
 
     def _sections_of(self, site: str) -> Iterator[Section]:
-        index, judged = self.indexes[site], self.pages[self.pages["site"] == site].dropna(subset="parent")
+        index, judged = (
+            self.indexes[site],
+            self.pages[self.pages["site"] == site].dropna(subset="parent"),
+        )
         gold = dict(zip(judged["id"], judged["parent"], strict=True))
         below = defaultdict(list)
         for page in index.ids:
@@ -63,22 +67,19 @@ class Search:
                 below[above].append(page)
         heads = [head for head, pages in below.items() if TOP <= len(pages) <= len(index.ids) / 2]
         for head in np.random.default_rng(self.seed).permutation(heads)[: self.sections_per_site]:
-            name = _own_part(index.titles[index.ids.get_loc(head)], index.titles)
+            name = index.names[index.ids.get_loc(head)]
             query = index.query(name)
             if query.similarity.any():
                 yield Section(site, name, query, index.ids.get_indexer(below[head]))
 
     def predict(self, method: Callable[[Query], np.ndarray]) -> pd.DataFrame:
         rows = [
-            (section.site, section.name, np.isin(top_pages(method(section.query), TOP), section.pages).sum() / TOP)
+            (
+                section.site,
+                section.name,
+                np.isin(top_pages(method(section.query), TOP), section.pages).sum() / TOP,
+            )
             for section in self.sections
         ]
         items = pd.DataFrame(rows, columns=["site", "section", "precision"])
         return items.assign(drift=1 - items["precision"], unit=items["site"])
-
-
-def _own_part(title: str, titles: list[str]) -> str:
-    """The title without the site's name: the parts of it that most other titles lack."""
-    parts = re.split(r"\s[-–—]\s|[-_|｜(),]", title)
-    rare = [p.strip() for p in parts if 2 * sum(p.strip() in other for other in titles) < len(titles)]
-    return " ".join(part for part in rare if character_pairs(part))

@@ -9,7 +9,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from lab.pages.site import Site
 
-_NAMES_NOTHING = r"[\W\d]*(?:([上下首尾末前后]一?页|(查看|了解)?更多|more|next|prev(ious)?|up)[\W\d]*)?"
+_NAMES_NOTHING = (
+    r"[\W\d]*(?:([上下首尾末前后]一?页|(查看|了解)?更多|more|next|prev(ious)?|up)[\W\d]*)?"
+)
 
 
 def ancestors(parents: Mapping[str, str], page: str) -> list[str]:

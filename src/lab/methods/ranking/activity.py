@@ -19,7 +19,9 @@ def as_of(threads: pd.DataFrame, moment: pd.Timestamp) -> pd.DataFrame:
         return past
     seen = [np.flatnonzero(times <= moment.to_datetime64()) for times in past["reply_times"]]
     return past.assign(
-        replies=[[texts[i] for i in rows] for texts, rows in zip(past["replies"], seen, strict=True)],
+        replies=[
+            [texts[i] for i in rows] for texts, rows in zip(past["replies"], seen, strict=True)
+        ],
         reply_times=[times[rows] for times, rows in zip(past["reply_times"], seen, strict=True)],
     )
 
@@ -30,13 +32,16 @@ def last_time(threads: pd.DataFrame) -> pd.Timestamp:
 
 
 def thread_activity(threads: pd.DataFrame, topics: np.ndarray | pd.Series) -> pd.DataFrame:
-    """From `time` and any of `reply_times`, `comments` and `clicks`, with a topic for each thread."""
+    """From `time` and any of `reply_times`, `comments` and `clicks`, and each thread's topic."""
     topics = np.asarray(topics)
     parts = [pd.DataFrame({"topic": topics, "time": threads["time"].to_numpy(), "posts": 1})]
     totals = threads.filter(["comments", "clicks"]).reset_index(drop=True)
     if "reply_times" in threads:
         counts = threads["reply_times"].map(len).to_numpy()
-        replies = {"topic": topics.repeat(counts), "time": np.concatenate(list(threads["reply_times"]))}
+        replies = {
+            "topic": topics.repeat(counts),
+            "time": np.concatenate(list(threads["reply_times"])),
+        }
         parts.append(pd.DataFrame(replies).assign(posts=1, comments=1))
         if "comments" in totals:  # only those that the replies do not already account for
             totals["comments"] = (totals["comments"] - counts).clip(lower=0)

@@ -6,7 +6,9 @@ import pandas as pd
 FEATURES = ["latest", "earliest", "main", "clicks", "comments", "growth", "average", "current"]
 
 
-def raw_features(activity: pd.DataFrame, moment: pd.Timestamp, period: pd.Timedelta) -> pd.DataFrame:
+def raw_features(
+    activity: pd.DataFrame, moment: pd.Timestamp, period: pd.Timedelta
+) -> pd.DataFrame:
     """A row for each topic begun by `moment`. The three times are ages, in periods."""
     past = activity[activity["time"] <= moment]
     past = past.assign(age=(moment - past["time"]) / period)
@@ -31,12 +33,14 @@ def raw_features(activity: pd.DataFrame, moment: pd.Timestamp, period: pd.Timede
 
 
 def scaled(raw: pd.DataFrame) -> pd.DataFrame:
-    """From 0 to 1 among these topics, with 1 the hottest. Logs stop one giant flattening the rest."""
+    """From 0 to 1, the hottest of these topics. Logs stop one giant flattening the rest."""
     logs = np.sign(raw) * np.log1p(raw.abs())
     logs[["latest", "earliest", "main"]] *= -1
     return ((logs - logs.min()) / (logs.max() - logs.min())).fillna(0)
 
 
-def topic_features(activity: pd.DataFrame, moment: pd.Timestamp, period: pd.Timedelta) -> pd.DataFrame:
+def topic_features(
+    activity: pd.DataFrame, moment: pd.Timestamp, period: pd.Timedelta
+) -> pd.DataFrame:
     """The scaled features of every topic. Nothing after `moment` is read."""
     return scaled(raw_features(activity, moment, period))

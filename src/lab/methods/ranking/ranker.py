@@ -13,6 +13,15 @@ from lab.errors import LabError, require_choice
 from lab.methods.ranking.features import FEATURES
 
 PENALTY = 1e-4  # keeps the weights finite when the judgements never disagree
+# Near those learnt on the real forum, with a share for clicks, which that forum does not record.
+DEFAULT_WEIGHTS = {
+    "latest": 0.3,
+    "main": 0.1,
+    "clicks": 0.1,
+    "comments": 0.25,
+    "growth": 0.05,
+    "current": 0.2,
+}
 
 
 class TopicRanker(BaseEstimator):
@@ -22,7 +31,9 @@ class TopicRanker(BaseEstimator):
     """
 
     def __init__(
-        self, weights: Mapping[str, float] | None = None, features: tuple[str, ...] = tuple(FEATURES)
+        self,
+        weights: Mapping[str, float] | None = None,
+        features: tuple[str, ...] = tuple(FEATURES),
     ) -> None:
         self.weights = weights
         self.features = features

@@ -33,5 +33,8 @@ def paper_detector(threshold: float = 0.1, **vector_settings: object) -> Pipelin
 def topic_detector(granularity: float = 1.0, **vector_settings: object) -> Pipeline:
     """Ours: damped counts of character pairs, regrouped at a threshold that the data sets."""
     vectors = ThreadVectors(terms="pairs", damped=True, cleaning=Cleaning(frequent=False))
-    steps = [("vectors", vectors.set_params(**vector_settings)), ("topics", Regrouping(granularity))]
+    steps = [
+        ("vectors", vectors.set_params(**vector_settings)),
+        ("topics", Regrouping(granularity)),
+    ]
     return Pipeline(steps)

@@ -54,7 +54,7 @@ class SinglePass(ClusterMixin, BaseEstimator):
         self.threshold = threshold
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        vars(self).pop("sums_", None)
+        self.__dict__.pop("sums_", None)
         return self.partial_fit(X)
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:

@@ -1,5 +1,6 @@
 """Threads to TF-IDF vectors."""
 
+from collections.abc import Callable
 from typing import Any, Self
 from zlib import crc32
 
@@ -18,7 +19,11 @@ from lab.text.segment import Words, character_pairs, nouns
 COLUMNS = 2**22
 # A rule against words that are frequent everywhere means nothing among a handful of threads.
 FEWEST_FREQUENT = 20
-_ANALYSERS = {"words": Words(), "nouns": nouns, "pairs": character_pairs}
+_ANALYSERS: dict[str, Callable[[str], list[str]]] = {
+    "words": Words(),
+    "nouns": nouns,
+    "pairs": character_pairs,
+}
 
 
 @reusable

@@ -1,0 +1,1 @@
+"""The one reading layer for users' own files, as they were really saved."""

@@ -1,0 +1,1 @@
+"""The methods at work on users' files. Each command has a Python function of its name."""

@@ -1,0 +1,135 @@
+"""`lab topics`: detect a forum's topics and rank them."""
+
+import logging
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from lab.data.inputs.columns import Shape
+from lab.data.inputs.tables import Source
+from lab.data.inputs.threads import positions_of, read_frame, read_threads
+from lab.data.inputs.values import parse_time
+from lab.errors import LabError, require_choice
+from lab.methods import ranking
+from lab.methods.ranking.activity import last_time
+from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
+from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_detector
+
+COLUMNS = ["id", "topic", "topic_rank", "topic_label", "topic_keywords", "topic_score", "note"]
+log = logging.getLogger("lab")
+
+
+def topics(
+    threads: Source,
+    replies: Source | None = None,
+    *,
+    method: str = "best",
+    threshold: float = 0.1,
+    granularity: float = 1.0,
+    at: str | datetime | None = None,
+    period_hours: float = 24.0,
+    weights: Mapping[str, float] | None = None,
+    judgements: Source | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """One row a thread, in the table's order. A thread left out has the reason in `note`.
+
+    `threshold` is for the "paper" method and `granularity` for the "best". Ranking is as of `at`,
+    by default the table's last time, with the given `weights` or ones learnt from `judgements`: a
+    table of thread ids, `above` and `below`. Features that could not be used are logged.
+    """
+    require_choice("method", method, ("best", "paper"))
+    if weights is not None and judgements is not None:
+        raise LabError("Give either weights or judgements to learn them from, not both.")
+    table = read_threads(threads, replies, columns)
+    timed = "time" in table
+    if at is not None and not timed:
+        raise LabError("The threads have no time column, so they cannot be ranked at a moment.")
+    table = (
+        table
+        if timed
+        else table.assign(time=pd.Timestamp(0)).drop(columns="reply_times", errors="ignore")
+    )
+    moment = last_time(table) if at is None else read_moment(at)
+
+    known = ranking.as_of(table.sort_values("time", kind="stable"), moment)
+    notes = Cleaning().dropped(known) if method == "paper" else pd.Series("", known.index)
+    notes = notes.reindex(table.index, fill_value="posted after the moment")
+    kept = known[notes[known.index] == ""]
+    if kept.empty:
+        raise LabError(f"No thread is left to rank: {', '.join(notes.unique())}.")
+    detector = paper_detector(threshold) if method == "paper" else topic_detector(granularity)
+    found = pd.Series(detector.fit_predict(kept) + 1, kept.index)
+
+    features = _features(kept, found, moment, pd.Timedelta(hours=period_hours), timed)
+    ranker = ranking.TopicRanker(None if judgements is not None else weights or DEFAULT_WEIGHTS)
+    pairs = None if judgements is None else _pairs(judgements, table, found, features.index)
+    described = describe_topics(kept, found.to_numpy())
+    described["score"] = ranker.fit(features, pairs).predict(features).round(6)
+    if pairs is not None:
+        log.warning(
+            "Learnt weights: %s.", ", ".join(f"{k}={w:.2f}" for k, w in ranker.weights_.items())
+        )
+    ranked = described.sort_values(["score", "threads"], ascending=False, kind="stable")
+    ranked = ranked.rename(columns={"title": "label"}).assign(rank=range(1, len(ranked) + 1))
+    result = table.assign(topic=found, note=notes).join(ranked.add_prefix("topic_"), on="topic")
+    return result[COLUMNS].astype({"topic": "Int64", "topic_rank": "Int64"})
+
+
+def read_moment(at: str | datetime) -> pd.Timestamp:
+    try:
+        return pd.Timestamp(parse_time(str(at)))
+    except ValueError as error:
+        raise LabError(f"The moment {at!r} {error}.") from None
+
+
+def read_weights(text: str) -> dict[str, float]:
+    """From text such as "current=2,latest=1"."""
+    weights = {}
+    for pair in filter(None, text.replace(" ", "").replace("，", ",").split(",")):
+        name, _, number = pair.partition("=")
+        require_choice("ranking feature", name, ranking.FEATURES)
+        if not re.fullmatch(r"\d+\.?\d*|\.\d+", number):
+            raise LabError(f"The weight of {name} must be a number of 0 or more, as in {name}=2.")
+        weights[name] = float(number)
+    return weights
+
+
+def _features(
+    threads: pd.DataFrame, found: pd.Series, moment: pd.Timestamp, period: pd.Timedelta, timed: bool
+) -> pd.DataFrame:
+    activity = ranking.thread_activity(threads, found)
+    lacking = {}
+    if not activity["clicks"].any():
+        lacking["clicks"] = "there are no click counts as of the moment"
+    if not timed:
+        lacking["latest, earliest, main, growth, average, current"] = "there is no time column"
+    elif not activity["comments"][activity["posts"] > 0].any():
+        lacking["growth, current"] = "there are no replies with times, so new threads stand in"
+    if not activity["comments"].any():
+        lacking["comments, average"] = (
+            "there are no comment counts, so the number of threads stands in"
+        )
+    if not activity["comments"][activity["posts"] > 0].any():
+        activity["comments"] += activity["posts"]
+    for features, reason in lacking.items():
+        log.warning("Could not use %s: %s.", features, reason)
+    features_table = ranking.topic_features(activity, moment, period)
+    return features_table if timed else features_table.assign(growth=0.0, average=0.0, current=0.0)
+
+
+def _pairs(source: Source, threads: pd.DataFrame, found: pd.Series, order: pd.Index) -> np.ndarray:
+    """Judgements between threads, as positions of their topics in `order`."""
+    table = read_frame(source, Shape(["above", "below"], [["above"], ["below"]]))
+    topic_at = order.get_indexer(found.reindex(threads.index))
+    sides = (positions_of(table[side], table["place"], threads) for side in ("above", "below"))
+    pairs = np.column_stack([topic_at[positions] for positions in sides])
+    usable = (pairs >= 0).all(axis=1) & (pairs[:, 0] != pairs[:, 1])
+    if not usable.all():
+        log.warning(
+            "%d judgements do not compare two ranked topics, and say nothing.", (~usable).sum()
+        )
+    return pairs[usable]

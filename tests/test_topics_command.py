@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lab
+
+THREADS = """id,title,text,time,clicks
+001,东区水管爆裂停水,今早东区水管爆裂，整片停水,2024-05-06 08:00,1.2万
+002,江边夜市开张,江边夜市周末开张，小吃很多,2024-05-06 09:00,30
+003,东区水管何时修好,水管爆裂停水一天了,2024-05-07 08:00,500
+004,江边夜市有什么小吃,周末想去江边夜市,2024-05-07 09:00,20
+"""
+REPLIES = "帖子ID,回复内容,回复时间\n" + "002,夜市不错,2024年5月7日 10:00\n" * 5
+
+
+@pytest.fixture
+def topics(lab_command):
+    Path("threads.csv").write_text(THREADS, encoding="utf-8")
+    Path("replies.csv").write_text(REPLIES, encoding="gbk")
+
+    def run(*options):
+        result = lab_command("topics", "threads.csv", "-o", "out.csv", *options)
+        assert result.exit_code == 0, result.output
+        return pd.read_csv("out.csv", dtype=str, keep_default_na=False)
+
+    return run
+
+
+def test_topics_are_found_labelled_and_ranked(topics, caplog):
+    found = topics("--weights", "clicks=1")
+    assert list(found)[:4] == ["id", "topic", "topic_rank", "topic_label"]
+    assert found["id"].tolist() == ["001", "002", "003", "004"]
+    assert found["topic"].tolist() == found["topic_rank"].tolist() == ["1", "2", "1", "2"]
+    assert "水管" in found["topic_label"][0]
+    assert "Could not use growth, current" in caplog.text
+    assert "clicks" not in caplog.text
+
+
+def test_replies_come_from_a_second_table(topics, caplog):
+    assert topics("--replies", "replies.csv")["topic_rank"].tolist() == ["2", "1", "2", "1"]
+    assert "Could not use" not in caplog.text
+
+
+def test_an_earlier_moment_hides_later_threads_and_undated_clicks(topics, caplog):
+    found = topics("--at", "2024/5/6 12:00")
+    assert found["note"].tolist() == ["", "", "posted after the moment", "posted after the moment"]
+    assert "Could not use clicks" in caplog.text
+
+
+def test_weights_can_be_learnt_from_judgements(topics):
+    for above, below, ranks in [("001", "002", "1212"), ("002", "001", "2121")]:
+        Path("pairs.csv").write_text(f"above,below\n{above},{below}\n")
+        assert "".join(topics("--judgements", "pairs.csv")["topic_rank"]) == ranks
+
+
+def test_the_papers_cleaning_says_what_it_dropped(topics):
+    found = topics("--method", "paper", "--replies", "replies.csv")
+    assert found["note"].tolist() == ["few replies", "", "few replies", "few replies"]
+
+
+def test_titles_alone_are_enough(caplog):
+    found = lab.topics(pd.DataFrame({"标题": ["江边夜市开张", "东区水管爆裂", "东区水管修好"]}))
+    assert found[["id", "topic_rank"]].to_numpy().tolist() == [["1", 2], ["2", 1], ["3", 1]]
+    assert "no time column" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("2024-05-06 09:00", "昨天", "threads.csv, line 3: the time value '昨天'"),
+        ("1.2万", "很多", "line 2: the clicks value"),
+        ("002,", "2,", "replies.csv, line 2 names the thread '002'"),
+        ("003,", "002,", "line 4 repeats the id"),
+        ("title,text", "a,b", "no column 'title' or 'text'"),
+    ],
+)
+def test_bad_input_names_its_place(topics, lab_command, old, new, message):
+    Path("threads.csv").write_text(THREADS.replace(old, new), encoding="utf-8")
+    result = lab_command("topics", "threads.csv", "--replies", "replies.csv", "-o", "out.csv")
+    assert (result.exit_code, Path("out.csv").exists()) == (2, False)
+    assert message in result.output
