@@ -1,33 +1,55 @@
 """A saved web site: its pages and the links between them."""
 
-import posixpath
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from urllib.parse import unquote
+from functools import cached_property, partial
 
 import pandas as pd
 from selectolax.lexbor import LexborNode
 
-from lab.pages.page import Page, link_text
-
-_ABSOLUTE = re.compile(r"/|[a-zA-Z][\w+.-]*:")
-_INDEX_FILES = ("index.html", "index.htm")
+from lab.errors import LabError
+from lab.pages import origin
+from lab.pages.addresses import URL, Addresses
+from lab.pages.outline import Outline, outline
+from lab.pages.page import Page
 
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    """Pages by id (the path below the site's root folder), in page order.
+    """Pages by id (the path below the site's root folder, or a URL), in page order.
 
     `prefixes` are the beginnings of addresses that mean the root folder, such as "/" or
-    "http://old.example/". `mask` is removed from every page; see `Page`.
+    "http://old.example/". `mask` is removed from every page; see `Page`. `root` is for ids that
+    begin above the root folder, as with a host's name. `Site.saved` works these out.
     """
 
     html: Mapping[str, str | bytes]
     home: str
     prefixes: Sequence[str] = ("/",)
     mask: str = ""
+    root: str = ""
+
+    @classmethod
+    def saved(cls, html: Mapping[str, str | bytes], base_url: str | None = None) -> "Site":
+        """A user's site, with its home page and old addresses found from the pages themselves.
+
+        `base_url`, the address of the home page or its folder, settles what links leave unclear.
+        """
+        if not html:
+            raise LabError("The site has no pages.")
+        addresses, hrefs = Addresses(html), origin.sample_hrefs(html)
+        root, home, given = origin.find_root(addresses), None, []
+        if base_url:
+            url = base_url if URL.match(base_url) else f"http://{base_url}"
+            folder = origin.folder_url(url)
+            given = [*origin.spellings(folder), URL.sub("", folder, count=1)]
+            if home := addresses.resolve(addresses.base(""), url):  # the ids name their hosts
+                root = addresses.of[home].path.rpartition("/")[0] + "/"
+            elif url.rstrip("/") + "/" != folder:
+                home = addresses.find(root + url.removeprefix(folder))
+        prefixes = {*given, *origin.find_prefixes(addresses, root, hrefs)}
+        longest_first = tuple(sorted(prefixes, key=lambda prefix: (-len(prefix), prefix)))
+        return cls(html, home or origin.find_home(addresses, root, hrefs), longest_first, root=root)
 
     def __repr__(self) -> str:
         return f"Site({len(self.html)} pages, home={self.home!r})"
@@ -40,29 +62,44 @@ class Site:
         """Parsed anew on each call: a large site's DOMs would not fit in memory together."""
         return Page(self.html[page_id], self.mask)
 
+    @cached_property
+    def addresses(self) -> Addresses:
+        return Addresses(self.html, self.prefixes, self.root)
+
     def target(self, source: str, href: str) -> str | None:
         """The saved page that `href` on page `source` leads to, if any."""
-        path = _path(source.rpartition("/")[0], href, tuple(self.prefixes))
-        if path is None or path in self.html:
-            return path
-        indexes = (f"{path}/{name}".removeprefix("./") for name in _INDEX_FILES)
-        return next((index for index in indexes if index in self.html), None)
+        return self.addresses.resolve(self.addresses.base(source), href)
+
+    def _resolver(self, source: str, page: Page) -> Callable[[str], str | None]:
+        base = page.dom.head and page.dom.head.css_first("base[href]")
+        href = (base and base.attrs["href"]) or ""
+        return partial(self.addresses.resolve, self.addresses.base(source, href))
 
     def anchors(self, source: str, page: Page) -> Iterator[tuple[str, LexborNode]]:
         """Each link from the page to another saved page: its target and its element."""
+        resolve = self._resolver(source, page)
         for anchor in page.dom.css("a[href]"):
-            target = self.target(source, anchor.attrs["href"] or "")
+            target = resolve(anchor.attrs["href"] or "")
             if target is not None and target != source:
                 yield target, anchor
+
+    @cached_property
+    def outlines(self) -> dict[str, Outline]:
+        """The one pass over the pages, which `links` and the hierarchy methods share."""
+        pages = ((source, self.page(source)) for source in self.ids)
+        return {
+            source: outline(page, source, self.home, self._resolver(source, page))
+            for source, page in pages
+        }
 
     @cached_property
     def links(self) -> pd.DataFrame:
         """`source, target, text`: one row a linked pair, with the first text that it has."""
         rows: list[tuple[str, str, str]] = []
-        for source in self.ids:
+        for source, page in self.outlines.items():
             texts: dict[str, str] = {}
-            for target, anchor in self.anchors(source, self.page(source)):
-                texts[target] = texts.get(target) or link_text(anchor)
+            for link in page.links:
+                texts[link.target] = texts.get(link.target) or link.text
             rows += [(source, target, text) for target, text in texts.items()]
         return pd.DataFrame(rows, columns=["source", "target", "text"])
 
@@ -70,14 +107,3 @@ class Site:
     def outlinks(self) -> dict[str, list[str]]:
         targets = self.links.groupby("source")["target"].agg(list).to_dict()
         return {page: targets.get(page, []) for page in self.ids}
-
-
-@lru_cache(100_000)
-def _path(folder: str, href: str, prefixes: tuple[str, ...]) -> str | None:
-    href = href.strip().partition("#")[0].partition("?")[0]
-    for prefix in prefixes:
-        if href and (href + "/").startswith(prefix):
-            return posixpath.normpath(unquote(href[len(prefix) :]))
-    if not href or _ABSOLUTE.match(href):
-        return None
-    return posixpath.normpath(posixpath.join(folder, unquote(href)))

@@ -1,14 +1,21 @@
 """A method maps a `Site` to a dict from page to parent. Each site is one unit."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
+from sklearn.base import BaseEstimator, clone
 
+from lab.errors import LabError, require_choice
 from lab.evaluate.metrics import Metric, mean_of
+from lab.evaluate.splits import halves
 from lab.methods.hierarchy.categories import ancestors
+from lab.methods.hierarchy.ranker import ParentRanker
 from lab.pages.site import Site
+
+Method = Callable[[Site], Mapping[str, str]] | BaseEstimator
 
 
 def ancestor_overlap(found: list[str], gold: list[str], home: str) -> float:
@@ -26,9 +33,14 @@ def ancestor_overlap(found: list[str], gold: list[str], home: str) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """`pages` is as `lab.load("sites")` gives it. Methods see the sites with the gold masked."""
+    """`pages` is as `lab.load("sites")` gives it. Methods see the sites with the gold masked.
+
+    An estimator is fitted anew for each value of the column `leave_out`, "site" or "generator",
+    on the sites that have another.
+    """
 
     pages: pd.DataFrame
+    leave_out: str = "site"
 
     @property
     def metrics(self) -> dict[str, Metric]:
@@ -47,12 +59,44 @@ class Trees:
             for name, pages in self.pages.groupby("site", sort=False)
         }
 
-    def predict(self, method: Callable[[Site], Mapping[str, str]]) -> pd.DataFrame:
-        judged = self.pages.dropna(subset="parent").drop(columns=["html", "prefixes", "mask"])
+    @cached_property
+    def golds(self) -> dict[str, dict[str, str]]:
+        return {
+            name: dict(zip(pages["id"], pages["parent"], strict=True))
+            for name, pages in self.pages.dropna(subset="parent").groupby("site", sort=False)
+        }
+
+    def leaving_out(self, column: str) -> "Trees":
+        """The same task with other folds. It shares the sites, so none is parsed again."""
+        task = replace(self, leave_out=column)
+        vars(task)["sites"] = self.sites
+        return task
+
+    def fit(self, estimator: BaseEstimator, names: Iterable[str] | None = None) -> Any:
+        """A copy of the estimator, fitted on the named sites or on all."""
+        names = sorted(self.golds if names is None else names)
+        return clone(estimator).fit([self.sites[n] for n in names], [self.golds[n] for n in names])
+
+    def _trees(self, method: Method) -> dict[str, Mapping[str, str]]:
+        if not isinstance(method, BaseEstimator):
+            return {name: method(self.sites[name]) for name in self.golds}
+        require_choice("thing to leave out", self.leave_out, ("site", "generator"))
+        trees = {}
+        for _, held in self.pages.dropna(subset="parent").groupby(self.leave_out)["site"]:
+            if not (others := set(self.golds) - set(held)):
+                raise LabError(f"Leaving one {self.leave_out} out needs at least two.")
+            model = self.fit(method, others)
+            trees |= {name: model.predict(self.sites[name]) for name in held.unique()}
+        return trees
+
+    def predict(self, method: Method) -> pd.DataFrame:
+        judged = self.pages.assign(half=halves(self.pages["site"])).dropna(subset="parent")
+        judged = judged.drop(columns=["html", "prefixes", "mask"])
+        trees = self._trees(method)
         results = []
         for name, pages in judged.groupby("site", sort=False):
             site = self.sites[name]
-            found, gold = method(site), dict(zip(pages["id"], pages["parent"], strict=True))
+            found, gold = trees[name], self.golds[name]
             overlaps = [
                 ancestor_overlap(ancestors(found, page), ancestors(gold, page), site.home)
                 for page in gold
@@ -61,3 +105,8 @@ class Trees:
             results.append(pages.assign(predicted=predicted, overlap=overlaps, unit=name))
         items = pd.concat(results, ignore_index=True)
         return items.assign(correct=items["predicted"] == items["parent"])
+
+
+def train_site_tree(pages: pd.DataFrame) -> str:
+    """The text of `lab/models/hierarchy.json`, given `lab.load("sites")`."""
+    return str(Trees(pages).fit(ParentRanker()).to_json())

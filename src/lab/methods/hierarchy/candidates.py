@@ -1,0 +1,66 @@
+"""Each page's possible parents: those that it declares, and those that the cues propose."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from lab.methods.hierarchy.cues import CUES, standing
+from lab.methods.hierarchy.survey import Survey
+from lab.pages.site import Site
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """One row a pair of child and parent, sorted. A feature is named "cue: feature"."""
+
+    pairs: list[tuple[str, str]]
+    features: dict[str, np.ndarray]
+    first: dict[str, str]
+    declared: list[tuple[str, str]]
+
+
+_KNOWN: WeakKeyDictionary[Site, Candidates] = WeakKeyDictionary()
+
+
+def candidates(site: Site) -> Candidates:
+    """Worked out once a site, however many folds and ablations use it."""
+    if site not in _KNOWN:
+        _KNOWN[site] = _gather(site)
+    return _KNOWN[site]
+
+
+def _gather(site: Site) -> Candidates:
+    survey = Survey(site)
+    found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
+    for name, cue in CUES.items():
+        for child, parent, feature, value in cue(survey):
+            if value and child not in (parent, site.home):
+                column = found[f"{name}: {feature}"]
+                column[child, parent] = max(value, column.get((child, parent), 0))
+    to_home = ((page, site.home) for page in survey.pages if page != site.home)
+    pairs = sorted(set(to_home).union(*found.values()))
+    rows = {pair: row for row, pair in enumerate(pairs)}
+    features = defaultdict(lambda: np.zeros(len(pairs), dtype=np.float32))
+    for name, column in found.items():
+        features[name][[rows[pair] for pair in column]] = list(column.values())
+    for name, values in standing(survey, pairs).items():
+        features[f"page: {name}"][:] = values
+    return Candidates(pairs, dict(features), survey.first, _declared(survey))
+
+
+def _declared(site: Survey) -> list[tuple[str, str]]:
+    """Child and parent: first what pages say of themselves, then what trails say of others."""
+    own, others = [], []
+    for page in site.pages:
+        outline = site.outline[page]
+        trail = [site.first[crumb] for crumb in outline.trail]
+        trail = trail[: trail.index(page)] if page in trail else trail
+        if trail:
+            own.append((page, trail[-1]))
+        if "up" in outline.turns:
+            own.append((page, site.first[outline.turns["up"]]))
+        others += [(child, parent) for parent, child in pairwise(trail)]
+    return own + others

@@ -1,0 +1,81 @@
+"""A site as the cues see it: pagination folded, and menus told from each page's own links."""
+
+import posixpath
+import re
+from collections import Counter
+
+from lab.methods.hierarchy.pagination import first_pages
+from lab.pages.outline import Link
+from lab.pages.site import Site
+
+
+class Survey:
+    def __init__(self, site: Site) -> None:
+        self.home, self.outline, self.address = site.home, site.outlines, site.addresses.of
+        self.first = first = first_pages(site)
+        self.pages = sorted(set(first.values()))
+        self.folder = {
+            page: posixpath.dirname(re.sub(r"/index\.\w+$|/$", "", self.address[page].path))
+            for page in self.pages
+        }
+        self.links: dict[str, list[Link]] = {page: [] for page in self.pages}
+        for page in sorted(site.ids):
+            for link in self.outline[page].links:
+                target, under = first[link.target], link.under and first[link.under]
+                if target != link.target or under != link.under:
+                    link = link._replace(target=target, under=under)
+                if target != first[page]:
+                    self.links[first[page]].append(link)
+
+        # How many pages have each block, and each link in that block.
+        pairs = {p: dict.fromkeys((k.block, k.target) for k in self.links[p]) for p in self.pages}
+        self.uses = Counter(pair for found in pairs.values() for pair in found)
+        self.block_uses = Counter(b for found in pairs.values() for b in {b for b, _ in found})
+        self._menus = {
+            (block, target)
+            for (block, target), count in self.uses.items()
+            if count >= max(4, 0.6 * self.block_uses[block])
+        }
+        turning = Counter(
+            block
+            for page, found in pairs.items()
+            for block, target in found
+            if target in self.outline[page].turns.values()
+        )
+        totals = Counter(block for block, _ in self.uses.elements())
+        self._turns = {b for b, count in turning.items() if count >= max(4, 0.8 * totals[b])}
+        # 1 if no two pages list the same page in this block, as in a true tree.
+        self.exclusive = {b: n / totals[b] for b, n in Counter(b for b, _ in self.uses).items()}
+
+        self.blocks: dict[str, dict[int, list[str]]] = {page: {} for page in self.pages}
+        for page, found in pairs.items():
+            for block, target in found:
+                if (block, target) not in self._menus and block not in self._turns:
+                    self.blocks[page].setdefault(block, []).append(target)
+        # For each page, those that list it, each with its link that is most like an entry.
+        self.listers: dict[str, dict[str, Link]] = {page: {} for page in self.pages}
+        for page, links in self.links.items():
+            own = [k for k in links if k.block in self.blocks[page] and not self.is_menu(k)]
+            for link in sorted(
+                own, key=lambda k: (k.in_passing, k.under is not None, -self.exclusive[k.block])
+            ):
+                self.listers[link.target].setdefault(page, link)
+        self.listed = Counter(parent for listers in self.listers.values() for parent in listers)
+        self.chains = self._chains()
+
+    def is_menu(self, link: Link) -> bool:
+        return (link.block, link.target) in self._menus
+
+    def _chains(self) -> list[list[str]]:
+        """Runs of pages joined by their "next" and "previous" links."""
+        turns = {page: self.outline[page].turns for page in self.pages}
+        after = {self.first[t["prev"]]: page for page, t in turns.items() if "prev" in t}
+        after |= {page: self.first[t["next"]] for page, t in turns.items() if "next" in t}
+        followers, chains = set(after.values()), []
+        for start in sorted(after, key=lambda page: (page != self.home, page in followers, page)):
+            chain = [start]
+            while chain[-1] in after:
+                chain.append(after.pop(chain[-1]))
+            if len(chain) > 1:
+                chains.append(list(dict.fromkeys(chain)))
+        return chains
