@@ -98,12 +98,18 @@ class Addresses:
         """What the page's links are relative to, given the `href` of its <base>."""
         own = self.of.get(source) or address(source)
         href = href.strip().partition("#")[0].partition("?")[0]
-        for path in self._paths(own, href) if href else ():
-            # A base outside the saved folder is most likely the site's forgotten old address.
-            if path.startswith(self.root) and (own.host or not URL.match(href) or self._ours(href)):
-                is_folder = href.endswith(("/", "..")) or href == "." or URL.fullmatch(href)
-                return own._replace(path=posixpath.join(path, "") if is_folder else path)
-        return own
+        if not href:
+            return own
+        href += "/" if URL.fullmatch(href) or href.endswith(".") else ""
+        paths = self._paths(own, href)
+        if URL.match(href) and not self._ours(href) and not paths[0].startswith(f"{own.host}/"):
+            # Most likely the site's old address: keep as much of it as this page's path shares.
+            names = href.split("/")[3:-1]
+            ends = (self.root + "/".join([*names[i:], ""]) for i in range(len(names)))
+            return own._replace(path=next(filter(own.path.startswith, ends), self.root))
+        if paths and href.endswith("/"):
+            return own._replace(path=posixpath.join(paths[0], ""))
+        return own._replace(path=paths[0]) if paths else own
 
     def resolve(self, base: Address, href: str) -> str | None:
         href = href.partition("#")[0].strip()

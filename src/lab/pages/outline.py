@@ -96,14 +96,14 @@ class _Walk:
         under, crumbs = above.under, above.crumbs
         if tag == "dd":
             term = node.prev
-            while term is not None and term.tag != "dt":
+            while term is not None and term.tag != "dt" and term.mem_id not in self.places:
                 term = term.prev
-            if term is not None and term.mem_id in self.places:
-                under = self.targets[self.places[term.mem_id].first]
+            if term is not None and (seen := self.places.get(term.mem_id)):
+                under = self.targets[seen.first] if seen.tag == "dt" else seen.under
         elif tag in _LISTS and position and known.tag not in _LISTS:
             # A list belongs to the item that holds it, or to the heading just before it.
-            if known.tag == "li" or (known.first == position - 1 and self.in_heading):
-                under = self.targets[known.first]
+            headed = known.first == position - 1 and self.in_heading
+            under = self.targets[known.first] if known.tag == "li" or headed else under
         if crumbs is None and attributes and trails.is_marked(tag, attributes):
             self.marked.append(crumbs := [])
         reach = 0 if tag in _LISTS else above.highlight - 1
@@ -129,13 +129,17 @@ def _is_deep(href: str) -> bool:
 
 
 def outline(page: Page, source: str, home: str, resolve: Callable[[str], str | None]) -> Outline:
-    walk, links, turns = _Walk(), [], {}
+    walk, links = _Walk(), []
+    turns: dict[str, str] = {}
     anchors: list[tuple[str, LexborNode]] = []
     for node in page.dom.css("a[href], link[href]"):
         attributes = node.attributes
         href = attributes["href"] or ""
         target = None if href[:1] == "#" else resolve(href)
         if target is None:
+            # A trail often begins at a host that nothing else names, such as the designer's own.
+            if href[:4] == "http" and node.tag == "a" and link_text(node) in trails.HOME_WORDS:
+                anchors.append((home, node))
             continue
         turn = attributes.get("rel") or attributes.get("accesskey")
         if turn and turn.lower() in _TURNS and target != source:

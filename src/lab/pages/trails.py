@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -11,6 +13,7 @@ from selectolax.lexbor import LexborNode
 from lab.pages.page import Page
 
 UP_WORDS = frozenset(["Up", "上一级", "上级", "返回上级", "返回上一级", "返回列表", "上一層"])
+HOME_WORDS = frozenset(["首页", "主页", "网站首页", "首頁", "Home"])
 LONGEST = 8  # more links than this are a menu
 _NAMES = re.compile(
     r"(?<!has-)(?<!no-)(?<!with-)bread|(?<!bread)crumb|mianbao|面包屑|nav-?path"
@@ -63,8 +66,11 @@ def _separated(anchor: LexborNode) -> bool:
 def _written(anchors: Anchors, home: str) -> Iterator[list[str]]:
     """Runs of links that begin at home or after "当前位置", and are joined by arrows."""
     for start, (target, anchor) in enumerate(anchors):
-        labelled = anchor.prev is not None and _LABEL.search(_text(anchor, "prev")[-20:])
-        if not (labelled or (target == home and _separated(anchor))):
+        lead = "" if anchor.prev is None else _text(anchor, "prev")[-20:]
+        labelled = lead and _LABEL.search(lead)
+        if not (
+            labelled or (target == home and (_SEPARATOR.fullmatch(lead) or _separated(anchor)))
+        ):
             continue
         run = anchors[start : start + LONGEST + 1]
         # The trail ends with the nearest element that holds more than its first link.
@@ -73,7 +79,7 @@ def _written(anchors: Anchors, home: str) -> Iterator[list[str]]:
             box = box.parent
         inside = {node.mem_id for node in box.css("a")} if box else set()
         pages = [target]
-        for (_, before), (page, node) in zip(run, run[1:], strict=False):
+        for (_, before), (page, node) in pairwise(run):
             joined = _separated(before) or (labelled and len(_text(before, "next")) <= 2)
             if node.mem_id not in inside or not joined:
                 break
@@ -82,19 +88,21 @@ def _written(anchors: Anchors, home: str) -> Iterator[list[str]]:
 
 
 def _declared(page: Page, resolve: Callable[[str], str | None]) -> Iterator[list[str]]:
+    lists: list[list[dict[str, Any]]] = []
+
+    def keep(found: dict[str, Any]) -> dict[str, Any]:
+        items = found.get("itemListElement")
+        if "BreadcrumbList" in str(found.get("@type")) and isinstance(items, list):
+            lists.append([item for item in items if isinstance(item, dict)])
+        return found
+
     for script in page.dom.tags("script"):
         if script.attrs.get("type") == "application/ld+json":
-            objects: list[dict[str, Any]] = []
-            try:
-                json.loads(script.text(), object_hook=lambda o, keep=objects.append: keep(o) or o)  # type: ignore[misc]
-            except (ValueError, RecursionError):
-                continue
-            for found in objects:
-                items = found.get("itemListElement")
-                if "BreadcrumbList" in str(found.get("@type")) and isinstance(items, list):
-                    items = [item for item in items if isinstance(item, dict)]
-                    items.sort(key=lambda item: str(item.get("position")).zfill(4))
-                    yield list(filter(None, (resolve(_url(item)) for item in items)))
+            with suppress(ValueError, RecursionError):
+                json.loads(script.text(), object_hook=keep, strict=False)
+    for items in lists:
+        items.sort(key=lambda item: str(item.get("position")).zfill(4))
+        yield list(filter(None, (resolve(_url(item)) for item in items)))
 
 
 def _url(item: Any) -> str:

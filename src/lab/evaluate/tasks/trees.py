@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
@@ -15,7 +15,7 @@ from lab.methods.hierarchy.categories import ancestors
 from lab.methods.hierarchy.ranker import ParentRanker
 from lab.pages.site import Site
 
-Method = Callable[[Site], Mapping[str, str]] | BaseEstimator
+Method: TypeAlias = Callable[[Site], Mapping[str, str]] | BaseEstimator
 
 
 def ancestor_overlap(found: list[str], gold: list[str], home: str) -> float:
@@ -81,7 +81,7 @@ class Trees:
         if not isinstance(method, BaseEstimator):
             return {name: method(self.sites[name]) for name in self.golds}
         require_choice("thing to leave out", self.leave_out, ("site", "generator"))
-        trees = {}
+        trees: dict[str, Mapping[str, str]] = {}
         for _, held in self.pages.dropna(subset="parent").groupby(self.leave_out)["site"]:
             if not (others := set(self.golds) - set(held)):
                 raise LabError(f"Leaving one {self.leave_out} out needs at least two.")

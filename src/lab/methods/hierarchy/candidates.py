@@ -43,7 +43,7 @@ def _gather(site: Site) -> Candidates:
     to_home = ((page, site.home) for page in survey.pages if page != site.home)
     pairs = sorted(set(to_home).union(*found.values()))
     rows = {pair: row for row, pair in enumerate(pairs)}
-    features = defaultdict(lambda: np.zeros(len(pairs), dtype=np.float32))
+    features: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(pairs), dtype=np.float32))
     for name, column in found.items():
         features[name][[rows[pair] for pair in column]] = list(column.values())
     for name, values in standing(survey, pairs).items():
@@ -54,11 +54,13 @@ def _gather(site: Site) -> Candidates:
 def _declared(site: Survey) -> list[tuple[str, str]]:
     """Child and parent: first what pages say of themselves, then what trails say of others."""
     own, others = [], []
+    # If no trail ever goes below home, they are decoration.
+    deep = any(set(site.outline[page].trail) - {site.home, page} for page in site.pages)
     for page in site.pages:
         outline = site.outline[page]
         trail = [site.first[crumb] for crumb in outline.trail]
         trail = trail[: trail.index(page)] if page in trail else trail
-        if trail:
+        if trail and deep:
             own.append((page, trail[-1]))
         if "up" in outline.turns:
             own.append((page, site.first[outline.turns["up"]]))

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from math import log
+from itertools import chain
 
 from lab.methods.hierarchy.survey import Survey
 
@@ -13,7 +13,8 @@ Evidence = Iterator[tuple[str, str, str, float]]
 _FOLDER_PAGE = re.compile(r"(^|/)((index|default|list|main|package-summary)(\.\w+)+)?$|\.\w+$")
 _ASIDE = re.compile(r"(?<![a-z])(tags?|author|archives?|search|sitemap|genindex)(?![a-z])", re.I)
 _NUMBER = re.compile(
-    r"(?:第\s*(?=\w+\s*[章部篇节])|(?:chapter|appendix|part|附录|付録|部分)\s*)(\d+|[A-Z]+\b|[一二三四五六七八九十]+)"
+    r"(?:第\s*(?=\w+\s*[章部篇节])|(?:chapter|appendix|part|附录|付録|部分)\s*)"
+    r"(\d+|(?-i:[A-Z]+)\b|[一二三四五六七八九十]+)"
     r"|((?:\d+|[A-Z](?=\.\d))(?:\.\d+)*)\.?\s",
     re.I,
 )
@@ -57,38 +58,24 @@ def listing(site: Survey) -> Evidence:
     }
     for child, listers in site.listers.items():
         sizes = {p: len(site.blocks[p][link.block]) for p, link in listers.items()}
-        best = sorted(
-            listers, key=lambda p: (listers[p].in_passing, site.uses[listers[p].block, child])
-        )[:12]
+        rank = {p: (link.in_passing, site.uses[link.block, child]) for p, link in listers.items()}
+        best = sorted(rank, key=rank.__getitem__)[:12]
         rivals = [p for p in best if p in above[child] and sizes[p] > 1]
         narrowest = min((site.listed[p] for p in rivals), default=0)
         for parent in best:
-            link = listers[parent]
+            link, listed = listers[parent], site.listed[parent]
             if parent == site.home:
                 yield child, parent, "home lists", 1
             elif link.in_passing or (sizes[parent] <= 2 and link.block in site.blocks[child]):
                 yield child, parent, "mentions", 1
             else:
+                repeated = site.block_uses[link.block] > 1
+                outranks = any(parent in above[r] and r not in above[parent] for r in rivals)
                 yield child, parent, "lists", 1
-                yield (
-                    child,
-                    parent,
-                    "exclusive block",
-                    site.exclusive[link.block] * (site.block_uses[link.block] > 1),
-                )
-                yield child, parent, "list share", sizes[parent] / (site.listed[parent] + 1)
-                yield (
-                    child,
-                    parent,
-                    "narrowest list",
-                    parent in rivals and site.listed[parent] == narrowest,
-                )
-                yield (
-                    child,
-                    parent,
-                    "lists a rival",
-                    any(parent in above[r] and r not in above[parent] for r in rivals),
-                )
+                yield child, parent, "exclusive block", repeated * site.exclusive[link.block]
+                yield child, parent, "list share", sizes[parent] / (listed + 1)
+                yield child, parent, "narrowest list", parent in rivals and listed == narrowest
+                yield child, parent, "lists a rival", outranks
 
 
 def siblings(site: Survey) -> Evidence:
@@ -97,12 +84,8 @@ def siblings(site: Survey) -> Evidence:
     for page in site.pages:
         folders[site.folder[page]].append(page)
     for folder, pages in folders.items():
-        counts = Counter(
-            p
-            for page in pages
-            for p in site.listers[page]
-            if site.folder[p] != folder and p != site.home
-        )
+        listers = (p for page in pages for p in site.listers[page] if p != site.home)
+        counts = Counter(p for p in listers if site.folder[p] != folder)
         for parent, count in counts.most_common(3):
             for page in pages if count > 1 else ():
                 yield page, parent, "lists its folder", count / max(site.listed[parent], len(pages))
@@ -161,10 +144,10 @@ def nesting(site: Survey) -> Evidence:
 
 def order(site: Survey) -> Evidence:
     """In reading order a parent comes first, has a higher heading, and lists its children."""
-    for chain in site.chains:
+    for run in site.chains:
         stack: list[str] = []
-        position = {page: i for i, page in enumerate(chain)}
-        for i, page in enumerate(chain):
+        position = {page: i for i, page in enumerate(run)}
+        for i, page in enumerate(run):
             while stack and site.outline[stack[-1]].level >= site.outline[page].level:
                 stack.pop()
             if stack:
@@ -177,7 +160,7 @@ def order(site: Survey) -> Evidence:
                 if position.get(parent, i) < i
                 and link.in_list
                 and not (link.in_passing or link.under)
-                and site.blocks[parent][link.block][0] == chain[position[parent] + 1]
+                and site.blocks[parent][link.block][0] == run[position[parent] + 1]
             ]
             if opened:
                 yield page, max(opened, key=position.__getitem__), "opens contents", 1
@@ -188,39 +171,35 @@ def order(site: Survey) -> Evidence:
 
 def names(site: Survey) -> Evidence:
     """The child's name extends the parent's: 3.2 and 3, Tea::Pot and Tea, "Pots_Tea" and "Tea"."""
-    last: dict[str, str] = {}
-    for page in dict.fromkeys([*(page for chain in site.chains for page in chain), *site.pages]):
-        title, heading = site.outline[page].title, site.outline[page].heading
-        if found := _NUMBER.match(title) or _NUMBER.match(heading):
-            number = "part" if _PART.match(found.string) else found[1] or found[2]
-            # Numbers start again in each part or book, so the latest holder is meant.
-            above = "part" if found[1] else number.rpartition(".")[0] or "chapter"
-            if number != "part" and above in last:
+    last: dict[str, str] = {}  # numbers start again in each part, so the latest holder is meant
+    for page in dict.fromkeys(chain(*site.chains, site.pages)):
+        outline = site.outline[page]
+        if found := _NUMBER.match(outline.title) or _NUMBER.match(outline.heading):
+            if _PART.match(found.string):
+                last["part"] = page
+                continue
+            above = "part" if found[1] else found[2].rpartition(".")[0] or "chapter"
+            if above in last:
                 yield page, last[above], "extends name", 1
-            last[number] = page
-            if found[1] and number != "part":
-                last["chapter"] = page
+            last |= {found[1]: page, "chapter": page} if found[1] else {found[2]: page}
     parts = {page: _TITLE_BREAK.split(site.outline[page].title) for page in site.pages}
     counts = Counter(part for page in parts for part in set(parts[page]))
-    called, scopes = defaultdict(list), defaultdict(list)
-    own = {}
+    own = {page: min(parts[page], key=counts.__getitem__) for page in site.pages}
+    word = {page: re.sub(r"<.*>", "", name).partition(" ")[0] for page, name in own.items()}
+    by_size = sorted(site.pages, key=site.listed.__getitem__)  # the largest namesake wins
+    called, scopes = {own[p]: p for p in by_size}, {word[p]: p for p in by_size if word[p]}
     for page in site.pages:
-        own[page] = min(parts[page], key=counts.__getitem__)
-        called[own[page]].append(page)
-        scopes[re.split(r"[\s<]", own[page])[0]].append(page)
-    for page in site.pages:
-        scope = re.split(r"\s", re.sub(r"<.*>", "", own[page]))[0].rpartition("::")[0]
-        for parent in sorted(scopes[scope], key=lambda p: -site.listed[p])[:1] if scope else ():
-            yield page, parent, "extends name", 1
+        if scope := scopes.get(word[page].rpartition("::")[0]):
+            yield page, scope, "extends name", 1
         for part in parts[page]:
-            if part != own[page] and len(called[part]) == 1 and called[part] != [site.home]:
-                yield page, called[part][0], "in title", 1
+            if part != own[page] and called.get(part, site.home) != site.home:
+                yield page, called[part], "in title", counts[part] < 0.9 * len(parts)
 
 
 def standing(site: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float]]:
     """What speaks for or against a candidate, whichever cue proposed it."""
     aside = {page for page in site.pages if _ASIDE.search(page)}
-    shape = {page: re.sub(r"\d+", "0", site.address[page].path) for page in site.pages}
+    shape = {page: re.sub(r"\d+", "0", page) for page in site.pages}
     return {
         "home": [p == site.home for _, p in pairs],
         "aside": [p in aside for _, p in pairs],

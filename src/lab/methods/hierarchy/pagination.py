@@ -13,7 +13,7 @@ _PAGE_KEYS = re.compile(r"(cur\w*|current)?_?pa?ge?(d|_?no|_?num|_?index)?|pn|st
 _FILE_ENDING = re.compile(r"(/(index|default))?\.\w+$|/$")
 _CERTAIN = re.compile(r"/(page[/_-]?|index[_-])\d+$")
 _POSSIBLE = re.compile(r"(/list[_-]\d+[_-]|/index|/list[_-]?|[/_-]p?)\d+$|/list$")
-_PAGE_NUMBER = re.compile(r"第\s*\d+\s*[页頁]|page\s*\d+|[\W\d_]", re.I)
+_PAGE_NUMBER = re.compile(r"第\s*\d+\s*[页頁]|page\s*\d+|[(（]\d+[)）]|[\W_]", re.I)
 
 
 def _stem(address: Address, number: re.Pattern[str]) -> tuple[str, frozenset[tuple[str, str]]]:
@@ -46,9 +46,10 @@ def first_pages(site: Site) -> dict[str, str]:
             if text not in pagers:
                 named[target] += 1
                 continue
-            # "Next" also joins a manual's sections, and "2" may be a footnote.
-            alike = possible[page][0] == possible[target][0], titles[page] == titles[target]
-            if any(alike) if pagers[text][1] else all(alike):
+            # "Next" also joins a manual's sections, and "2" may be a footnote or a slide.
+            numbered = pagers[text][1] in re.findall(r"\d+", target)
+            signs = possible[page][0] == possible[target][0], titles[page] == titles[target]
+            if numbered + sum(signs) >= 2:
                 leader[find(page)] = find(target)
     first: dict[str, str] = {}
     for page in sorted(site.ids, key=lambda p: (p != site.home, -named[p], len(p), p)):

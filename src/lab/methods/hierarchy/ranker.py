@@ -46,10 +46,10 @@ class ParentRanker(BaseEstimator):
             raise LabError("There is no page with a known parent to learn from.")
         x, right, sizes, weight = map(np.concatenate, zip(*examples, strict=True))
         # Hiding cues at random teaches each to stand alone, for sites that lack the others.
-        cue_of = [name.partition(":")[0] for name in names]
+        cue_of = np.array([name.partition(":")[0] for name in names])
         luck = np.random.default_rng(0).random((len(sizes), len(CUES))) >= self.dropout
         for cue, shown in zip(CUES, luck.T, strict=True):
-            x[np.ix_(~shown.repeat(sizes), np.equal(cue_of, cue))] = 0
+            x[np.ix_(~shown.repeat(sizes), cue_of == cue)] = 0
         x, starts, weight = csr_array(x, dtype=float), sizes.cumsum() - sizes, weight / weight.sum()
         row_weight = weight.repeat(sizes)
 

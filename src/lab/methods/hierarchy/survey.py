@@ -10,6 +10,12 @@ from lab.pages.site import Site
 
 
 class Survey:
+    """`pages` are the first pages, and each has the `links` of its later pages too.
+
+    `blocks[page][block]` are the targets of a page's own links, without menus and "next" links;
+    `listers[child][parent]` is such a link, and `listed[parent]` counts them.
+    """
+
     def __init__(self, site: Site) -> None:
         self.home, self.outline, self.address = site.home, site.outlines, site.addresses.of
         self.first = first = first_pages(site)
@@ -56,9 +62,8 @@ class Survey:
         self.listers: dict[str, dict[str, Link]] = {page: {} for page in self.pages}
         for page, links in self.links.items():
             own = [k for k in links if k.block in self.blocks[page] and not self.is_menu(k)]
-            for link in sorted(
-                own, key=lambda k: (k.in_passing, k.under is not None, -self.exclusive[k.block])
-            ):
+            own.sort(key=lambda k: (k.in_passing, k.under is not None, -self.exclusive[k.block]))
+            for link in own:
                 self.listers[link.target].setdefault(page, link)
         self.listed = Counter(parent for listers in self.listers.values() for parent in listers)
         self.chains = self._chains()

@@ -1,0 +1,223 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.base import BaseEstimator, clone
+
+import lab
+from lab import LabError, Site
+from lab.evaluate.tasks.trees import Trees, train_site_tree
+from lab.methods.hierarchy import ALL_CUES, ParentRanker, site_tree
+from lab.methods.hierarchy.categories import ancestors
+from lab.methods.hierarchy.ranker import shipped_ranker
+from lab.methods.hierarchy.survey import Survey
+
+HOME = "index.html"
+
+
+def a(href, text="link"):
+    return f'<a href="{href}">{text}</a>'
+
+
+def ul(*hrefs, name="list"):
+    return f'<ul class="{name}">' + "".join(f"<li>{a(href)}</li>" for href in hrefs) + "</ul>"
+
+
+def tree(pages, *empty):
+    return site_tree(Site.saved({HOME: ""} | dict.fromkeys(empty, "") | pages))
+
+
+CRUMBS = a("/") + a("tea.html") + a("green.html")
+ARROWS = " &gt; ".join([a("tea.html"), a("green.html"), "Longjing"])
+ITEMS = [{"position": 2, "item": {"@id": "/green.html"}}, {"position": 1, "item": "/tea.html"}]
+JSON_LD = json.dumps({"@graph": [{"@type": "BreadcrumbList", "itemListElement": ITEMS}]})
+
+
+@pytest.mark.parametrize(
+    "trail",
+    [
+        f'<div class="breadcrumb">{CRUMBS}{a("x.html")}</div>',
+        f'<nav aria-label="Breadcrumb">{CRUMBS}</nav>',
+        f'<ol itemtype="https://schema.org/BreadcrumbList">{CRUMBS}</ol>',
+        f'<script type="application/ld+json">{JSON_LD}</script>',
+        f"<p>当前位置：{ARROWS}</p>{a('other.html')}",
+        f"<p>{a('/')} &gt; {ARROWS}</p>{a('other.html')}",
+        f"<p>{a('http://127.0.0.9/', '主页')} &gt; {ARROWS}</p>",
+        f"<ul><li>{a('/')} »</li><li>{a('tea.html')} »</li><li>{a('green.html')} »</li></ul>",
+    ],
+)
+def test_breadcrumbs_place_the_page_and_its_ancestors(trail):
+    found = tree({"x.html": trail, "other.html": ul("x.html")}, "tea.html", "green.html")
+    assert ancestors(found, "x.html") == ["green.html", "tea.html", HOME]
+
+
+@pytest.mark.parametrize(
+    "up",
+    ['<link rel="up" href="b.html">', '<a accesskey="u" href="b.html">', a("b.html", "上一级")],
+)
+def test_up_links(up):
+    assert tree({"a.html": up}, "b.html")["a.html"] == "b.html"
+
+
+@pytest.mark.parametrize("text", ["{", "[1]", '{"@type": "BreadcrumbList", "itemListElement": 3}'])
+def test_broken_json_ld_is_ignored(text):
+    assert tree({"a.html": f'<script type="application/ld+json">{text}</script>'})
+
+
+def test_trails_that_never_leave_home_are_ignored():
+    found = tree({"news/1.html": f"<p>{a('/')} &gt; 正文</p>"}, "news/index.html")
+    assert found["news/1.html"] == "news/index.html"
+
+
+def test_numbered_slides_are_not_pagination():
+    pages = {HOME: a("news/7.html", "1") + a("news/8.html", "2")}
+    assert len(Survey(Site.saved(pages | {"news/7.html": "", "news/8.html": ""})).pages) == 3
+
+
+def test_masked_breadcrumbs_leave_no_trace():
+    pages = dict.fromkeys([HOME, "tea.html", "green.html"], "")
+    trail = f'<div class="breadcrumb">{CRUMBS}</div>'
+    masked = Site(pages | {"x.html": trail}, HOME, mask=".breadcrumb")
+    assert masked.outlines == Site(pages | {"x.html": ""}, HOME).outlines
+
+
+@pytest.mark.parametrize(
+    "first, second",
+    [
+        ("news/index.html", "news/list_4_2.html"),
+        ("news/index.html", "news/page/2/index.html"),
+        ("news.htm", "news/7.htm"),
+        ("list.asp?c=1", "list.asp?c=1&page=2"),
+    ],
+)
+def test_items_of_later_pages_belong_to_the_first(first, second):
+    items = [f"info/{n}.html" for n in range(6)]
+    pages = {
+        HOME: ul(first, name="menu"),
+        first: ul(*(f"/{item}" for item in items[:3])) + a(f"/{second}", "2"),
+        second: ul(*(f"/{item}" for item in items[3:])) + a(f"/{first}", "1"),
+    }
+    assert tree(pages, *items) == dict.fromkeys([*items, second], first) | {first: HOME}
+
+
+def test_a_folders_page_is_a_parent_without_linking():
+    assert tree({}, "news/index.html", "news/2006/1.html")["news/2006/1.html"] == "news/index.html"
+
+
+def test_the_narrowest_listing_wins():
+    items = [f"item/{name}.html" for name in "abcdef"]
+    pages = {"all.html": ul(*items), "green.html": ul(*items[:3]), "black.html": ul(*items[3:])}
+    found = tree(pages, *items)
+    assert [found[item] for item in items] == ["green.html"] * 3 + ["black.html"] * 3
+
+
+def test_highlighted_menu_item():
+    menu = f'<ul><li>{a("a.html")}</li><li class="on">{a("b.html")}</li></ul>'
+    assert tree({"x.html": menu}, "a.html", "b.html")["x.html"] == "b.html"
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        f"<ul><li>{a('a.html')}{ul('b.html', 'c.html')}</li></ul>",
+        f"<dl><dt>{a('a.html')}</dt><dd>{a('b.html')}</dd><dd>{a('c.html')}</dd></dl>",
+    ],
+)
+def test_nested_contents(contents):
+    found = tree({HOME: contents}, "a.html", "b.html", "c.html")
+    assert found == {"a.html": HOME, "b.html": "a.html", "c.html": "a.html"}
+
+
+def test_section_numbers_that_start_again_follow_the_reading_order():
+    titles = {"z": "第 1 章 茶", "y": "1. 绿茶", "x": "第 2 章 壶", "w": "1. 紫砂", "v": "1.1. 泥"}
+    pages = {
+        f"{name}.html": f'<title>{title}</title><link rel="next" href="{after}.html">'
+        for (name, title), after in zip(titles.items(), "yxwvu", strict=True)
+    }
+    found = tree(pages)
+    assert [found[f"{name}.html"] for name in "ywv"] == ["z.html", "x.html", "w.html"]
+
+
+NAMES = [HOME, "a.html", "a/index.html", "a/1.html", "a/index_2.html", "b.html", "b.html?page=2"]
+MARKUP = [
+    '<a href="/{}">link</a>',
+    '<a href="/{}">2</a>',
+    '<ul><li class="on"><a href="/{}">link</a>',
+    '<dl><dt><a href="/{}">link</a><dd>',
+    '<p class="breadcrumb"><a href="/{}">link</a>',
+    *(f'<a rel="{turn}" href="/{{}}">link</a>' for turn in ("up", "next", "prev")),
+]
+LINKS = st.lists(st.builds(str.format, st.sampled_from(MARKUP), st.sampled_from(NAMES)))
+
+
+@settings(deadline=None, max_examples=300)
+@given(st.dictionaries(st.sampled_from(NAMES), LINKS.map("".join), min_size=1))
+def test_any_link_graph_gives_one_tree_whatever_the_page_order(pages):
+    site = Site.saved(pages)
+    found = site_tree(site)
+    assert set(found) == set(pages) - {site.home}
+    assert all(ancestors(found, page)[-1] == site.home for page in found)
+    assert site_tree(Site.saved(dict(reversed(pages.items())))) == found
+
+
+def test_each_page_is_parsed_once(monkeypatch):
+    parsed, parse = [], Site.page
+    monkeypatch.setattr(Site, "page", lambda site, page: parsed.append(page) or parse(site, page))
+    site = Site.saved({HOME: a("a.html"), "a.html": ""})
+    assert site_tree(site) == {"a.html": HOME} and len(site.links) == 1
+    assert parsed == site.ids
+
+
+@pytest.fixture(scope="module")
+def task():
+    return Trees(lab.load("sites", sample=True))
+
+
+def test_scores_on_the_sample(task):
+    items = task.predict(ParentRanker())
+    assert items["correct"].mean() > 0.8
+    assert set(items["half"]) == {"development", "held out"}
+
+
+@pytest.mark.parametrize("column, sizes", [("site", [2, 2, 2]), ("generator", [1, 1, 2])])
+def test_no_site_is_scored_by_a_model_that_saw_it(task, column, sizes):
+    trained_on = []
+
+    class Spy(BaseEstimator):
+        def fit(self, sites, golds):
+            self.sites_ = sites
+            return self
+
+        def predict(self, site):
+            assert site not in self.sites_
+            trained_on.append(len(self.sites_))
+            return {}
+
+    Trees(task.pages.replace({"generator": {"college": "teashop"}}), column).predict(Spy())
+    assert sorted(trained_on) == sizes
+
+
+def test_one_site_cannot_be_left_out(task):
+    with pytest.raises(LabError, match="at least two"):
+        Trees(task.pages.query("site == 'college'")).predict(ParentRanker())
+
+
+def test_cues_limit_the_evidence(task):
+    assert clone(ParentRanker()).cues == ALL_CUES
+    assert {name.split(":")[0] for name in task.fit(ParentRanker(["url"])).weights_} == {
+        "url",
+        "page",
+    }
+    site = Site.saved({HOME: "", "a.html": a("b.html", "Up"), "b.html": ""})
+    assert task.fit(ParentRanker([])).predict(site)["a.html"] == HOME
+    with pytest.raises(LabError, match="Did you mean 'url'"):
+        task.fit(ParentRanker(["urls"]))
+
+
+def test_the_model_file(task):
+    text = train_site_tree(task.pages)
+    assert text == train_site_tree(task.pages)
+    assert set(ParentRanker.from_json(text).weights_) <= set(shipped_ranker().weights_)
+    with pytest.raises(LabError, match="format"):
+        ParentRanker.from_json('{"format": 0}')
