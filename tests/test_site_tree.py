@@ -113,8 +113,8 @@ def test_the_narrowest_listing_wins():
 
 
 def test_highlighted_menu_item():
-    menu = f'<ul><li>{a("a.html")}</li><li class="on">{a("b.html")}</li></ul>'
-    assert tree({"x.html": menu}, "a.html", "b.html")["x.html"] == "b.html"
+    menu = f'<ul><li>{a("/a.html")}</li><li class="on">{a("/b.html")}</li></ul>'
+    assert tree({"info/1.html": menu}, "a.html", "b.html")["info/1.html"] == "b.html"
 
 
 @pytest.mark.parametrize(
