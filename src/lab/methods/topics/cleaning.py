@@ -41,7 +41,8 @@ class Cleaning:
 
 def unflooded(reply: str, min_reply: int) -> str:
     """If all the reply's words repeat equally often, count each once; drop it if little is left."""
-    counts = Counter(Words()(reply))
+    # A segmenter would cut a run such as 顶顶顶顶顶 into unequal words.
+    counts = Counter(Words()(reply[: (reply * 2).find(reply, 1)]))
     repeats = set(counts.values())
     if len(repeats) > 1:
         return reply

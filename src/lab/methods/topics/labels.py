@@ -6,13 +6,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from lab.methods.topics.single_pass import sum_by
 from lab.text.normalise import canonical
-from lab.text.segment import Words
+from lab.text.segment import nouns
 
 OPENING = 200  # characters of the post that count, after the title
 
 
 def _content_words(text: str) -> list[str]:
-    words = [word for word in Words()(canonical(text)) if len(word) > 1 and not word.isdigit()]
+    words = [word for word in nouns(canonical(text)) if len(word) > 1 and not word.isdigit()]
     return words or [""]
 
 
