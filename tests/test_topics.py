@@ -152,9 +152,9 @@ def test_b_cubed_by_hand():
 
 
 def test_topics_get_keywords_and_their_most_central_title():
-    threads = pd.DataFrame({"title": ["小区停水", "小区停水水管", "水管停水", "夜市"], "text": ""})
+    threads = pd.DataFrame({"title": ["小区停水", "小区停水水管", "小区水管", "夜市"], "text": ""})
     described = topics.describe_topics(threads, np.array([5, 5, 5, 2]), keywords=1)
-    assert described.to_numpy().tolist() == [[1, "夜市", "夜市"], [3, "停水", "小区停水水管"]]
+    assert described.to_numpy().tolist() == [[1, "夜市", "夜市"], [3, "小区", "小区停水水管"]]
 
 
 def test_our_detector_beats_no_grouping_on_the_sample():

@@ -7,10 +7,15 @@ _HOMES = {
     "LabError": "lab.errors",
     "Page": "lab.pages.page",
     "Site": "lab.pages.site",
+    "classify": "lab.jobs.classify",
     "compare": "lab.evaluate.comparison",
+    "extract": "lab.jobs.extract",
     "load": "lab.data.loading",
-    "topics": "lab.jobs.topics",
+    "profiles": "lab.jobs.profiles",
     "start": "lab.workbench.experiment",
+    "topics": "lab.jobs.topics",
+    "train": "lab.jobs.train",
+    "tree": "lab.jobs.tree",
 }
 __all__ = list(_HOMES)
 

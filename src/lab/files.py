@@ -16,3 +16,8 @@ def whole_file(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def has_marker(path: Path, marker: str) -> bool:
+    """Whether a page begins with the mark by which `lab` knows its own."""
+    return path.is_file() and marker.encode() in path.read_bytes()[:500]

@@ -1,41 +1,136 @@
 """The commands that work on a user's own files."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from lab.cli.options import (
+    INPUT,
+    POSITIVE,
+    column_option,
+    method_option,
+    output_option,
+    worker_options,
+)
 from lab.data import outputs
-
-INPUT = click.Path(exists=True, path_type=Path)
-POSITIVE = click.FloatRange(0, 1e6, min_open=True)
-
-
-def key_values(
-    context: click.Context, option: click.Parameter, given: tuple[str, ...]
-) -> dict[str, str]:
-    if malformed := [pair for pair in given if "=" not in pair]:
-        raise click.BadParameter(f"{malformed[0]!r} is not of the form {option.metavar}.")
-    return dict(pair.split("=", 1) for pair in given)
+from lab.errors import LabError
+from lab.files import has_marker, whole_file
 
 
-def output_option(command: Callable[..., Any]) -> Callable[..., Any]:
-    text = "Where to write: .csv, .tsv, .jsonl or .xlsx."
-    return click.option("-o", "--out", required=True, type=Path, metavar="OUT", help=text)(command)
+def _write(rows: Iterable[dict[str, Any]], columns: list[str], out: Path) -> None:
+    click.echo(f"Wrote {outputs.write_rows(rows, columns, out):,} rows to {out}.")
 
 
-column_option = click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    metavar="NAME=HEADING",
-    callback=key_values,
-    help="Your table's heading for a column that lab does not recognise.",
+def _require_output(out: Path, *inputs: Path | None) -> None:
+    outputs.require_table_name(out)
+    outputs.require_apart(out, inputs)
+
+
+@click.command()
+@click.argument("pages", type=INPUT)
+@output_option
+@method_option
+@column_option
+@worker_options
+def extract(pages: Path, out: Path, **options: Any) -> None:
+    """Extract each page's type, headline, body, keywords, abstract and related links.
+
+    PAGES is a file, a folder, a zip or tar archive, a WARC, or a table with an html column.
+    """
+    from lab.jobs.extract import COLUMNS, extracted
+
+    _require_output(out, pages)
+    _write(extracted(pages, **options), COLUMNS, out)
+
+
+@click.command()
+@click.argument("pages", type=INPUT)
+@output_option
+@method_option
+@column_option
+@worker_options
+def profiles(pages: Path, out: Path, **options: Any) -> None:
+    """Extract the name, gender, title, role, birth and birthplace of each page's expert."""
+    from lab.jobs.profiles import COLUMNS, profiled
+
+    _require_output(out, pages)
+    _write(profiled(pages, **options), COLUMNS, out)
+
+
+@click.command()
+@click.argument("site", type=INPUT)
+@output_option
+@click.option(
+    "--base-url", metavar="URL", help="The home page's address, if links leave it unclear."
 )
-method_option = click.option(
-    "--method", type=click.Choice(["best", "paper"]), default="best", show_default=True
+@method_option
+@column_option
+def tree(site: Path, out: Path, **options: Any) -> None:
+    """Find each page's parent and category in a saved site, and write a view beside OUT."""
+    from lab.display.tree_page import MARKER, tree_page
+    from lab.jobs import tree as job
+
+    _require_output(out, site)
+    view = out.with_suffix(".html")
+    if view.exists() and not has_marker(view, MARKER):
+        raise LabError(
+            f"{view} is not a view that lab wrote, and would be lost; choose another output."
+        )
+    result = job.tree(site, **options)
+    with whole_file(view) as scratch:
+        scratch.write_text(tree_page(result[result["error"] == ""]), encoding="utf-8")
+        _write(result.to_dict("records"), job.COLUMNS, out)
+    click.echo(f"Home page: {result['id'][result['parent'].isna()].iloc[0]}\nView: {view}")
+
+
+@click.command()
+@click.argument("labelled", type=INPUT)
+@click.option("-o", "--out", required=True, type=Path, metavar="MODEL", help="Where to save it.")
+@click.option(
+    "--method",
+    type=click.Choice(["best", "paper", "keywords", "svm"]),
+    default="best",
+    show_default=True,
+    help="paper is naive Bayes on titles; keywords is Zhang, Li and Lu's.",
 )
+@click.option(
+    "--folds",
+    type=click.IntRange(0, 20),
+    default=5,
+    show_default=True,
+    help="Of cross-validation; 0 skips it.",
+)
+@column_option
+def train(labelled: Path, out: Path, **options: Any) -> None:
+    """Train a classifier on a table with label and title or text, or on one folder a class."""
+    from lab.jobs import train as job
+
+    model, score = job.train(labelled, out, **options)
+    for row in score.to_dict("records"):
+        click.echo(
+            "Cross-validated accuracy {accuracy:.3f} [{low:.3f}, {high:.3f}], mean recall "
+            "{macro_recall:.3f} ({folds} folds, {pages:,} distinct pages).".format_map(row)
+        )
+    if score.empty and options["folds"] > 1:
+        click.echo("There are too few distinct pages to cross-validate.")
+    click.echo(f"Saved a model of {len(model.classes)} classes to {out}.")
+
+
+@click.command()
+@click.argument("model", type=INPUT)
+@click.argument("pages", type=INPUT, metavar="INPUT")
+@output_option
+@click.option("--explain", is_flag=True, help="Add the words that decided each label.")
+@column_option
+@worker_options
+def classify(model: Path, pages: Path, out: Path, explain: bool, **options: Any) -> None:
+    """Label pages, or the rows of a table, with a model from lab train."""
+    from lab.jobs.classify import classified, columns_for
+
+    _require_output(out, model, pages)
+    _write(classified(model, pages, explain, **options), columns_for(explain), out)
 
 
 @click.command()
@@ -63,8 +158,7 @@ method_option = click.option(
 @column_option
 def topics(threads: Path, out: Path, weights: str, **options: Any) -> None:
     """Group a table of threads into topics, and rank the topics."""
-    outputs.require_table_name(out)
-    outputs.require_apart(out, [threads, options["replies"], options["judgements"]])
+    _require_output(out, threads, options["replies"], options["judgements"])
     from lab.jobs import topics as job
 
     result = job.topics(threads, weights=job.read_weights(weights) or None, **options)
@@ -77,4 +171,4 @@ def topics(threads: Path, out: Path, weights: str, **options: Any) -> None:
     click.echo(f"Wrote {len(result):,} threads in {len(hot):,} topics to {out}.{aside}")
 
 
-COMMANDS = (topics,)
+COMMANDS = (extract, tree, train, classify, profiles, topics)

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +32,17 @@ def require_table_name(out: Path) -> None:
         raise LabError(f"{out} must end in one of: {', '.join(_WRITERS)}.")
 
 
-def write_rows(rows: Rows, columns: Sequence[str], out: Path) -> None:
-    """Takes one row at a time, so that any number fit in memory."""
+def write_rows(rows: Rows, columns: Sequence[str], out: Path) -> int:
+    """Takes one row at a time, so that any number fit in memory. Returns how many there were."""
     require_table_name(out)
+    numbers = count()
     with whole_file(out) as scratch:
-        cells = ([_known(row.get(column)) for column in columns] for row in rows)
+        cells = (
+            [_known(row.get(name)) for name in columns]
+            for row, _ in zip(rows, numbers, strict=False)
+        )
         _WRITERS[out.suffix.lower()](cells, list(columns), scratch)
+    return next(numbers)
 
 
 def _known(value: Any) -> Any:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, select_autoescape
 
 from lab.data.runs import Run
 from lab.display import tables
+from lab.display.templates import templates
 
 MARKER = '<meta name="generator" content="lab-report">'
 
@@ -45,13 +45,6 @@ def _picture(path: Path) -> str:
     return "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
 
 
-templates = Environment(
-    loader=PackageLoader("lab.display"),
-    autoescape=select_autoescape(),
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
 _HELPERS: dict[str, Any] = {
     "claim_rows": claim_rows,
     "command": command,

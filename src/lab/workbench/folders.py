@@ -12,7 +12,7 @@ from lab import paths
 from lab.data.runs import Run, read_run, read_runs
 from lab.display.report import MARKER, html_report
 from lab.errors import LabError
-from lab.files import whole_file
+from lab.files import has_marker, whole_file
 
 _REMEDY = "Move it, or write to another folder with --out."
 
@@ -72,7 +72,7 @@ def require_replaceable(target: Path, incoming: set[str] | None = None) -> None:
 
 def require_own_report(out: Path) -> None:
     report = out / "report.html"
-    if report.exists() and not (report.is_file() and MARKER.encode() in report.read_bytes()[:500]):
+    if report.exists() and not has_marker(report, MARKER):
         raise LabError(f"{report} exists and is not a report that lab wrote. {_REMEDY}")
 
 

@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+INPUT = click.Path(exists=True, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+POSITIVE = click.FloatRange(0, 1e6, min_open=True)
+
+
+def key_values(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
+    if malformed := [pair for pair in given if "=" not in pair]:
+        raise click.BadParameter(f"{malformed[0]!r} is not of the form {option.metavar}.")
+    pairs = dict(pair.split("=", 1) for pair in given)
+    if len(pairs) < len(given):
+        raise click.BadParameter("each name may be given only once.")
+    return pairs
+
+
+output_option = click.option(
+    "-o",
+    "--out",
+    required=True,
+    type=Path,
+    metavar="OUT",
+    help="A .csv, .tsv, .jsonl or .xlsx file.",
+)
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="NAME=HEADING",
+    callback=key_values,
+    help="Your table's heading for a column that lab does not recognise.",
+)
+method_option = click.option(
+    "--method", type=click.Choice(["best", "paper"]), default="best", show_default=True
+)
+
+
+def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    jobs = click.option(
+        "--jobs", default=1, metavar="N", help="Processes to use; -1 for every core."
+    )
+    scheduler = click.option(
+        "--scheduler", metavar="ADDRESS", help="Send the work to a Dask cluster."
+    )
+    return jobs(scheduler(command))

@@ -1,0 +1,127 @@
+"""The files in a folder, an archive or a WARC, one at a time. Nothing is unpacked onto the disk."""
+
+import io
+import lzma
+import os
+import tarfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+from lab.data.inputs import limits
+from lab.errors import LabError
+from lab.text.decode import decode, encoding_of
+
+TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+WARCS = (".warc", ".warc.gz")
+DAMAGE = (BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class Member:
+    """`open` works only until the next member is asked for. A WARC knows `url` and `media`."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    url: str = ""
+    media: str = ""
+
+
+def members(path: Path) -> Iterator[Member]:
+    name = path.name.lower()
+    try:
+        if path.is_dir():
+            yield from _folder(path, "")
+        elif name.endswith(".zip"):
+            yield from _zip(path)
+        elif name.endswith(TARS):
+            yield from _tar(path)
+        elif name.endswith(WARCS):
+            yield from _warc(path)
+        else:
+            yield Member(path.name, partial(path.open, "rb"))
+    except (FileNotFoundError, PermissionError):
+        raise
+    except DAMAGE as error:
+        raise LabError(f"{path} is damaged or cut short ({error}).") from error
+
+
+def _refusal(cause: str) -> Callable[[], IO[bytes]]:
+    def refuse() -> IO[bytes]:
+        raise LabError(cause)
+
+    return refuse
+
+
+def _readable(name: str) -> str:
+    """Python escapes the bytes of a name that is not UTF-8, as one from Chinese Windows is not."""
+    try:
+        return name.encode().decode()
+    except UnicodeError:
+        return decode(os.fsencode(name))
+
+
+def _folder(folder: Path, prefix: str) -> Iterator[Member]:
+    for entry in sorted(os.listdir(folder)):  # noqa: PTH208 (names alone keep a huge folder small)
+        path, name = folder / entry, prefix + _readable(entry)
+        if path.is_file():
+            yield Member(name, partial(path.open, "rb"))
+        elif not path.is_dir() or path.resolve() in (folder.resolve(), *folder.resolve().parents):
+            yield Member(name, _refusal("not a file, or a link that leads nowhere"))
+        elif not os.access(path, os.R_OK):
+            yield Member(name, _refusal("a folder that may not be read"))
+        elif not entry.startswith("."):
+            yield from _folder(path, name + "/")
+
+
+def _zip(path: Path) -> Iterator[Member]:
+    with ZipFile(path) as archive:
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        limits.require_expansion(path, sum(entry.file_size for entry in entries))
+        # Names not flagged as UTF-8 are in their maker's code page, which zipfile reads as cp437.
+        raw = {e: e.orig_filename.encode("cp437") for e in entries if not e.flag_bits & 0x800}
+        encoding = encoding_of(b"\n".join(raw.values()))
+        names = {e: raw[e].decode(encoding, "replace") if e in raw else e.filename for e in entries}
+        for entry in sorted(entries, key=lambda entry: names[entry].split("/")):
+            locked = _refusal("locked with a password") if entry.flag_bits & 1 else None
+            yield Member(names[entry].replace("\\", "/"), locked or partial(archive.open, entry))
+
+
+def _tar(path: Path) -> Iterator[Member]:
+    with tarfile.open(path, encoding="utf-8") as archive:
+        while entry := archive.next():
+            limits.require_expansion(path, entry.offset_data + entry.size)
+            name = _readable(entry.name).removeprefix("./")
+            if entry.isfile():
+                yield Member(name, partial(tarfile.ExFileObject, archive, entry))
+            elif not entry.isdir():
+                yield Member(name, _refusal("a link or a device, not a file"))
+            vars(archive)["members"].clear()  # or tarfile would remember every entry
+
+
+def _warc(path: Path) -> Iterator[Member]:
+    from fastwarc.warc import ArchiveIterator
+
+    expanded = 0
+    with path.open("rb") as file:
+        for record in ArchiveIterator(file, auto_decode="all"):
+            limits.require_expansion(path, expanded := expanded + record.content_length)
+            if record.headers.get("WARC-Type") in ("response", "resource", "revisit"):
+                yield _response(record)
+
+
+def _response(record: Any) -> Member:
+    url, http = record.headers.get("WARC-Target-URI", "").strip("<>"), record.http_headers
+    media = (http or record.headers).get("Content-Type", "").partition(";")[0].strip().lower()
+    status = http.status_code if http else 200
+    if 300 <= status < 400 or not url.startswith("http"):
+        return Member(url, io.BytesIO, url, "redirect" if url.startswith("http") else "crawl log")
+    if record.headers.get("WARC-Type") == "revisit":
+        return Member(url, io.BytesIO, url, "revisit")
+    if status != 200:
+        return Member(url, _refusal(f"the server answered {status}"), url, media)
+    return Member(url, lambda: record.reader, url, media)

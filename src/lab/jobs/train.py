@@ -1,0 +1,103 @@
+"""`lab train`: fit a classifier to a user's labelled pages, and say how good it is."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from lab.data import model_files, outputs
+from lab.data.inputs.columns import Shape
+from lab.data.inputs.documents import Document, is_table, read_documents
+from lab.data.inputs.tables import Source, name_of
+from lab.errors import LabError, require_choice
+from lab.evaluate import splits
+from lab.evaluate.comparison import compare
+from lab.evaluate.duplicates import distinct
+from lab.evaluate.tasks.classification import Classification
+from lab.jobs.classify import fields_of
+from lab.jobs.pagewise import Row, each_page
+from lab.methods.classification.model import Model
+from lab.methods.classification.terms import FIELDS, METHODS
+from lab.methods.classification.training import TextClassifier
+from lab.parallel import Workers
+from lab.text.reuse import reusing
+
+MAX_CLASSES = 500
+log = logging.getLogger("lab")
+
+
+def _labelled_row(document: Document) -> Row:
+    if "label" in document.cells and not document.cells["label"]:
+        raise LabError("it has no label")
+    return fields_of(document)
+
+
+def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
+    """`id, label` and the text fields, from a table or from one folder a class."""
+    needed = [["label"], ["title", "text", "html"]]
+    shape = Shape(["id", "label", "html", *FIELDS], needed, columns or {}, bare_lines=True)
+    pages = pd.DataFrame(each_page(_labelled_row, read_documents(source, shape), Workers()))
+    pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS]).fillna("")
+    if not is_table(source):
+        pages = pages.assign(label=_folders(pages["id"]))
+        if loose := list(pages["id"][pages["label"] == ""]):
+            log.warning(
+                "%d files are in no class's folder, and were left out: %s",
+                len(loose),
+                ", ".join(loose[:10]),
+            )
+        pages = pages[pages["label"] != ""]
+    classes = pages["label"].unique()
+    if len(classes) < 2:
+        found = f"only the class {classes[0]!r}" if len(classes) else "no folder for each class"
+        raise LabError(f"{name_of(source)} has {found}, and training needs two classes or more.")
+    if len(classes) > MAX_CLASSES:
+        raise LabError(
+            f"{name_of(source)} has {len(classes):,} labels, past the limit of {MAX_CLASSES}; is that the right column?"
+        )
+    return pages.reset_index(drop=True)
+
+
+def _folders(ids: pd.Series) -> list[str]:
+    """Each file's folder, at the first level that has more than one: archives add a top folder."""
+    paths = [name.split("/")[:-1] for name in ids]
+    levels = [[path[depth] if depth < len(path) else "" for path in paths] for depth in range(4)]
+    return next((level for level in levels if len(set(level) - {""}) > 1), levels[0])
+
+
+def with_groups(pages: pd.DataFrame) -> pd.DataFrame:
+    """Without copies, and with near-copies grouped, by all the text that each page has."""
+    whole = pages.filter(["title", "text"]).agg("\n".join, axis=1)
+    return distinct(pages.assign(whole=whole), "whole").drop(columns="whole")
+
+
+def train(
+    labelled: Source,
+    out: str | Path | None = None,
+    *,
+    method: str = "best",
+    folds: int = 5,
+    columns: Mapping[str, str] | None = None,
+) -> tuple[Model, pd.DataFrame]:
+    """The model, also saved to `out` if that is given, and its cross-validated score.
+
+    `method` is "best", "paper" (titles and naive Bayes), "keywords" or "svm". The score's table is
+    empty if `folds` is 0 or the pages are too few.
+    """
+    require_choice("method", method, METHODS)
+    if out is not None:
+        outputs.require_apart(Path(out), [labelled if isinstance(labelled, str | Path) else None])
+    pages, score = read_labelled(labelled, columns), pd.DataFrame()
+    with reusing():
+        model = TextClassifier(method).fit(pages, pages["label"]).model_
+    scored = with_groups(pages) if folds > 1 else pages[:0]
+    parts = splits.folds(scored, folds) if len(scored) else []
+    if parts and all(scored["label"].iloc[rows].nunique() > 1 for rows, _ in parts):
+        result = compare(
+            {method: TextClassifier(method)}, Classification(scored, parts), reuse=True
+        )
+        score = result.table(also=("macro_recall",)).assign(pages=len(scored), folds=len(parts))
+    if out is not None:
+        model_files.write_model(vars(model), Path(out))
+    return model, score
