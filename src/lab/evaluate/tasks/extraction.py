@@ -4,9 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
+from urllib.parse import urlsplit
 
 import pandas as pd
+from sklearn.base import clone
 
+from lab.errors import LabError
+from lab.evaluate import splits
 from lab.evaluate.metrics import Metric, mean_of
 from lab.pages.page import Page
 from lab.text.normalise import unspaced
@@ -26,19 +31,40 @@ def bigram_scores(found: str, gold: str) -> tuple[float, float, float]:
 
 @dataclass(frozen=True, eq=False)
 class Extraction:
-    """`pages` has `id`, `html` and the gold `text`. A page without gold cannot be scored."""
+    """`pages` has `id`, `url`, `html` and the gold `text`. A page without gold cannot be scored.
+
+    A learner (`prepare`, `fit`, `predict`) is cross-validated by host. Score that, not
+    `main_text`, on the pages that the shipped model was learnt from.
+    """
 
     pages: pd.DataFrame
+    folds: int = 5
 
     @property
     def metrics(self) -> dict[str, Metric]:
         return {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
-    def predict(self, method: Callable[[Page], str]) -> pd.DataFrame:
-        pages = self.pages[self.pages["text"].str.strip() != ""].reset_index(drop=True)
-        found = [method(Page(html)) for html in pages["html"]]
+    def predict(self, method: Callable[[Page], str] | Any) -> pd.DataFrame:
+        hosts = self.pages["url"].map(lambda url: urlsplit(url).hostname or "")
+        pages = self.pages.assign(host=hosts, half=splits.halves(hosts))
+        pages = pages[pages["text"].str.strip() != ""].reset_index(drop=True)
+        if callable(method):
+            found = [method(Page(html)) for html in pages["html"]]
+        else:
+            found = self._cross_validated(method, pages)
         scores = pd.DataFrame(
             map(bigram_scores, found, pages["text"]), columns=["precision", "recall", "f1"]
         )
         items = pages.drop(columns=["html", "text"]).assign(predicted=found, unit=pages["id"])
         return items.join(scores).assign(clean=scores["f1"] >= CLEAN)
+
+    def _cross_validated(self, learner: Any, pages: pd.DataFrame) -> list[str]:
+        if pages["host"].nunique() < 2:
+            raise LabError("Scoring a learner needs pages from at least two hosts.")
+        prepared = [learner.prepare(Page(html)) for html in pages["html"]]
+        found = pd.Series("", index=pages.index)
+        by_host = pd.DataFrame({"group": pages["host"], "label": pages.get("kind", "")})
+        for train, test in splits.folds(by_host, self.folds):
+            fitted = clone(learner).fit([prepared[row] for row in train], pages["text"].iloc[train])
+            found.iloc[test] = fitted.predict([prepared[row] for row in test])
+        return found.tolist()

@@ -1,0 +1,81 @@
+"""Stage 4: from each block's probability to the body."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lab.methods.extraction import cues
+from lab.methods.extraction.blocks import Layout, cut
+from lab.methods.extraction.features import Features
+from lab.methods.extraction.headline import find_headline
+from lab.methods.extraction.model import BlockModel, shipped_model
+from lab.pages.page import Page
+
+
+@dataclass(frozen=True)
+class TextBlock:
+    text: str
+    kept: bool
+    probability: float
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """All that the model reads of a page. `features` is None if the page has no text."""
+
+    texts: list[str]
+    headline: str
+    features: Features | None
+
+    def judge(self, model: BlockModel) -> tuple[np.ndarray, list[int]]:
+        """Each block's probability, and the numbers of those kept."""
+        if self.features is None:
+            return np.zeros(0), []
+        belief = model.beliefs(self.features)
+        return belief, _tidied(best_cut(belief, self.features.size), self.texts, self.features)
+
+    def body(self, model: BlockModel) -> str:
+        return "\n".join(self.texts[block] for block in self.judge(model)[1])
+
+
+def measure(page: Page, layout: Layout) -> Measured:
+    headline, block = find_headline(page, layout)
+    description = page.description or page.meta("og:description")
+    features = Features(layout, block, description) if layout.texts else None
+    return Measured(layout.texts, headline, features)
+
+
+def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
+    """The likeliest blocks, as many as make the expected F1 greatest.
+
+    A fixed threshold would return nothing from a page on which the model is unsure.
+    """
+    order = np.argsort(-belief, kind="stable")
+    right = np.cumsum((belief * size)[order])
+    count = np.argmax(right / (np.cumsum(size[order]) + right[-1])) + 1
+    return sorted(order[:count].tolist())
+
+
+def _tidied(kept: list[int], texts: list[str], features: Features) -> list[int]:
+    """Drop what users never want, though the gold sometimes keeps it."""
+    kept = [block for block in kept if not cues.DISCLAIMER.match(texts[block])]
+    if len(kept) > 1 and features.headline in kept:
+        kept.remove(features.headline)
+    unlinked = [place for place, block in enumerate(kept) if features.link[block] < cues.ALL_LINK]
+    return kept[unlinked[0] : unlinked[-1] + 1] if unlinked else kept
+
+
+def main_text(page: Page) -> str:
+    """The body, one line a paragraph."""
+    return measure(page, cut(page)).body(shipped_model())
+
+
+def text_blocks(page: Page) -> list[TextBlock]:
+    """Every block of text in reading order, with the verdict on it."""
+    measured = measure(page, cut(page))
+    belief, kept = measured.judge(shipped_model())
+    chosen = set(kept)
+    return [
+        TextBlock(text, block in chosen, float(belief[block]))
+        for block, text in enumerate(measured.texts)
+    ]

@@ -1,0 +1,186 @@
+"""Stage 2: describe each block by named numbers. Running sums keep the work linear."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from lab.methods.extraction import cues
+from lab.methods.extraction.blocks import BIT, Layout
+
+Columns = dict[str, np.ndarray]
+
+_CLASS = np.zeros(0x10000, dtype=np.uint8)  # 1 stop, 2 comma, 3 digit, 4 wide character
+_CLASS[0x3040:0xA000] = _CLASS[0xAC00:0xD7A4] = 4
+for _number, _characters in enumerate((cues.STOPS, cues.COMMAS, "0123456789"), 1):
+    _CLASS[list(map(ord, _characters))] = _number
+_CLUTTER = [list(BIT).index(hint) for hint in cues.CLUTTER]
+_FURNITURE = [list(BIT).index(hint) for hint in cues.FURNITURE]
+_IS, _IN = [f"is {hint}" for hint in BIT], [f"in {hint}" for hint in BIT]
+
+
+def _firsts(keys: Iterable[Hashable]) -> np.ndarray:
+    """For each key, the place where it first occurs."""
+    seen: dict[Hashable, int] = {}
+    return np.array([seen.setdefault(key, place) for place, key in enumerate(keys)])
+
+
+class Features:
+    """The measures of a layout that has at least one block. `headline` is a block, or -1."""
+
+    def __init__(self, layout: Layout, headline: int, description: str) -> None:
+        self.start, self.end = np.array(layout.starts), np.array(layout.ends)
+        self.parent, self.leaf = np.array(layout.parents), np.array(layout.leaves)
+        self.place, self.headline = np.arange(len(self.leaf)), headline
+        self.around = [self.parent[self.leaf], self.parent[self.parent[self.leaf]]]
+        # Blocks styled alike, such as all of a thread's posts, tend to share a fate.
+        style = _firsts(layout.styles)
+        self.siblings = np.unique(style * len(style) + style[self.parent], return_inverse=True)[1]
+        self.alike = [style[self.leaf], self.siblings[self.leaf], self.siblings[self.around[0]]]
+
+        text = self._wording(layout, description)
+        self.fixed = text | self._position(text) | self._hints(layout)
+        self.first_guess = self._guess(self.fixed)
+        self._fixed_rows = np.array(list(self.fixed.values()))
+
+    def names(self) -> list[str]:
+        return list(self.fixed | self.context(self.first_guess))
+
+    def table(self, belief: np.ndarray) -> np.ndarray:
+        """One row for each of `names`, one column a block."""
+        return np.concatenate([self._fixed_rows, list(self.context(belief).values())])
+
+    def _wording(self, layout: Layout, description: str) -> Columns:
+        texts, lead = layout.texts, description[:24]
+        length = np.array(list(map(len, texts)))
+        codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), dtype=np.uint32)
+        classes = _CLASS.take(codes, mode="clip")
+        counts = np.bincount(np.repeat(self.place * 5, length) + classes, minlength=5 * len(texts))
+        _, stops, commas, digits, wide = counts.reshape(-1, 5).T
+        self.size = size = length + (cues.WIDE - 1) * wide
+        self.link = link = np.minimum(np.array(layout.linked) / length, 1)
+        first = _firsts(texts)
+        self.prose = size * (1 - link) * np.minimum(size / 80, 1) * (first == self.place) + 1e-3
+
+        found = np.zeros((4, len(texts)))
+        for block in np.flatnonzero((link < 1) & (length > 3)).tolist():
+            text = texts[block]
+            found[0, block] = len(text) < 400 and cues.NOTICE.search(text) is not None
+            if len(text) > 10 and len(lead) > 10 and block != self.headline:
+                found[1, block] = lead in text or text[:24] in description
+            found[2, block] = "..." in text[-12:] or "…" in text[-12:]
+        for block in np.flatnonzero((digits > 0) & (length < 100)).tolist():
+            found[3, block] = cues.DATE.search(texts[block]) is not None
+        return dict(zip(("notice", "in description", "cut off", "date"), found, strict=True)) | {
+            "size": np.log(size) / 3,
+            "long": np.minimum(size / 200, 1),
+            "link share": link,
+            "all link": link > 0.9,
+            "stops": np.log1p(stops),
+            "commas": np.log1p(commas),
+            "digits": digits / length,
+            "ends a sentence": classes[length.cumsum() - 1] == 1,
+            "copies": np.log(np.bincount(first)[first]),
+            "repeat": first != self.place,
+        }
+
+    def _position(self, text: Columns) -> Columns:
+        size, link, after = self.size, self.link, self.place > self.headline
+        long_link = (link > 0.8) & (size > 30) & (self.place != self.headline)
+        long_links, paragraphs, dates, described, prose = self._totals(
+            long_link, size * (1 - link) > 60, text["date"], text["in description"], self.prose
+        )
+        blocks = self.end - self.start
+        # A card advertises another page. Posts are dated boxes that are styled alike.
+        card = (long_links > 0) & (paragraphs <= long_links) & (blocks < 12)
+        dated = (dates > 0) & (blocks > 2) & ~card
+        post = dated & (np.bincount(self.siblings, dated)[self.siblings] > 1) & (dates < 5)
+        in_card, in_post = np.minimum(self._inherited(np.array([card, post])), 1)
+        self.prose_share = prose / prose[-1]
+        shared = np.ones(len(size))
+        with_headline = np.flatnonzero((self.start <= self.headline) & (self.headline < self.end))
+        for box in with_headline[:30][::-1].tolist():
+            shared[self.start[box] : self.end[box]] = self.prose_share[box]
+        passed = np.cumsum(after * (size * link + self.prose / 4))
+        return {
+            "in card": in_card,
+            "in post": in_post,
+            "beside description": described[self.around[0]] > 0,
+            "near description": described[self.around[1]] > 0,
+            "headline": self.place == self.headline,
+            "after headline": after,
+            "blocks from headline": np.log1p(abs(self.place - self.headline)) / 3 * (self.headline >= 0),
+            "soon after headline": after * np.exp(-passed / 1000),
+            "box shared with headline": shared,
+        }
+
+    def _hints(self, layout: Layout) -> Columns:
+        flags = (np.array(layout.hints) >> np.arange(len(BIT))[:, None]) & 1
+        # A hint on a box that holds the whole page, like "layout-sidebar", tells nothing.
+        inherited = np.minimum(self._inherited(flags * (1 - self.prose_share)), 1)
+        self.clutter = inherited[_CLUTTER].max(axis=0)
+        columns = dict(zip(_IS, flags[:, self.leaf], strict=True))
+        columns |= dict(zip(_IN, inherited, strict=True))
+        self.furniture, self.related = inherited[_FURNITURE].max(axis=0), columns["in related"]
+        # Comments are the body of a thread, but not of an article.
+        counts = dict(zip(BIT, np.log1p(flags.sum(axis=1)) / 3, strict=True))
+        page = {f"page {hint}": counts[hint] for hint in ("thread", "post", "comment")} | {
+            "page prose": np.log1p(self.prose.sum()) / 8,
+            "page headline": self.headline >= 0,
+            "bias": 3,  # more than 1, so that its weight is penalised less
+        }
+        return columns | {name: np.full(len(self.leaf), value) for name, value in page.items()}
+
+    def _guess(self, known: Columns) -> np.ndarray:
+        """Unlinked prose soon after the headline, outside the clutter."""
+        near = np.where(known["after headline"], known["soon after headline"], 0.2)
+        doubts = (1 - self.clutter) * (1 - 0.8 * known["in card"]) * (1 - 0.8 * known["notice"])
+        return self.prose / self.size * (near * doubts + 0.01)
+
+    def context(self, belief: np.ndarray) -> Columns:
+        """Where each block stands towards the text that is so far believed to be the body."""
+        mass = belief * self.size + 1e-6
+        whole = mass.sum()
+        held, size, linked = self._totals(mass, self.size, self.size * self.link)
+        columns = {"belief": belief}
+        measures = np.array([held / whole, held / size, linked / size, np.log(self.end - self.start) / 4])
+        for level, box in enumerate(self.around, 1):
+            for name, row in zip(("share", "purity", "links", "blocks"), measures[:, box], strict=True):
+                columns[f"box {level} {name}"] = row
+        for level, kind in enumerate(self.alike, 1):
+            total = np.bincount(kind, mass)[kind]
+            columns[f"style {level} share"] = total / whole
+            columns[f"style {level} purity"] = total / np.bincount(kind, self.size)[kind]
+            columns[f"style {level} blocks"] = np.log(np.bincount(kind)[kind]) / 3
+        direct = np.bincount(self.around[0], mass, len(held))
+        direct += np.bincount(self.parent, direct, len(held)) / 2
+        columns["density"] = direct[self.around[0]] / direct.max()
+        for name, merit in (("fittest", held / (whole + size)), ("densest", direct)):
+            best = merit.argmax()
+            gap = np.maximum(self.start[best] - self.place, self.place + 1 - self.end[best])
+            columns[f"in {name} box"] = gap <= 0
+            columns[f"from {name} box"] = np.log1p(np.maximum(gap, 0)) / 3
+            columns[f"after {name} box"] = self.place >= self.end[best]
+        padded = np.concatenate([np.zeros(4), belief, np.zeros(4)])
+        window = np.convolve(padded, np.full(4, 0.25), "valid")
+        return columns | {
+            "previous": padded[3:-5],
+            "next": padded[5:-3],
+            "previous four": window[:-5],
+            "next four": window[5:],
+        }
+
+    def _totals(self, *columns: np.ndarray) -> np.ndarray:
+        """For each box, the sums over its blocks."""
+        running = np.zeros((len(columns), len(self.leaf) + 1))
+        np.cumsum(columns, axis=1, out=running[:, 1:])
+        return running[:, self.end] - running[:, self.start]
+
+    def _inherited(self, values: np.ndarray) -> np.ndarray:
+        """For each block, the sums over all boxes around it."""
+        rows, boxes = np.nonzero(values)
+        width, found = len(self.leaf) + 1, values[rows, boxes]
+        opening, closing = (
+            np.bincount(rows * width + edge[boxes], found, len(values) * width)
+            for edge in (self.start, self.end)
+        )
+        return (opening - closing).reshape(-1, width).cumsum(axis=1)[:, :-1]

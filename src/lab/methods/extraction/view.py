@@ -1,0 +1,119 @@
+"""Stage 5: the whole description of a page, built around its body."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urljoin
+
+import numpy as np
+from selectolax.lexbor import LexborNode
+
+from lab.methods.extraction import cues
+from lab.methods.extraction.blocks import Layout, cut
+from lab.methods.extraction.body import measure
+from lab.methods.extraction.features import Features
+from lab.methods.extraction.model import shipped_model
+from lab.methods.extraction.summary import abstract, keywords
+from lab.pages.page import Page, link_text
+
+PageType = Literal["topic", "hub", "picture"]
+
+
+@dataclass(frozen=True)
+class DocView:
+    """A topic page tells something, a hub lists other pages, a picture page mainly shows."""
+
+    type: PageType
+    title: str
+    keywords: list[str]
+    abstract: str
+    text: str
+    related_links: list[tuple[str, str]]  # text and address; for a hub, what it lists
+
+
+def doc_view(page: Page, url: str = "") -> DocView:
+    """Describe any page. `url` only serves to make its links absolute."""
+    layout = cut(page)
+    measured = measure(page, layout)
+    belief, kept = measured.judge(shipped_model())
+    features, text = measured.features, "\n".join(layout.texts[block] for block in kept)
+    title = measured.headline or _line_above(layout, kept) or page.title
+    kind: PageType = "picture" if any(_is_large(node) for _, node in layout.pictures) else "topic"
+    links = []
+    if features:
+        kind = _page_type(layout, features, belief, kept)
+        blocks = _listed(features) if kind == "hub" else _related(layout, features, kept)
+        links = _addresses(page, url, [link for block in blocks for link in layout.links[block]])
+    return DocView(kind, title, keywords(page, title, text), abstract(page, text), text, links)
+
+
+def _line_above(layout: Layout, kept: list[int]) -> str:
+    """Where nothing marks the headline, it is the last line up to the body that reads like one."""
+    for block in range(kept[0], max(kept[0] - 4, -1), -1) if kept else ():
+        if not layout.linked[block] and cues.HEADLINE.fullmatch(layout.texts[block]):
+            return layout.texts[block]
+    return ""
+
+
+def _is_large(picture: LexborNode) -> bool:
+    """Unless its size, its name or a link to another page shows it to be an ornament."""
+    get, parent = picture.attrs.get, picture.parent
+    sides = [re.fullmatch(r"(\d{1,5})(px)?", get(side) or "") for side in ("width", "height")]
+    target = parent.attrs.get("href") if parent and parent.tag == "a" else None
+    return not (
+        any(side and int(side[1]) < cues.MIN_PICTURE for side in sides)
+        or cues.ORNAMENT.search(f"{(get('src') or '')[-60:]} {get('class')}")
+        or (target and not cues.PICTURE_FILE.search(target))
+    )
+
+
+def _listed(features: Features) -> list[int]:
+    """Links as long as a headline, outside the page's furniture."""
+    long = features.size * features.link >= cues.MIN_LINK
+    return np.flatnonzero(long & (features.link > 0.4) & (features.furniture < 0.5)).tolist()
+
+
+def _page_type(layout: Layout, features: Features, belief: np.ndarray, kept: list[int]) -> PageType:
+    own = features.size * (1 - features.link) * (1 - features.fixed["in card"])
+    told = (own * belief)[kept].sum()
+    listed = (features.size * features.link)[_listed(features)].sum()
+    first = features.headline + 1 if features.headline >= 0 else min(kept, default=0)
+    last = max([first, *kept]) + 1
+    shown = sum(first <= block <= last and _is_large(node) for block, node in layout.pictures)
+    if told < cues.HUB_TEXT and listed > cues.HUB_RATIO * told:
+        return "hub"
+    return "picture" if told < cues.TEXT_PER_PICTURE * shown else "topic"
+
+
+def _related(layout: Layout, features: Features, kept: list[int]) -> list[int]:
+    """The links under a label like "相关阅读", or in a box so named."""
+    found, patience, body = [], 0, set(kept)
+    for block, text in enumerate(layout.texts):
+        if cues.RELATED.match(text):
+            patience = 3  # dates and summaries may lie between the links
+        elif len(text) < 30 and cues.OTHER_LIST.match(text):
+            patience = 0
+        if features.link[block] > 0.4 and (patience > 0 or features.related[block] > 0.5):
+            found.append(block)
+            patience = 3 if patience > 0 else 0
+        else:
+            patience -= 1 + (block in body and not cues.RELATED.match(text))
+    return [block for block in found if features.furniture[block] < 0.5]
+
+
+def _addresses(page: Page, url: str, anchors: list[LexborNode]) -> list[tuple[str, str]]:
+    if base := page.dom.css_first("base[href]"):
+        url = _joined(url, base.attrs.get("href") or "")
+    links: dict[str, str] = {}
+    for anchor in dict.fromkeys(anchors):
+        href, text = (anchor.attrs.get("href") or "").strip(), link_text(anchor)
+        if len(text) > 3 and cues.PAGE_ADDRESS.match(href):
+            links.setdefault(_joined(url, href), text)
+    return [(text, address) for address, text in links.items() if address != url]
+
+
+def _joined(base: str, href: str) -> str:
+    with suppress(ValueError):  # a malformed address stays as written
+        return urljoin(base, href)
+    return href
