@@ -49,8 +49,15 @@ class Page:
         return self.meta("keywords")
 
     def meta(self, name: str) -> str:
-        node = self.dom.css_first(f'meta[name="{name}" i], meta[property="{name}" i]')
-        return squeeze(node.attrs.get("content") or "") if node else ""
+        return squeeze(self._metas.get(name.lower(), ""))
+
+    @cached_property
+    def _metas(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for get in (node.attributes.get for node in self.dom.tags("meta")):
+            for name in filter(None, (get("name"), get("property"))):
+                found.setdefault(name.lower(), get("content") or "")
+        return found
 
     @cached_property
     def text(self) -> str:

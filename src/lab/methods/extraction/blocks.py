@@ -1,8 +1,10 @@
 """Stage 1: one walk over the DOM cuts the text into blocks, and notes how they nest."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
 from selectolax.lexbor import LexborNode
 
 from lab.methods.extraction import cues
@@ -10,145 +12,150 @@ from lab.pages.page import Page
 
 BIT = {hint: 1 << place for place, hint in enumerate(cues.HINTS)}
 _WORDS = {word: BIT[hint] for hint, words in cues.HINTS.items() for word in words.split()}
+_PREFIX = re.compile("|".join(sorted((w for w in _WORDS if len(w) > 3), key=len, reverse=True)))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Layout:
     """The blocks in reading order, and the boxes that hold them, each after those inside it.
 
-    Elements that hold the same blocks make one box. Parallel lists are what NumPy reads fastest.
+    Elements that hold the same blocks make one box, and each block has a box of its own.
     """
 
-    # One entry a block
     texts: list[str] = field(default_factory=list)
-    linked: list[int] = field(default_factory=list)  # characters inside links
-    links: list[list[LexborNode]] = field(default_factory=list)
-    leaves: list[int] = field(default_factory=list)  # the block's own box
-    # One entry a box
-    starts: list[int] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
-    parents: list[int] = field(default_factory=list)
-    hints: list[int] = field(default_factory=list)  # a set of BITs
-    styles: list[str] = field(default_factory=list)  # its elements' tags and first classes
-    # Each picture, with the number of the block that it is in or before
+    linked: list[int] = field(default_factory=list)  # each block's characters inside links
+    leaves: list[int] = field(default_factory=list)  # each block's own box
+    starts: list[int] = field(default_factory=list)  # each box's first block
+    hints: list[int] = field(default_factory=list)  # each box's BITs
+    styles: list[str] = field(default_factory=list)  # the tags and first classes of its elements
+    # Links and pictures, with the number of the block that each is in or before
+    links: list[tuple[int, LexborNode]] = field(default_factory=list)
     pictures: list[tuple[int, LexborNode]] = field(default_factory=list)
-    _orphans: list[int] = field(default_factory=list)
 
-    def add_block(self, text: str, linked: int, links: list[LexborNode]) -> None:
-        self.texts.append(text)
-        self.linked.append(linked)
-        self.links.append(links)
-        self.leaves.append(len(self.starts))
-        self._add_box(len(self.texts) - 1)
-
-    def _add_box(self, start: int) -> None:
-        box, orphans = len(self.starts), self._orphans
-        while orphans and self.starts[orphans[-1]] >= start:
-            self.parents[orphans.pop()] = box
-        orphans.append(box)
-        self.starts.append(start)
-        self.ends.append(len(self.texts))
-        self.parents.append(box)
-        self.hints.append(0)
-        self.styles.append("")
-
-    def enclose(self, start: int, element: LexborNode, tag: str) -> None:
-        """Note that `element` holds every block from `start` on."""
-        if self.starts[-1] != start:
-            self._add_box(start)
-        attributes = element.attributes
-        hints, style = _read_element(tag, attributes.pop("class", None))
-        for key, value in attributes.items():
-            if key in cues.NAMING and value:
-                hints |= _read_name(value)
-            elif key == "hidden" or (key == "style" and cues.HIDDEN.search(value or "")):
-                hints |= BIT["hidden"]
-        self.hints[-1] |= hints
-        self.styles[-1] = self.styles[-1][:60] + style  # cut, or deep nesting would be quadratic
+    def nesting(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each box's first block, the block after its last, and its parent."""
+        starts = self.starts
+        parents, orphans = [len(starts) - 1] * len(starts), [0]
+        for box in range(1, len(starts)):
+            while orphans and starts[orphans[-1]] >= starts[box]:
+                parents[orphans.pop()] = box
+            orphans.append(box)
+        ends = np.bincount(self.leaves, minlength=len(starts)).cumsum()
+        return np.array(starts), ends, np.array(parents)
 
 
 @lru_cache(8192)
 def _read_word(word: str) -> int:
     word = word.lower()
-    prefixes = (word[:size] for size in range(min(len(word), 12), 3, -1))
-    return _WORDS.get(word) or next(filter(None, map(_WORDS.get, prefixes)), 0)
+    if word in _WORDS:
+        return _WORDS[word]
+    prefix = _PREFIX.match(word)
+    return _WORDS[prefix[0]] if prefix else 0
 
 
 @lru_cache(8192)
 def _read_name(name: str) -> int:
     hints = 0
-    if not cues.UTILITY.match(name):
+    if not (name.startswith(cues.UTILITY) or ":" in name or "[" in name):
         for word in cues.NAME_WORD.findall(name):
             hints |= _read_word(word)
     return hints & ~BIT["paragraph"]  # as a class, "p-2" is padding
 
 
 @lru_cache(8192)
-def _read_element(tag: str, names: str | None) -> tuple[int, str]:
-    hints = 0
-    for name in (names or "").split():
+def _read_element(tag: str, classes: str | None) -> tuple[int, str]:
+    hints = _read_name(tag) if "-" in tag else _WORDS.get(tag, 0)
+    names = classes.split() if classes else []
+    for name in names:
         hints |= _read_name(name)
-    for word in tag.split("-"):
-        hints |= _read_word(word)
-    return hints, tag + (names or "").partition(" ")[0].rstrip("0123456789")
+    return hints, tag + names[0].rstrip("0123456789") if names else tag
 
 
 def cut(page: Page) -> Layout:
+    """Most of the extractor's time is spent here, hence one loop and local names."""
     layout = Layout()
-    texts, inline, skipped = layout.texts, cues.INLINE, cues.SKIPPED
-    pieces: list[str] = []
-    links: list[LexborNode] = []
-    linked, preformatted = 0, 0
+    texts, starts, hints, styles = layout.texts, layout.starts, layout.hints, layout.styles
+    inline, skipped = cues.INLINE, cues.SKIPPED
+    pending: list[str] = []
+    linked = preformatted = 0
     anchor: LexborNode | None = None
     opened: list[tuple[LexborNode, str, int]] = []
 
     def end_block() -> None:
-        nonlocal linked, links
-        raw = "".join(pieces)
-        text = " ".join(raw.split())
-        if text.strip("\u200b\ufeff "):
-            layout.add_block(_code(raw) if preformatted else text, linked, links)
-        pieces.clear()
-        linked, links = 0, []
+        nonlocal linked
+        raw = "".join(pending)
+        if raw.replace("\u200b", "").strip():
+            layout.linked.append(linked)
+            layout.leaves.append(len(starts))
+            starts.append(len(texts))
+            hints.append(0)
+            styles.append("")
+            texts.append(_code(raw) if preformatted else " ".join(raw.split()))
+        pending.clear()
+        linked = 0
 
     node = page.dom.body
-    while node is not None or opened:
-        if node is None:  # the innermost open element has no more children
-            node, tag, start = opened.pop()
-            if tag not in inline:
-                if pieces:
-                    end_block()
-                if len(texts) > start:
-                    layout.enclose(start, node, tag)
-                preformatted -= tag == "pre"
-            elif node is anchor:
-                anchor = None
-        elif (tag := node.tag or "") == "-text":
-            piece = node.text_content or ""
-            if not piece.isspace():
-                pieces.append(piece)
+    while node is not None:
+        tag = node.tag or ""
+        if tag == "-text":
+            if pending or not node.is_empty_text_node:
+                pending.append(node.text_content or "")
                 if anchor is not None:
-                    linked += len(piece.strip())
-                    if not links or links[-1] is not anchor:
-                        links.append(anchor)
-            elif pieces:
-                pieces.append(piece)
+                    linked += len(pending[-1].strip())
+                    layout.links.append((len(texts), anchor))
         elif tag not in skipped:
-            if tag not in inline:
-                if pieces:
-                    end_block()
-            elif tag == "img":
-                layout.pictures.append((len(texts), node))
+            if pending and tag not in inline:
+                end_block()
             if (child := node.first_child) is not None:
                 if tag == "a" and "href" in node.attrs:
                     anchor = node
-                preformatted += tag == "pre"
+                elif tag == "pre":
+                    preformatted += 1
                 opened.append((node, tag, len(texts)))
                 node = child
                 continue
-        node = node.next if opened else None
+            if tag == "img":
+                layout.pictures.append((len(texts), node))
+
+        while opened and (following := node.next) is None:  # close each finished element
+            node, tag, start = opened.pop()
+            if tag in inline:
+                if node is anchor:
+                    anchor = None
+                continue
+            if pending:
+                end_block()
+            if tag == "pre":
+                preformatted -= 1
+            if len(texts) > start:
+                found, style = _describe(node, tag)
+                if starts[-1] == start:
+                    hints[-1] |= found
+                    styles[-1] = styles[-1][:60] + style  # cut, or depth would be quadratic
+                else:
+                    starts.append(start)
+                    hints.append(found)
+                    styles.append(style)
+        node = following if opened else None
     return layout
+
+
+def _describe(element: LexborNode, tag: str) -> tuple[int, str]:
+    attributes = element.attributes
+    hints, style = _read_element(tag, attributes.pop("class", None))
+    for key in attributes:
+        if key in cues.NAMING:
+            hints |= _read_name(attributes[key] or "")
+        elif key == "hidden" or (key == "style" and cues.HIDDEN.search(attributes[key] or "")):
+            hints |= BIT["hidden"]
+    return hints, style
 
 
 def _code(raw: str) -> str:
     return "\n".join(line.rstrip() for line in raw.split("\n") if line.strip())
+
+
+def forget_names() -> None:
+    """Empty the caches of class names, for a fair timing."""
+    for reader in (_read_word, _read_name, _read_element):
+        reader.cache_clear()

@@ -32,6 +32,9 @@ class Measured:
         if self.features is None:
             return np.zeros(0), []
         belief = model.beliefs(self.features)
+        for block in np.flatnonzero(belief > 0.1).tolist():
+            if cues.DISCLAIMER.match(self.texts[block]):
+                belief[block] /= 100
         return belief, _tidied(best_cut(belief, self.features.size), self.texts, self.features)
 
     def body(self, model: BlockModel) -> str:
@@ -40,7 +43,7 @@ class Measured:
 
 def measure(page: Page, layout: Layout) -> Measured:
     headline, block = find_headline(page, layout)
-    description = page.description or page.meta("og:description")
+    description = (page.description or page.meta("og:description"))[:1000]
     features = Features(layout, block, description) if layout.texts else None
     return Measured(layout.texts, headline, features)
 
@@ -57,12 +60,15 @@ def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
 
 
 def _tidied(kept: list[int], texts: list[str], features: Features) -> list[int]:
-    """Drop what users never want, though the gold sometimes keeps it."""
-    kept = [block for block in kept if not cues.DISCLAIMER.match(texts[block])]
+    """Drop the headline, which is a field of its own, and links at either end."""
     if len(kept) > 1 and features.headline in kept:
         kept.remove(features.headline)
-    unlinked = [place for place, block in enumerate(kept) if features.link[block] < cues.ALL_LINK]
-    return kept[unlinked[0] : unlinked[-1] + 1] if unlinked else kept
+    own = [
+        place
+        for place, block in enumerate(kept)
+        if features.link[block] < cues.ALL_LINK or "://" in texts[block]  # an address is content
+    ]
+    return kept[own[0] : own[-1] + 1] if own else kept
 
 
 def main_text(page: Page) -> str:

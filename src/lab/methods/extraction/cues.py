@@ -24,11 +24,11 @@ HINTS = {
     "post": "post message msg cooked",
     "thread": "forum bbs topic thread question answer floor",
     "comment": "comment reply replies discuss pinglun cmt",
-    "menu": "nav navbar navigation menu breadcrumb crumb tab tabs pagination pager toolbar toc",
+    "menu": "nav navbar navigation menu breadcrumb crumb pagination pager toolbar toc",
     "header": "header head banner masthead top title headline",
     "footer": "footer foot ft bottom copyright contentinfo disclaimer legal statement",
     "aside": "aside side widget rail right complementary",
-    "related": "relat xgyd xgxw xglj",
+    "related": "relate relation",
     "teaser": "recommend recirc popular hot rank more teaser excerpt trending latest next",
     "advert": "ad ads adv advert promo sponsor newsletter subscri signup app download",
     "action": "share social action tool btn button vote like react control tag tags",
@@ -48,36 +48,47 @@ CLUTTER = ["menu", "footer", "aside", "related", "teaser", "advert", "dialog", "
 NAMING = frozenset(["id", "role", "itemprop"])
 NAME_WORD = re.compile(r"[A-Z]?[a-z]+")
 # Utility classes describe looks, not meaning.
-UTILITY = re.compile(r".*[:\[]|(?:text|overflow|top|bottom|right|justify|align|has|no|is|with)-")
-DATE = re.compile(r"\d(?:\d:\d\d|:\d\d|\d\d\d[-/年.]\d| ?(?:小时|分钟|天|个月|年)前| \w+ ago)|, 20\d\d")
+UTILITY = tuple("text- overflow- top- bottom- right- justify- align- has- no- is- with-".split())  # noqa: SIM905
+DATE = re.compile(r"\d(?::\d\d|\d{3}[-/年.]\d| ?(?:小时|分钟|天|个月|年)前| \w+ ago|, 20\d\d)")
 
 # Marks counted in a block's text.
 STOPS = "。！？.!?؟۔।…"
 COMMAS = "，、；,;،"
 NOTICE = re.compile(
     "版权|版權|免责|免責|声明：|聲明：|转载|轉載|ICP|不代表本|仅代表作者|举报|登录|扫码|二维码|©"
-    "|[Cc]opyright|[Rr]ights [Rr]eserved|[Cc]ookies|[Pp]rivacy|[Ss]ign (?:up|in)|[Ll]og ?in"
+    "|Copyright| [Rr]ights [Rr]eserved| cookies|Privacy|Sign (?:up|in)|Log ?in| log ?in"
 )
 WIDE = 2.5  # a Chinese character says about as much as this many letters
 
-_SITE = "网|網|网站|網站|门户|论坛|論壇|社区|博客|频道|在线|信息港|日报|晚报|大学|学院|政府|公司|首页"
+_SITE = (
+    "网|網|网站|網站|门户|论坛|論壇|社区|博客|频道|在线|信息港|日报|晚报|大学|学院|政府|公司|首页"
+)
 SITE_NAME = re.compile(rf"[^，：？！ ]{{0,18}}(?:{_SITE})|[\w.]+\.(?:com|cn|net|org)")
 # A bare hyphen may be the headline's own ("中-美"), unless a site's name is beside it.
 TITLE_BREAK = re.compile(
     rf"\s*(?:[|｜]+|_(?![a-z])|--+|\s[-–—·»]+\s|[-–—]+(?=[^-–—_|，]{{1,18}}(?:{_SITE})(?:$|[-_| ])))\s*"
 )
+BADGE = re.compile(r"\s*(?:\[[^]]{1,12}]|[¶#])")  # after a heading: "[编辑]"
 MAX_TITLE = 300
+H1, HEADING = 3.5, 2.5  # how much more a character of the title counts in these
 
 # Not learnt. Sizes are in letters, by WIDE.
-DISCLAIMER = re.compile(r"[【\[（(]?(?:(?:免责|免責|版权|版權|特别|平台)[声聲]明[】\]：: ]|Disclaimer:)")
-ALL_LINK = 0.9
+DISCLAIMER = re.compile(  # by its label, or by a site speaking of itself in legal terms
+    r"\W?(?:(?:免责|免責|版权|版權|特别|平台)[声聲]明[】\]：: ]|Disclaimer:)"
+    r"|(?=.{0,40}(?:本站|本网|本網|本平台|本文))"
+    r"(?=.{0,200}(?:仅代表作者|不代表本|立场无关|[如若].{0,12}(?:侵权|版权问题)|不得转载))"
+)
+ALL_LINK = 0.9  # shares of a block's text
+MAINLY_LINK = 0.4
 HEADLINE = re.compile(r"(?!.*(?:\d:\d\d|\d-\d|来源|作者|[>|]))[^。]{3,59}[^。.，,：:]")
 
 FURNITURE = ["menu", "footer", "dialog", "advert"]
-MIN_LINK = 18  # shorter links are navigation
+MIN_LINK = 16  # shorter links are navigation
+SEARCH = re.compile(r"搜索结果|搜尋結果|检索结果|[Ss]earch [Rr]esults")
 HUB_TEXT = 600  # a hub tells less than this,
 HUB_RATIO = 10  # and lists this many times more
-TEXT_PER_PICTURE = 120  # no more than a caption
+SURE = 0.9  # and has no sentence that is body with this probability
+CAPTION = 80  # the most that a picture page tells for each picture
 MIN_PICTURE = 200  # pixels a side
 ORNAMENT = re.compile(r"logo|icon|avatar|banner|qr|btn|emoji|smil|\.gif|\.svg", re.IGNORECASE)
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp)\b", re.IGNORECASE)
@@ -87,7 +98,9 @@ RELATED = re.compile(
     r"|(?:Related(?: \w+)?|See also|Read more|Further reading)(?::|$))",
     re.IGNORECASE,
 )
-OTHER_LIST = re.compile(r"\W{0,2}(?:热门|热点|排行|最新|友情链接|Popular|Latest|Most read)\w{0,2}\W?$")
+OTHER_LIST = re.compile(
+    r"\W{0,2}(?:热门|热点|排行|最新|友情链接|Popular|Latest|Most read)\w{0,2}\W?$"
+)
 PAGE_ADDRESS = re.compile(r"https?:|(?![\w+.-]+:|#).", re.IGNORECASE)
 
 KEYWORD_BREAK = re.compile("[,，、;；|]")

@@ -1,7 +1,5 @@
 """Stage 2: describe each block by named numbers. Running sums keep the work linear."""
 
-from collections.abc import Hashable, Iterable
-
 import numpy as np
 
 from lab.methods.extraction import cues
@@ -15,21 +13,22 @@ for _number, _characters in enumerate((cues.STOPS, cues.COMMAS, "0123456789"), 1
     _CLASS[list(map(ord, _characters))] = _number
 _CLUTTER = [list(BIT).index(hint) for hint in cues.CLUTTER]
 _FURNITURE = [list(BIT).index(hint) for hint in cues.FURNITURE]
+_BITS = np.array(list(BIT.values()))[:, None]
 _IS, _IN = [f"is {hint}" for hint in BIT], [f"in {hint}" for hint in BIT]
 
 
-def _firsts(keys: Iterable[Hashable]) -> np.ndarray:
+def _firsts(keys: list[str]) -> np.ndarray:
     """For each key, the place where it first occurs."""
-    seen: dict[Hashable, int] = {}
-    return np.array([seen.setdefault(key, place) for place, key in enumerate(keys)])
+    seen: dict[str, int] = {}
+    return np.fromiter(map(seen.setdefault, keys, range(len(keys))), int, len(keys))
 
 
 class Features:
     """The measures of a layout that has at least one block. `headline` is a block, or -1."""
 
     def __init__(self, layout: Layout, headline: int, description: str) -> None:
-        self.start, self.end = np.array(layout.starts), np.array(layout.ends)
-        self.parent, self.leaf = np.array(layout.parents), np.array(layout.leaves)
+        self.start, self.end, self.parent = layout.nesting()
+        self.leaf = np.array(layout.leaves)
         self.place, self.headline = np.arange(len(self.leaf)), headline
         self.around = [self.parent[self.leaf], self.parent[self.parent[self.leaf]]]
         # Blocks styled alike, such as all of a thread's posts, tend to share a fate.
@@ -38,7 +37,7 @@ class Features:
         self.alike = [style[self.leaf], self.siblings[self.leaf], self.siblings[self.around[0]]]
 
         text = self._wording(layout, description)
-        self.fixed = text | self._position(text) | self._hints(layout)
+        self.fixed = text | self._position(text) | self._hints(layout) | self._crowds()
         self.first_guess = self._guess(self.fixed)
         self._fixed_rows = np.array(list(self.fixed.values()))
 
@@ -51,7 +50,7 @@ class Features:
 
     def _wording(self, layout: Layout, description: str) -> Columns:
         texts, lead = layout.texts, description[:24]
-        length = np.array(list(map(len, texts)))
+        length = np.fromiter(map(len, texts), int, len(texts))
         codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), dtype=np.uint32)
         classes = _CLASS.take(codes, mode="clip")
         counts = np.bincount(np.repeat(self.place * 5, length) + classes, minlength=5 * len(texts))
@@ -61,20 +60,26 @@ class Features:
         first = _firsts(texts)
         self.prose = size * (1 - link) * np.minimum(size / 80, 1) * (first == self.place) + 1e-3
 
-        found = np.zeros((4, len(texts)))
-        for block in np.flatnonzero((link < 1) & (length > 3)).tolist():
+        notice, described, cut_off, date = np.zeros((4, len(texts)))
+        for block in np.flatnonzero((link < cues.ALL_LINK) & (length > 3)).tolist():
             text = texts[block]
-            found[0, block] = len(text) < 400 and cues.NOTICE.search(text) is not None
-            if len(text) > 10 and len(lead) > 10 and block != self.headline:
-                found[1, block] = lead in text or text[:24] in description
-            found[2, block] = "..." in text[-12:] or "…" in text[-12:]
+            if len(text) < 400 and cues.NOTICE.search(text):
+                notice[block] = 1
+            if len(text) > 10 and len(lead) > 10 and (lead in text or text[:24] in description):
+                described[block] = block != self.headline
+            if "..." in (tail := text[-12:]) or "…" in tail:
+                cut_off[block] = 1
         for block in np.flatnonzero((digits > 0) & (length < 100)).tolist():
-            found[3, block] = cues.DATE.search(texts[block]) is not None
-        return dict(zip(("notice", "in description", "cut off", "date"), found, strict=True)) | {
+            date[block] = cues.DATE.search(texts[block]) is not None
+        return {
+            "notice": notice,
+            "in description": described,
+            "cut off": cut_off,
+            "date": date,
             "size": np.log(size) / 3,
             "long": np.minimum(size / 200, 1),
             "link share": link,
-            "all link": link > 0.9,
+            "all link": link > cues.ALL_LINK,
             "stops": np.log1p(stops),
             "commas": np.log1p(commas),
             "digits": digits / length,
@@ -90,15 +95,15 @@ class Features:
             long_link, size * (1 - link) > 60, text["date"], text["in description"], self.prose
         )
         blocks = self.end - self.start
+        headed = (self.start <= self.headline) & (self.headline < self.end)
         # A card advertises another page. Posts are dated boxes that are styled alike.
-        card = (long_links > 0) & (paragraphs <= long_links) & (blocks < 12)
+        card = (long_links > 0) & (paragraphs <= long_links) & (blocks < 12) & ~headed
         dated = (dates > 0) & (blocks > 2) & ~card
         post = dated & (np.bincount(self.siblings, dated)[self.siblings] > 1) & (dates < 5)
-        in_card, in_post = np.minimum(self._inherited(np.array([card, post])), 1)
+        in_card, in_post = self._inherited(np.array([card, post]), np.ones(len(card)))
         self.prose_share = prose / prose[-1]
         shared = np.ones(len(size))
-        with_headline = np.flatnonzero((self.start <= self.headline) & (self.headline < self.end))
-        for box in with_headline[:30][::-1].tolist():
+        for box in np.flatnonzero(headed)[:30][::-1].tolist():
             shared[self.start[box] : self.end[box]] = self.prose_share[box]
         passed = np.cumsum(after * (size * link + self.prose / 4))
         return {
@@ -108,17 +113,19 @@ class Features:
             "near description": described[self.around[1]] > 0,
             "headline": self.place == self.headline,
             "after headline": after,
-            "blocks from headline": np.log1p(abs(self.place - self.headline)) / 3 * (self.headline >= 0),
+            "blocks from headline": np.log1p(abs(self.place - self.headline))
+            / 3
+            * (self.headline >= 0),
             "soon after headline": after * np.exp(-passed / 1000),
             "box shared with headline": shared,
         }
 
     def _hints(self, layout: Layout) -> Columns:
-        flags = (np.array(layout.hints) >> np.arange(len(BIT))[:, None]) & 1
+        flags = (np.array(layout.hints) & _BITS) > 0
         # A hint on a box that holds the whole page, like "layout-sidebar", tells nothing.
-        inherited = np.minimum(self._inherited(flags * (1 - self.prose_share)), 1)
+        inherited = self._inherited(flags, 1 - self.prose_share)
         self.clutter = inherited[_CLUTTER].max(axis=0)
-        columns = dict(zip(_IS, flags[:, self.leaf], strict=True))
+        columns = dict(zip(_IS, flags.take(self.leaf, axis=1) * 1.0, strict=True))
         columns |= dict(zip(_IN, inherited, strict=True))
         self.furniture, self.related = inherited[_FURNITURE].max(axis=0), columns["in related"]
         # Comments are the body of a thread, but not of an article.
@@ -130,6 +137,17 @@ class Features:
         }
         return columns | {name: np.full(len(self.leaf), value) for name, value in page.items()}
 
+    def _crowds(self) -> Columns:
+        self.box_size, linked = self._totals(self.size, self.size * self.link)
+        self.style_size = [np.bincount(kind, self.size)[kind] for kind in self.alike]
+        columns = {}
+        for level, box in enumerate(self.around, 1):
+            columns[f"box {level} links"] = linked[box] / self.box_size[box]
+            columns[f"box {level} blocks"] = np.log(self.end[box] - self.start[box]) / 4
+        for level, kind in enumerate(self.alike, 1):
+            columns[f"style {level} blocks"] = np.log(np.bincount(kind)[kind]) / 3
+        return columns
+
     def _guess(self, known: Columns) -> np.ndarray:
         """Unlinked prose soon after the headline, outside the clutter."""
         near = np.where(known["after headline"], known["soon after headline"], 0.2)
@@ -140,21 +158,20 @@ class Features:
         """Where each block stands towards the text that is so far believed to be the body."""
         mass = belief * self.size + 1e-6
         whole = mass.sum()
-        held, size, linked = self._totals(mass, self.size, self.size * self.link)
+        (held,) = self._totals(mass)
         columns = {"belief": belief}
-        measures = np.array([held / whole, held / size, linked / size, np.log(self.end - self.start) / 4])
         for level, box in enumerate(self.around, 1):
-            for name, row in zip(("share", "purity", "links", "blocks"), measures[:, box], strict=True):
-                columns[f"box {level} {name}"] = row
+            total = held[box]
+            columns[f"box {level} share"] = total / whole
+            columns[f"box {level} purity"] = total / self.box_size[box]
         for level, kind in enumerate(self.alike, 1):
             total = np.bincount(kind, mass)[kind]
             columns[f"style {level} share"] = total / whole
-            columns[f"style {level} purity"] = total / np.bincount(kind, self.size)[kind]
-            columns[f"style {level} blocks"] = np.log(np.bincount(kind)[kind]) / 3
+            columns[f"style {level} purity"] = total / self.style_size[level - 1]
         direct = np.bincount(self.around[0], mass, len(held))
         direct += np.bincount(self.parent, direct, len(held)) / 2
         columns["density"] = direct[self.around[0]] / direct.max()
-        for name, merit in (("fittest", held / (whole + size)), ("densest", direct)):
+        for name, merit in (("fittest", held / (whole + self.box_size)), ("densest", direct)):
             best = merit.argmax()
             gap = np.maximum(self.start[best] - self.place, self.place + 1 - self.end[best])
             columns[f"in {name} box"] = gap <= 0
@@ -172,15 +189,15 @@ class Features:
     def _totals(self, *columns: np.ndarray) -> np.ndarray:
         """For each box, the sums over its blocks."""
         running = np.zeros((len(columns), len(self.leaf) + 1))
-        np.cumsum(columns, axis=1, out=running[:, 1:])
-        return running[:, self.end] - running[:, self.start]
+        np.array(columns).cumsum(axis=1, out=running[:, 1:])
+        return running.take(self.end, axis=1) - running.take(self.start, axis=1)
 
-    def _inherited(self, values: np.ndarray) -> np.ndarray:
-        """For each block, the sums over all boxes around it."""
-        rows, boxes = np.nonzero(values)
-        width, found = len(self.leaf) + 1, values[rows, boxes]
+    def _inherited(self, flags: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """For each block, and each row of flags, the weight of the flagged boxes around it, up to 1."""
+        rows, boxes = np.divmod(np.flatnonzero(flags), len(self.start))
+        width, found = len(self.leaf) + 1, weights[boxes]
         opening, closing = (
-            np.bincount(rows * width + edge[boxes], found, len(values) * width)
+            np.bincount(rows * width + edge[boxes], found, len(flags) * width)
             for edge in (self.start, self.end)
         )
-        return (opening - closing).reshape(-1, width).cumsum(axis=1)[:, :-1]
+        return np.minimum((opening - closing).reshape(-1, width).cumsum(axis=1)[:, :-1], 1)

@@ -4,6 +4,8 @@ from lab.methods.extraction import cues
 from lab.methods.extraction.blocks import BIT, Layout
 from lab.pages.page import Page
 
+_H1 = BIT["h1"]
+
 
 def _split(title: str, site: str) -> tuple[str, set[str]]:
     """A title's own part, or "" if it has none, and the parts that name the site."""
@@ -20,18 +22,23 @@ def find_headline(page: Page, layout: Layout) -> tuple[str, int]:
     own, names = _split(page.title, site)
     declared = _split(social, site)[0] or own
     titles = f"{page.title[: cues.MAX_TITLE]}\n{social[: cues.MAX_TITLE]}"
+    first = cues.TITLE_BREAK.split(page.title[: cues.MAX_TITLE])[0]
     best, found = 0.6 * len(declared), -1
-    for block, text in enumerate(layout.texts):
-        hints = layout.hints[layout.leaves[block]]
+    for block, (text, box) in enumerate(zip(layout.texts, layout.leaves, strict=True)):
+        hints = layout.hints[box]
         if text in titles:
-            rank = 3 if hints & BIT["h1"] else 1.5 if hints & BIT["heading"] else 1
+            rank = cues.H1 if hints & _H1 else cues.HEADING if hints & BIT["heading"] else 1
             score = len(text) * rank * (0.7 if layout.linked[block] else 1)
-        elif hints & BIT["h1"] and len(text) < cues.MAX_TITLE:
+        elif hints & _H1 and len(text) < cues.MAX_TITLE:  # reworded, or with a badge after it
             score = 0.9 * min(len(text), len(declared) or len(text))
+            if text.startswith(first) and first not in names and len(text) <= 2 * len(first):
+                score = len(first) * cues.H1
         else:
             continue
         if score > best and len(text) > 1 and text != site and text not in names:
             best, found = score, block
     if found < 0 or (names and layout.texts[found] == page.title):
         return declared, found
-    return layout.texts[found], found
+    text = layout.texts[found]
+    badged = text.startswith(first) and cues.BADGE.fullmatch(text, len(first))
+    return first if badged else text, found

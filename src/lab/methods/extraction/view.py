@@ -42,9 +42,14 @@ def doc_view(page: Page, url: str = "") -> DocView:
     kind: PageType = "picture" if any(_is_large(node) for _, node in layout.pictures) else "topic"
     links = []
     if features:
-        kind = _page_type(layout, features, belief, kept)
-        blocks = _listed(features) if kind == "hub" else _related(layout, features, kept)
-        links = _addresses(page, url, [link for block in blocks for link in layout.links[block]])
+        # Search results can quote at such length that only the title gives them away.
+        searched = any(
+            map(cues.SEARCH.fullmatch, cues.TITLE_BREAK.split(page.title[: cues.MAX_TITLE]))
+        )
+        kind = "hub" if searched else _page_type(layout, features, belief, kept)
+        blocks = _listed(layout, features) if kind == "hub" else _related(layout, features)
+        chosen = set(blocks)
+        links = _addresses(page, url, [link for block, link in layout.links if block in chosen])
     return DocView(kind, title, keywords(page, title, text), abstract(page, text), text, links)
 
 
@@ -68,37 +73,42 @@ def _is_large(picture: LexborNode) -> bool:
     )
 
 
-def _listed(features: Features) -> list[int]:
+def _listed(layout: Layout, features: Features) -> list[int]:
     """Links as long as a headline, outside the page's furniture."""
-    long = features.size * features.link >= cues.MIN_LINK
-    return np.flatnonzero(long & (features.link > 0.4) & (features.furniture < 0.5)).tolist()
+    blocks = [block for block, _ in {(block, id(link)) for block, link in layout.links}]
+    counts = np.bincount(np.array(blocks, int), minlength=len(layout.texts) + 1)[:-1]
+    long = features.size * features.link >= cues.MIN_LINK * np.maximum(counts, 1)
+    return np.flatnonzero(
+        long & (features.link > cues.MAINLY_LINK) & (features.furniture < 0.5)
+    ).tolist()
 
 
 def _page_type(layout: Layout, features: Features, belief: np.ndarray, kept: list[int]) -> PageType:
-    own = features.size * (1 - features.link) * (1 - features.fixed["in card"])
-    told = (own * belief)[kept].sum()
-    listed = (features.size * features.link)[_listed(features)].sum()
+    own = features.size * (features.link <= cues.MAINLY_LINK)
+    told = (own * belief * (1 - features.fixed["in card"]))[kept].sum()
+    unsure = own[belief > cues.SURE].sum() < cues.CAPTION
+    listed = (features.size * features.link)[_listed(layout, features)].sum()
     first = features.headline + 1 if features.headline >= 0 else min(kept, default=0)
     last = max([first, *kept]) + 1
     shown = sum(first <= block <= last and _is_large(node) for block, node in layout.pictures)
-    if told < cues.HUB_TEXT and listed > cues.HUB_RATIO * told:
+    if unsure and told < cues.HUB_TEXT and listed > cues.HUB_RATIO * told:
         return "hub"
-    return "picture" if told < cues.TEXT_PER_PICTURE * shown else "topic"
+    return "picture" if own[kept].sum() < cues.CAPTION * shown else "topic"
 
 
-def _related(layout: Layout, features: Features, kept: list[int]) -> list[int]:
+def _related(layout: Layout, features: Features) -> list[int]:
     """The links under a label like "相关阅读", or in a box so named."""
-    found, patience, body = [], 0, set(kept)
+    found, patience = [], 0  # dates and summaries may lie between the links
     for block, text in enumerate(layout.texts):
-        if cues.RELATED.match(text):
-            patience = 3  # dates and summaries may lie between the links
-        elif len(text) < 30 and cues.OTHER_LIST.match(text):
+        label, link = cues.RELATED.match(text), features.link[block] > cues.MAINLY_LINK
+        if label:
+            patience = 3
+        elif cues.OTHER_LIST.match(text):
             patience = 0
-        if features.link[block] > 0.4 and (patience > 0 or features.related[block] > 0.5):
+        elif patience:
+            patience = 3 if link else patience - 1
+        if link and (patience or features.related[block] > 0.5):
             found.append(block)
-            patience = 3 if patience > 0 else 0
-        else:
-            patience -= 1 + (block in body and not cues.RELATED.match(text))
     return [block for block in found if features.furniture[block] < 0.5]
 
 
@@ -106,9 +116,9 @@ def _addresses(page: Page, url: str, anchors: list[LexborNode]) -> list[tuple[st
     if base := page.dom.css_first("base[href]"):
         url = _joined(url, base.attrs.get("href") or "")
     links: dict[str, str] = {}
-    for anchor in dict.fromkeys(anchors):
+    for anchor in {id(anchor): anchor for anchor in anchors}.values():
         href, text = (anchor.attrs.get("href") or "").strip(), link_text(anchor)
-        if len(text) > 3 and cues.PAGE_ADDRESS.match(href):
+        if len(text) > 3 and not cues.RELATED.fullmatch(text) and cues.PAGE_ADDRESS.match(href):
             links.setdefault(_joined(url, href), text)
     return [(text, address) for address, text in links.items() if address != url]
 
