@@ -7,7 +7,6 @@ import re
 
 from lab.pages.page import INVISIBLE
 
-
 SKIPPED = frozenset(
     [*INVISIBLE, "select", "textarea", "button", "video", "audio", "object", "noembed", "noframes"]
 ) | {"-comment", "title", "link", "meta", "input", "source", "rt", "rp"}
@@ -66,7 +65,8 @@ _SITE = (
 SITE_NAME = re.compile(rf"[^，：？！ ]{{0,18}}(?:{_SITE})|[\w.]+\.(?:com|cn|net|org)")
 # A bare hyphen may be the headline's own ("中-美"), unless a site's name is beside it.
 TITLE_BREAK = re.compile(
-    rf"\s*(?:[|｜]+|_(?![a-z])|--+|\s[-–—·»]+\s|[-–—]+(?=[^-–—_|，]{{1,18}}(?:{_SITE})(?:$|[-_| ])))\s*"
+    r"\s*(?:[|｜]+|_(?![a-z])|--+|\s[-–—·»]+\s"
+    rf"|[-–—]+(?=[^-–—_|，]{{1,18}}(?:{_SITE})(?:$|[-_| ])))\s*"
 )
 BADGE = re.compile(r"\s*(?:\[[^]]{1,12}]|[¶#])")  # after a heading: "[编辑]"
 MAX_TITLE = 300

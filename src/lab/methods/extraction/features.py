@@ -102,9 +102,6 @@ class Features:
         post = dated & (np.bincount(self.siblings, dated)[self.siblings] > 1) & (dates < 5)
         in_card, in_post = self._inherited(np.array([card, post]), np.ones(len(card)))
         self.prose_share = prose / prose[-1]
-        shared = np.ones(len(size))
-        for box in np.flatnonzero(headed)[:30][::-1].tolist():
-            shared[self.start[box] : self.end[box]] = self.prose_share[box]
         passed = np.cumsum(after * (size * link + self.prose / 4))
         return {
             "in card": in_card,
@@ -117,7 +114,6 @@ class Features:
             / 3
             * (self.headline >= 0),
             "soon after headline": after * np.exp(-passed / 1000),
-            "box shared with headline": shared,
         }
 
     def _hints(self, layout: Layout) -> Columns:
@@ -169,7 +165,7 @@ class Features:
             columns[f"style {level} share"] = total / whole
             columns[f"style {level} purity"] = total / self.style_size[level - 1]
         direct = np.bincount(self.around[0], mass, len(held))
-        direct += np.bincount(self.parent, direct, len(held)) / 2
+        direct = direct + np.bincount(self.parent, direct, len(held)) / 2
         columns["density"] = direct[self.around[0]] / direct.max()
         for name, merit in (("fittest", held / (whole + self.box_size)), ("densest", direct)):
             best = merit.argmax()
@@ -177,14 +173,8 @@ class Features:
             columns[f"in {name} box"] = gap <= 0
             columns[f"from {name} box"] = np.log1p(np.maximum(gap, 0)) / 3
             columns[f"after {name} box"] = self.place >= self.end[best]
-        padded = np.concatenate([np.zeros(4), belief, np.zeros(4)])
-        window = np.convolve(padded, np.full(4, 0.25), "valid")
-        return columns | {
-            "previous": padded[3:-5],
-            "next": padded[5:-3],
-            "previous four": window[:-5],
-            "next four": window[5:],
-        }
+        padded = np.concatenate([[0], belief, [0]])
+        return columns | {"previous": padded[:-2], "next": padded[2:]}
 
     def _totals(self, *columns: np.ndarray) -> np.ndarray:
         """For each box, the sums over its blocks."""
@@ -193,7 +183,7 @@ class Features:
         return running.take(self.end, axis=1) - running.take(self.start, axis=1)
 
     def _inherited(self, flags: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """For each block, and each row of flags, the weight of the flagged boxes around it, up to 1."""
+        """For each row of flags and block, the weight of the flagged boxes around it, up to 1."""
         rows, boxes = np.divmod(np.flatnonzero(flags), len(self.start))
         width, found = len(self.leaf) + 1, weights[boxes]
         opening, closing = (
