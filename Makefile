@@ -7,7 +7,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test lint install cache reproduce reference lock
+.PHONY: run test lint install cache reproduce reference models bench lock
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -43,7 +43,16 @@ reference: cache
 	$(BIN)/lab run --data sample --out results/sample
 	$(BIN)/lab reference results/latest results/sample
 
+models: cache
+	$(BIN)/lab models
+
+bench: cache
+	$(BIN)/pip install --quiet --no-deps -r benchmarks/requirements.lock
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
 # Needs uv.
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.lock
+	uv pip compile pyproject.toml --extra bench --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet -c requirements.lock -o benchmarks/requirements.lock

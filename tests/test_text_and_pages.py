@@ -28,7 +28,7 @@ def test_words_keep_single_characters_and_drop_punctuation():
 
 def test_results_are_reused_only_on_request():
     calls = []
-    function = reusable(calls.append)
+    function = reusable()(calls.append)
     with reusing():
         function("a"), function("a"), function("b")
     function("a")

@@ -6,9 +6,12 @@ from typing import Any
 _HOMES = {
     "LabError": "lab.errors",
     "Page": "lab.pages.page",
+    "Result": "lab.workbench.studies",
     "Site": "lab.pages.site",
+    "ablate": "lab.workbench.studies",
     "classify": "lab.jobs.classify",
-    "compare": "lab.evaluate.comparison",
+    "compare": "lab.workbench.studies",
+    "export": "lab.display.export",
     "extract": "lab.jobs.extract",
     "load": "lab.data.loading",
     "profiles": "lab.jobs.profiles",

@@ -5,6 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -41,47 +42,46 @@ class Workers:
             return map(function, items)
         stream = iter(items)
         batches = iter(lambda: list(islice(stream, batch)), [])
+        from cloudpickle import dumps
+
+        # Pickled here, so that what cannot be sent fails at once; Dask would hang on it.
+        packed, parts = dumps(function), map(dumps, batches)
         if self.scheduler:
-            return chain.from_iterable(_on_cluster(function, batches, self.scheduler))
+            return chain.from_iterable(_on_cluster(packed, parts, self.scheduler))
         from joblib import Parallel, delayed
 
         pool = Parallel(self.jobs, return_as="generator", batch_size=1)
-        return chain.from_iterable(pool(delayed(_apply)(function, part) for part in batches))
+        return chain.from_iterable(pool(delayed(_apply)(packed, part) for part in parts))
 
 
-def _apply(function: Callable[[Item], Result], items: list[Item]) -> list[Result]:
-    return list(map(function, items))
+# A worker keeps the function, with any data in it, from one batch to the next.
+_unpacked = lru_cache(1)(pickle.loads)
 
 
-def _unpickle_and_apply(function: bytes, items: bytes) -> list[Any]:
-    return _apply(pickle.loads(function), pickle.loads(items))
+def _apply(function: bytes, items: bytes) -> list[Any]:
+    return list(map(_unpacked(function), pickle.loads(items)))
 
 
-def _on_cluster(
-    function: Callable[[Item], Result], batches: Iterator[list[Item]], address: str
-) -> Iterator[list[Result]]:
+def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iterator[list[Any]]:
     try:
-        from cloudpickle import dumps
         from distributed import Client
     except ImportError:
         raise LabError(
             'A scheduler needs Dask: run pip install ".[cluster]" in the checkout.'
         ) from None
-    # Pickled here, so that what cannot be sent fails at once; Dask would hang on it.
-    packed = dumps(function)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         client.wait_for_workers(1, timeout=4 * CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise LabError(f"No Dask scheduler with a worker answers at {address}.") from error
-    with client, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
+    warnings.filterwarnings("ignore", "Sending large graph")
+    with client:
         # A task, and not scattered data, so that the scheduler can remake it if its worker dies.
-        shared = client.submit(bytes, packed, pure=False)
+        shared = client.submit(bytes, function, pure=False)
         window = 2 * sum(client.nthreads().values())
         pending: deque[Any] = deque()
         for part in batches:
-            pending.append(client.submit(_unpickle_and_apply, shared, dumps(part), pure=False))
+            pending.append(client.submit(_apply, shared, part, pure=False))
             if len(pending) > window:
                 yield pending.popleft().result()
         while pending:

@@ -8,6 +8,7 @@ from platformdirs import user_cache_path
 _BUNDLED = Path(__file__).parent / "bundled"
 ROOT = _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[2]
 
+MODELS = Path(__file__).parent / "models"
 NOTEBOOKS = ROOT / "notebooks"
 CATALOGUE = ROOT / "datasets" / "catalogue"
 LABELS = ROOT / "datasets" / "labels"

@@ -1,4 +1,4 @@
-"""Progress bars for long loops."""
+"""Progress bars for long loops, where someone is watching."""
 
 import os
 import sys
@@ -6,12 +6,18 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 Item = TypeVar("Item")
+# The runner sets this to the notebook that it is executing, whose data it has already fetched.
+RUNNING = "LAB_NOTEBOOK"
+
+
+def unattended() -> bool:
+    return RUNNING in os.environ
 
 
 def progress(items: Iterable[Item], description: str) -> Iterable[Item]:
     """Shown once the loop has run for a second, in a terminal or a live notebook."""
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    if not watched or "LAB_NO_PROGRESS" in os.environ:
+    if not watched or unattended():
         return items
     from tqdm.auto import tqdm
 

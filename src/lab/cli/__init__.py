@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lab.cli import datasets, experiments, jobs
+from lab.cli import crawling, datasets, experiments, jobs
 from lab.errors import LabError
 
 
@@ -30,10 +30,10 @@ class _Lab(click.Group):
 @click.group(cls=_Lab, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="web-mining-lab")
 def main() -> None:
-    """A workbench for Chinese web mining: run the papers' experiments, and check them."""
+    """A workbench for Chinese web mining: run the papers, or use their methods on your pages."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have Chinese
 
 
-for _command in (*experiments.COMMANDS, datasets.data, *jobs.COMMANDS):
+for _command in (*experiments.COMMANDS, datasets.data, *jobs.COMMANDS, crawling.crawl):
     main.add_command(_command)

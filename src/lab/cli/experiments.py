@@ -1,68 +1,145 @@
-"""`lab run`, `lab list` and `lab check`."""
+"""The commands that run notebooks and check their results."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from lab.errors import LabError
+from lab.cli.options import FOLDER, column_option, key_values, worker_options
+
+if TYPE_CHECKING:
+    from lab.data.runs import Run
 
 DEFAULT_OUT = Path("results/latest")
-FOLDER = click.Path(file_okay=False, path_type=Path)
 _COLOURS = {"holds": "blue", "reached": "blue", "reversed": "red", "not reached": "red"}
+Pairs = tuple[tuple[str, str], ...]
+
+
+def run_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    given = click.option(
+        "-p",
+        "--parameter",
+        "given",
+        nargs=2,
+        multiple=True,
+        metavar="KEY VALUE",
+        help="Set a parameter; `lab list` shows them.",
+    )
+    data = click.option(
+        "--data",
+        default="auto",
+        metavar="auto|real|sample|PATH",
+        show_default=True,
+        help="auto takes the real data if it is here; only real downloads.",
+    )
+    gold = click.option(
+        "--gold", default="", metavar="TABLE", help="The right answers for your own data, by id."
+    )
+    return given(data(gold(column_option(worker_options(command)))))
+
+
+def _source(data: str, gold: str, columns: dict[str, str]) -> dict[str, str]:
+    return {"data": data, "gold": gold, "columns": ";".join(map("=".join, columns.items()))}
+
+
+def _say_failed(result: "Run") -> None:
+    message = (
+        f"  {result.notebook} failed. {result.error}\n  See {result.folder / result.notebook}.html"
+    )
+    click.secho(message, fg="red", err=True)
+
+
+def _say_verdicts(result: "Run") -> None:
+    from lab.display.report import claim_rows
+
+    for note in result.notes:
+        click.echo(f"  {note}", err=True)
+    for claim in claim_rows(result):
+        paper = claim["paper"] and f"(paper {claim['paper']})"
+        figures = " ".join(filter(None, [claim["ours"], claim["interval"], paper]))
+        click.secho(f"  {claim['verdict']:<14}", fg=_COLOURS.get(claim["verdict"]), nl=False)
+        click.echo(claim["claim"] + (figures and f": {figures}"))
+    click.echo(f"  Done in {result.seconds:.0f} s.")
 
 
 @click.command()
 @click.argument("names", nargs=-1)
-@click.option(
-    "-p",
-    "--parameter",
-    "given",
-    nargs=2,
-    multiple=True,
-    metavar="KEY VALUE",
-    help="Set a parameter; `lab list` shows them.",
-)
-@click.option(
-    "--data",
-    default="auto",
-    metavar="auto|real|sample",
-    show_default=True,
-    help="auto takes the real data if it is here; only real downloads.",
-)
+@run_options
 @click.option("--out", type=FOLDER, default=DEFAULT_OUT, show_default=True)
-def run(names: tuple[str, ...], given: tuple[tuple[str, str], ...], data: str, out: Path) -> None:
+def run(
+    names: tuple[str, ...], given: Pairs, out: Path, jobs: int, scheduler: str | None, **source: Any
+) -> None:
     """Run notebooks (all, by default), and write their tables, verdicts and a report."""
-    from lab.display.report import claim_rows
+    from lab.parallel import Workers
     from lab.workbench import folders, runner
 
-    jobs = runner.plan(list(names), dict(given), data)
-    runner.prepare(jobs, out)
-    failed = []
-    for number, job in enumerate(jobs, 1):
-        name = job.notebook.name
-        click.secho(f"[{number}/{len(jobs)}] {name}, on {job.source} data", bold=True)
-        if (data, job.source) == ("auto", "sample"):
+    workers = Workers(jobs, scheduler)
+    planned = runner.plan(list(names), dict(given), **_source(**source))
+    targets = [out / job.notebook.name for job in planned]
+    folders.require_own_report(out)
+    runner.prepare(planned, targets)
+    results, failed = runner.run_jobs(planned, targets, workers), []
+    for number, job in enumerate(planned, 1):
+        click.secho(
+            f"[{number}/{len(planned)}] {job.notebook.name}, on {job.source.kind} data", bold=True
+        )
+        if (source["data"], job.source.kind) == ("auto", "sample"):
             click.echo(f"  For the real data, run: {job.notebook.fetch_command}")
-        try:
-            result = runner.run_job(job, out)
-            if result.error:
-                raise LabError(f"{result.error}\n  See {result.folder / name}.html")
-        except LabError as error:
-            failed.append(name)
-            click.secho(f"  {name} failed. {error}", fg="red", err=True)
-            continue
-        finally:
-            report = folders.write_report(out)
-        for claim in claim_rows(result):
-            paper = claim["paper"] and f"(paper {claim['paper']})"
-            figures = " ".join(filter(None, [claim["ours"], claim["interval"], paper]))
-            click.secho(f"  {claim['verdict']:<14}", fg=_COLOURS.get(claim["verdict"]), nl=False)
-            click.echo(claim["claim"] + (figures and f": {figures}"))
-        click.echo(f"  Done in {result.seconds:.0f} s.")
+        result = next(results)
+        report = folders.write_report(out)
+        failed += [result.notebook] * bool(result.error)
+        (_say_failed if result.error else _say_verdicts)(result)
+    next(results, None)  # lets the workers go
     click.echo(f"\nReport: {report.resolve()}")
     if failed:
         click.secho(f"Failed: {', '.join(failed)}", fg="red", err=True)
         raise SystemExit(1)
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--grid",
+    required=True,
+    multiple=True,
+    metavar="KEY=A,B,C",
+    callback=key_values,
+    help="A parameter and its values. Repeat it for every combination.",
+)
+@run_options
+@click.option("--out", type=FOLDER, help="By default, results/sweep/NAME.")
+def sweep(
+    name: str,
+    grid: dict[str, str],
+    given: Pairs,
+    out: Path | None,
+    jobs: int,
+    scheduler: str | None,
+    **source: Any,
+) -> None:
+    """Run a notebook at each point of a grid. Run again, it does only what is missing."""
+    from lab.parallel import Workers
+    from lab.workbench import sweep as sweeping
+
+    out = out or Path("results/sweep", name)
+    points, results = sweeping.plan(name, grid, dict(given), out, **_source(**source)), []
+    click.echo(f"{len(points)} points of {name}, on {points[0].job.source.kind} data")
+    for point, result, stored in sweeping.run_missing(points, out, Workers(jobs, scheduler)):
+        results.append((point, result))
+        state = (
+            "failed"
+            if result.error
+            else "already done"
+            if stored
+            else f"done in {result.seconds:.0f} s"
+        )
+        click.echo(f"[{len(results)}/{len(points)}] {point.folder.name}: {state}")
+        if result.error:
+            _say_failed(result)
+    sweeping.gather(results, out)
+    click.echo(f"Table: {out / 'sweep.csv'}\nPlot: {out / 'sweep.png'}")
+    raise SystemExit(int(any(result.error for _, result in results)))
 
 
 @click.command("list")
@@ -107,4 +184,43 @@ def reference(folders: tuple[Path, ...]) -> None:
     click.echo(write_reference([result for folder in folders for result in runs_in(folder)]))
 
 
-COMMANDS = (run, list_notebooks, check, reference)
+@click.command()
+@click.argument("folder", type=FOLDER, metavar="DIR")
+@click.option(
+    "--solutions/--no-solutions", default=True, help="Whether to copy the exercises' solutions."
+)
+def init(folder: Path, solutions: bool) -> None:
+    """Copy the notebooks to DIR, to edit. Nothing that is there is overwritten."""
+    from lab.workbench.classroom import copy_notebooks
+
+    copied, kept = copy_notebooks(folder, solutions)
+    click.echo(
+        f"Copied {len(copied)} files to {folder}"
+        + bool(kept) * f", and kept {len(kept)} of yours"
+        + "."
+    )
+    click.echo(f"Next: lab open {folder}")
+
+
+@click.command("open", context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1, metavar="[DIR] [JUPYTER OPTIONS]...")
+def open_notebooks(words: tuple[str, ...]) -> None:
+    """Start JupyterLab in DIR, by default here or in ./notebooks."""
+    from lab.workbench.classroom import open_jupyter
+
+    named = bool(words) and not words[0].startswith("-")
+    raise SystemExit(open_jupyter(Path(words[0]) if named else None, words[named:]))
+
+
+@click.command(hidden=True)
+def models() -> None:
+    """Rebuild the learnt models in the package from the real data. `make models` calls this."""
+    from lab.paths import MODELS
+    from lab.workbench.shipped_models import shipped_models
+
+    for name, text in shipped_models():
+        (MODELS / name).write_text(text, encoding="utf-8", newline="\n")
+        click.echo(MODELS / name)
+
+
+COMMANDS = (run, models, sweep, init, open_notebooks, list_notebooks, check, reference)

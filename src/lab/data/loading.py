@@ -1,12 +1,10 @@
 """`lab.load`: a named data set, or its stand-in from the bundled sample, as a DataFrame."""
 
-import hashlib
 from collections.abc import Callable
 from importlib import import_module
 
 import pandas as pd
 
-from lab import paths
 from lab.data import cache
 from lab.data.catalogue import find
 from lab.errors import LabError
@@ -29,13 +27,3 @@ def load(name: str, sample: bool = False) -> pd.DataFrame:
         return _loader(dataset.sample)()
     frames = [_loader(part.loader)(cache.read(part), part) for part in dataset.parts]
     return pd.concat(frames, ignore_index=True)
-
-
-def sample_digest() -> str:
-    digest = hashlib.sha256()
-    for name in sorted(
-        path.relative_to(paths.SAMPLE).as_posix() for path in paths.SAMPLE.rglob("*")
-    ):
-        if (path := paths.SAMPLE / name).is_file():
-            digest.update(name.encode() + path.read_bytes())
-    return digest.hexdigest()

@@ -47,9 +47,12 @@ class Run:
     started: str
     seconds: float = 0.0
     error: str = ""
+    fingerprint: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)
     datasets: list[dict[str, str]] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     deviations: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     claims: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)

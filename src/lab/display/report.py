@@ -29,7 +29,10 @@ def claim_rows(run: Run) -> list[dict[str, str]]:
 
 def command(run: Run) -> str:
     """The command line that remakes the run."""
-    words = ["lab", "run", run.notebook, "--data", run.data]
+    words = ["lab", "run", run.notebook, "--data", run.inputs["data"]]
+    words += ["--gold", run.inputs["gold"]] if "gold" in run.inputs else []
+    for pair in filter(None, run.inputs.get("columns", "").split(";")):
+        words += ["--column", pair]
     for name, value in run.changed.items():
         words += ["-p", name, ",".join(map(str, value)) if isinstance(value, list) else str(value)]
     return shlex.join(words)

@@ -1,5 +1,6 @@
 """One look for every plot: large type, Okabe and Ito's colours, and Chinese on any machine."""
 
+import io
 from functools import cache
 
 import matplotlib
@@ -35,6 +36,18 @@ def _use_style() -> None:
     )
 
 
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """Lets a notebook show the figure, which pyplot knows nothing of."""
+        picture = io.BytesIO()
+        self.savefig(picture, format="png")
+        return picture.getvalue()
+
+
+def stamp(figure: Figure, text: str) -> None:
+    figure.supxlabel(text, x=0.99, ha="right", color="#b84f00", size=11)
+
+
 def new_figure(width: float = 9, height: float = 4.5) -> Figure:
     _use_style()
-    return Figure((width, height), layout="constrained", facecolor="white")
+    return _Figure((width, height), layout="constrained", facecolor="white")

@@ -11,6 +11,7 @@ from lab.errors import LabError, require_choice
 from lab.evaluate.statistics import ALPHA
 
 COLUMNS = ["claim", "paper", "ours", "low", "high", "verdict"]
+UNTESTED = (np.nan, np.nan, np.nan, "untested")
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,18 @@ class Claim:
     def __post_init__(self) -> None:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
 
-    def judge(self, tables: Mapping[str, pd.DataFrame]) -> tuple[float, float, float, str]:
-        """Our figure, its interval and the verdict."""
-        if self.kind == "untested":
-            return np.nan, np.nan, np.nan, "untested"
+    def rows(self, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         require_choice("table", self.table, tables)
         rows = tables[self.table]
         for column, value in self.row.items():
             rows = rows[rows[column] == value]
+        return rows
+
+    def judge(self, tables: Mapping[str, pd.DataFrame]) -> tuple[float, float, float, str]:
+        """Our figure, its interval and the verdict."""
+        if self.kind == "untested":
+            return UNTESTED
+        rows = self.rows(tables)
         if len(rows) != 1:
             raise LabError(
                 f"The claim {self.text!r} needs one row of {self.table}, not {len(rows)}."
@@ -72,5 +77,14 @@ class Claim:
         return ours, low, high, "holds" if ours > 0 else "reversed"
 
 
-def verdicts(claims: list[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.DataFrame([(c.text, c.paper, *c.judge(tables)) for c in claims], columns=COLUMNS)
+def verdicts(
+    claims: list[Claim], tables: Mapping[str, pd.DataFrame], partial: bool = False
+) -> pd.DataFrame:
+    """With `partial`, as on a user's data, a claim whose row was not made is "untested"."""
+
+    def judged(claim: Claim) -> tuple[float, float, float, str]:
+        if partial and (claim.table not in tables or claim.rows(tables).empty):
+            return UNTESTED
+        return claim.judge(tables)
+
+    return pd.DataFrame([(c.text, c.paper, *judged(c)) for c in claims], columns=COLUMNS)

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,30 +12,26 @@ import pandas as pd
 from lab.errors import LabError, require_choice
 from lab.evaluate import statistics
 from lab.evaluate.metrics import Metric
+from lab.evaluate.tasks import Task, as_task
+from lab.parallel import Workers
 from lab.progress import progress
 from lab.text.reuse import reusing
 
 
-class Task(Protocol):
-    """Data with its gold, and the way that a method is run and scored on it."""
-
-    @property
-    def metrics(self) -> Mapping[str, Metric]:
-        """The first is the headline."""
-
-    def predict(self, method: Any) -> pd.DataFrame:
-        """One row an item, in the same order for every method. `unit` names what is resampled."""
-
-
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """`predictions` has every method's result on every item, for error analysis."""
+    """`predictions` has every method's result on every item, for error analysis.
+
+    An ablation's `settings` have a row for each method, and take the place of its name in tables.
+    """
 
     predictions: pd.DataFrame
     metrics: Mapping[str, Metric]
     seconds: dict[str, float]
     baseline: str | None = None
     seed: int = 0
+    task: str = ""
+    settings: pd.DataFrame | None = None
 
     def of(self, method: str) -> pd.DataFrame:
         require_choice("method", method, self.seconds)
@@ -83,7 +80,16 @@ class Comparison:
             rows.append(
                 row | {extra: self._point(extra, method, results[method]) for extra in also}
             )
-        return _corrected(pd.DataFrame(rows))
+        table = _corrected(pd.DataFrame(rows))
+        if "seed" in items:
+            spread = [
+                r.groupby("seed").apply(partial(self._point, name, m)).std()
+                for m, r in results.items()
+            ]
+            table["sd_over_seeds"] = spread
+        if self.settings is None:
+            return table
+        return self.settings.loc[table.pop("method")].reset_index(drop=True).join(table)
 
     def _point(self, name: str, method: str, items: pd.DataFrame) -> float:
         if name == "seconds":
@@ -98,12 +104,6 @@ class Comparison:
         points = {key: self._point(metric, key[1], group) for key, group in groups}
         wide = pd.Series(points).unstack().reindex(self.predictions[by].unique())
         return wide[list(self.seconds)].rename_axis(by).reset_index()
-
-    def __repr__(self) -> str:
-        return self.table(also=("seconds",)).to_string(index=False, float_format="{:.3f}".format)
-
-    def _repr_html_(self) -> str:
-        return self.table(also=("seconds",)).to_html(index=False, float_format="{:.3f}".format)
 
 
 def _versus(
@@ -138,27 +138,71 @@ def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     )
 
 
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    method: Any
+    task: Task
+    seed: int | None = None
+
+
+def _attempt(trials: list[Trial], reuse: bool, number: int) -> tuple[pd.DataFrame, float]:
+    trial, started = trials[number], time.perf_counter()
+    try:
+        with reusing(reuse):
+            items = trial.task.predict(trial.method)
+    except Exception as error:
+        error.add_note(f"This happened in the method {trial.name!r}.")
+        raise
+    seeded = items if trial.seed is None else items.assign(seed=trial.seed)
+    return seeded, time.perf_counter() - started
+
+
+def run_trials(
+    trials: list[Trial], baseline: str | None, seed: int, reuse: bool, workers: Workers
+) -> Comparison:
+    if not trials:
+        raise LabError("There is nothing to compare.")
+    # Each worker gets all the trials once, so that it parses and segments their data once.
+    outcomes = workers.map(partial(_attempt, trials, reuse), range(len(trials)))
+    frames, seconds = [], dict.fromkeys((trial.name for trial in trials), 0.0)
+    for trial in progress(trials, "Comparing"):
+        items, taken = next(outcomes)
+        frames.append(pd.DataFrame({"method": trial.name}, items.index).join(items))
+        seconds[trial.name] += taken
+    next(outcomes, None)  # lets the workers go
+    task = trials[0].task
+    return Comparison(
+        pd.concat(frames, ignore_index=True),
+        task.metrics,
+        seconds,
+        baseline,
+        seed,
+        type(task).__name__,
+    )
+
+
 def compare(
     methods: Mapping[str, Any],
-    task: Task,
+    data: Task | pd.DataFrame | str,
     baseline: str | None = None,
     *,
     seed: int = 0,
     reuse: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> Comparison:
-    """Run each method on the task. `seed` drives the resampling.
+    """Run each method on `data`: a data set's name, a DataFrame like it, or a task.
 
-    With `reuse`, each text is segmented once for all methods and later calls. That is faster,
-    but the first method to need a text pays for it, so the times no longer compare.
+    The `baseline` is the first method unless another is named. With `reuse`, each text is parsed
+    and segmented once for all methods and later calls. That is faster, but the first method to
+    need a text pays for it, so the times no longer compare.
     """
-    if not methods:
-        raise LabError("There are no methods to compare.")
-    require_choice("baseline", baseline, [*methods, None])
-    results, seconds = {}, {}
-    with reusing(reuse):
-        for name in progress(methods, "Comparing"):
-            started = time.perf_counter()
-            results[name] = task.predict(methods[name])
-            seconds[name] = time.perf_counter() - started
-    predictions = pd.concat(results, names=["method", None]).reset_index("method")
-    return Comparison(predictions.reset_index(drop=True), task.metrics, seconds, baseline, seed)
+    names = list(map(str, methods))
+    require_choice("baseline", baseline, [*names, None])
+    task = as_task(data, seed)
+    trials = [
+        Trial(name, method, task) for name, method in zip(names, methods.values(), strict=True)
+    ]
+    first = names[0] if len(names) > 1 else None
+    return run_trials(trials, baseline or first, seed, reuse, Workers(jobs, scheduler))

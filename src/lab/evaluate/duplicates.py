@@ -49,5 +49,5 @@ def distinct(pages: pd.DataFrame, column: str) -> pd.DataFrame:
     texts = pages[column].map(unspaced)
     labels = pages["label"].groupby(texts).transform("nunique")
     kept = (texts != "") & ~texts.duplicated() & (labels == 1)
-    groups = near_duplicate_groups(texts[kept].tolist())
+    groups = near_duplicate_groups(texts[kept].tolist()) if kept.any() else 0
     return pages[kept].assign(group=groups).reset_index(drop=True)

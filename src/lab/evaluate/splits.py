@@ -34,6 +34,13 @@ def holdout(pages: pd.DataFrame, size: float, seed: int = 0) -> list[Split]:
     return [(np.flatnonzero(~held), np.flatnonzero(held))]
 
 
+def marked(pages: pd.DataFrame, mark: str) -> list[Split]:
+    """Test on the pages whose `split` is `mark`, and train on the rest, less their near-copies."""
+    require_choice("split", mark, pages["split"].unique())
+    held, groups = (pages["split"] == mark).to_numpy(), groups_of(pages)
+    return [(np.flatnonzero(~np.isin(groups, groups[held])), np.flatnonzero(held))]
+
+
 def folds(pages: pd.DataFrame, count: int = 5, seed: int = 0) -> list[Split]:
     """Cross-validation: each group joins the fold that so far has least of its class."""
     labels = pd.factorize(pages["label"])[0]

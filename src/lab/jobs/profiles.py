@@ -1,6 +1,5 @@
 """`lab profiles`: the person that each page is about, with the text that each field came from."""
 
-import html
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from lab.data.inputs.tables import Source
 from lab.errors import require_choice
 from lab.jobs.pagewise import Row, each_page, frame
 from lab.methods.profiles import FIELDS, Profile, paper_profile, profile
-from lab.pages.page import Page
+from lab.pages.page import Page, as_html
 from lab.parallel import Workers
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ _METHODS: dict[str, Callable[[Page], Profile]] = {"best": profile, "paper": pape
 
 
 def markup_of(document: Document) -> str:
-    return document.html or html.escape(document.cells.get("text", "")).replace("\n", "<br>")
+    return document.html or as_html(document.cells.get("text", ""))
 
 
 def _row(method: str, document: Document) -> Row:

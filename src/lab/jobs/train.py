@@ -11,9 +11,7 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, is_table, read_documents
 from lab.data.inputs.tables import Source, name_of
 from lab.errors import LabError, require_choice
-from lab.evaluate import splits
 from lab.evaluate.comparison import compare
-from lab.evaluate.duplicates import distinct
 from lab.evaluate.tasks.classification import Classification
 from lab.jobs.classify import fields_of
 from lab.jobs.pagewise import Row, each_page
@@ -40,7 +38,7 @@ def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> p
     pages = pd.DataFrame(each_page(_labelled_row, read_documents(source, shape), Workers()))
     pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS]).fillna("")
     if not is_table(source):
-        pages = pages.assign(label=_folders(pages["id"]))
+        pages = pages.assign(label=class_folders(pages["id"]))
         if loose := list(pages["id"][pages["label"] == ""]):
             log.warning(
                 "%d files are in no class's folder, and were left out: %s",
@@ -48,28 +46,27 @@ def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> p
                 ", ".join(loose[:10]),
             )
         pages = pages[pages["label"] != ""]
+    require_classes(pages, source)
+    return pages.reset_index(drop=True)
+
+
+def require_classes(pages: pd.DataFrame, source: Source) -> None:
     classes = pages["label"].unique()
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if len(classes) else "no folder for each class"
         raise LabError(f"{name_of(source)} has {found}, and training needs two classes or more.")
     if len(classes) > MAX_CLASSES:
         raise LabError(
-            f"{name_of(source)} has {len(classes):,} labels, past the limit of {MAX_CLASSES}; is that the right column?"
+            f"{name_of(source)} has {len(classes):,} labels, past the limit of "
+            f"{MAX_CLASSES}; is that the right column?"
         )
-    return pages.reset_index(drop=True)
 
 
-def _folders(ids: pd.Series) -> list[str]:
+def class_folders(ids: pd.Series) -> list[str]:
     """Each file's folder, at the first level that has more than one: archives add a top folder."""
     paths = [name.split("/")[:-1] for name in ids]
     levels = [[path[depth] if depth < len(path) else "" for path in paths] for depth in range(4)]
     return next((level for level in levels if len(set(level) - {""}) > 1), levels[0])
-
-
-def with_groups(pages: pd.DataFrame) -> pd.DataFrame:
-    """Without copies, and with near-copies grouped, by all the text that each page has."""
-    whole = pages.filter(["title", "text"]).agg("\n".join, axis=1)
-    return distinct(pages.assign(whole=whole), "whole").drop(columns="whole")
 
 
 def train(
@@ -91,13 +88,16 @@ def train(
     pages, score = read_labelled(labelled, columns), pd.DataFrame()
     with reusing():
         model = TextClassifier(method).fit(pages, pages["label"]).model_
-    scored = with_groups(pages) if folds > 1 else pages[:0]
-    parts = splits.folds(scored, folds) if len(scored) else []
-    if parts and all(scored["label"].iloc[rows].nunique() > 1 for rows, _ in parts):
-        result = compare(
-            {method: TextClassifier(method)}, Classification(scored, parts), reuse=True
+    task = Classification.without_copies(pages, folds=folds) if folds > 1 else None
+    if (
+        task
+        and len(task.pages)
+        and all(task.pages["label"][rows].nunique() > 1 for rows, _ in task.splits)
+    ):
+        result = compare({method: TextClassifier(method)}, task, reuse=True)
+        score = result.table(also=("macro_recall",)).assign(
+            pages=len(task.pages), folds=len(task.splits)
         )
-        score = result.table(also=("macro_recall",)).assign(pages=len(scored), folds=len(parts))
     if out is not None:
         model_files.write_model(vars(model), Path(out))
     return model, score

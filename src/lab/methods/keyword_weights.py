@@ -30,6 +30,8 @@ class KeywordCounts(TransformerMixin, BaseEstimator):
     dictionary word, so there is nothing to fit. Without `frequencies`, f(w) is 0 or 1.
     """
 
+    reads_fields = True
+
     def __init__(
         self,
         dictionary: str = "paper",
@@ -52,7 +54,8 @@ class KeywordCounts(TransformerMixin, BaseEstimator):
         pages = X if isinstance(X, pd.DataFrame) else pd.DataFrame({"text": list(X)})
         weights = dict(text=1, title=self.a, description=self.b, keywords=self.c, anchors=self.d)  # noqa: C408
         fields = [
-            weight * count_words(pages[field].fillna("").tolist(), self.dictionary, self.segmenter)
+            weight
+            * count_words(tuple(pages[field].fillna("").tolist()), self.dictionary, self.segmenter)
             for field, weight in weights.items()
             if weight and field in pages
         ]

@@ -1,11 +1,13 @@
 """One parsed HTML page."""
 
 from functools import cached_property
+from html import escape
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from lab.text.normalise import squeeze
+from lab.text.reuse import is_reusing, reusable
 
 INVISIBLE = ["script", "style", "noscript", "template", "iframe", "svg"]
 BLOCK_TAGS = frozenset(
@@ -24,6 +26,11 @@ def decode_page(content: bytes) -> str:
     )
 
 
+def as_html(text: str) -> str:
+    """Plain text as a page whose visible text it is."""
+    return escape(text).replace("\n", "<br>")
+
+
 class Page:
     """A page's DOM, and the fields that the papers read from it.
 
@@ -34,6 +41,12 @@ class Page:
         self.dom = LexborHTMLParser(html if isinstance(html, str) else decode_page(html))
         if mask:
             remove(self.dom.css(mask))
+
+    def copy(self) -> "Page":
+        """A page whose DOM can be changed without touching this one's."""
+        twin = Page.__new__(Page)
+        twin.dom = self.dom.clone()
+        return twin
 
     @cached_property
     def title(self) -> str:
@@ -63,6 +76,16 @@ class Page:
     def text(self) -> str:
         """All visible text, one line a block."""
         return visible_text(self.dom.body) if self.dom.body else ""
+
+
+@reusable(keep=1000)
+def _parsed(html: str | bytes) -> Page:
+    return Page(html)
+
+
+def page_for_method(html: str | bytes) -> Page:
+    """Parsed once within `reusing`, yet a copy, as a user's method may change its page."""
+    return _parsed(html).copy() if is_reusing() else Page(html)
 
 
 def remove(nodes: list[LexborNode]) -> None:

@@ -1,6 +1,5 @@
 """Texts to a sparse matrix of dictionary-word counts."""
 
-from collections.abc import Iterable
 from functools import cache
 from itertools import repeat
 
@@ -17,7 +16,7 @@ def _columns(dictionary_name: str) -> dict[str, int]:
     return {word: column for column, word in enumerate(dictionary(dictionary_name))}
 
 
-@reusable
+@reusable()
 def _count_one(text: str, dictionary_name: str, engine: str) -> tuple[np.ndarray, np.ndarray]:
     # With no longer word in the dictionary, segmenting would only return the characters.
     tokens = text if dictionary_name == "characters" else cutter(engine, dictionary_name)(text)
@@ -27,7 +26,8 @@ def _count_one(text: str, dictionary_name: str, engine: str) -> tuple[np.ndarray
     return columns, counts.astype(np.int32)
 
 
-def count_words(texts: Iterable[str], dictionary_name: str, engine: str) -> sparse.csr_array:
+@reusable(keep=10)
+def count_words(texts: tuple[str, ...], dictionary_name: str, engine: str) -> sparse.csr_array:
     """One row a text, one column a word of `dictionary(dictionary_name)`, in its order."""
     nothing = np.zeros(0, dtype=np.int32)
     # The empty first entry starts the row offsets at 0.

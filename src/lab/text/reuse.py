@@ -1,4 +1,4 @@
-"""Segment each text once while many settings are compared.
+"""Parse and segment each text once while many settings are compared.
 
 Results are keyed by the function and all its arguments, the text included, and live only in
 this process, so they cannot go stale. Outside `reusing` nothing is read or kept, so streams stay
@@ -11,7 +11,6 @@ from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-MAX_KEPT = 500_000
 _active = ContextVar("reusing", default=False)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,12 +24,20 @@ def reusing(active: bool = True) -> Iterator[None]:
         _active.reset(token)
 
 
-def reusable(function: Function) -> Function:
+def is_reusing() -> bool:
+    return _active.get()
+
+
+def reusable(keep: int = 500_000) -> Callable[[Function], Function]:
     """Mark a pure function of hashable arguments whose callers do not change its result."""
-    remembered = lru_cache(MAX_KEPT)(function)
 
-    @wraps(function)
-    def choose(*arguments: Any) -> Any:
-        return (remembered if _active.get() else function)(*arguments)
+    def mark(function: Function) -> Function:
+        remembered = lru_cache(keep)(function)
 
-    return cast(Function, choose)
+        @wraps(function)
+        def choose(*arguments: Any) -> Any:
+            return (remembered if _active.get() else function)(*arguments)
+
+        return cast(Function, choose)
+
+    return mark

@@ -2,13 +2,9 @@
 
 import html
 import io
-import os
-import platform
 import re
 import time
 from dataclasses import replace
-from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,75 +14,66 @@ from IPython.display import HTML, Image, display
 from matplotlib.figure import Figure
 
 from lab.data import cache
-from lab.data.catalogue import find
-from lab.data.loading import load, sample_digest
-from lab.data.runs import SAMPLE_MARK, Output, Run
+from lab.data.loading import load
+from lab.data.runs import SAMPLE_MARK, Output
 from lab.data.spreadsheets import write_csv
 from lab.display import tables
 from lab.display.graphs import View
+from lab.display.style import stamp
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import Claim, verdicts
+from lab.progress import unattended
 from lab.workbench.folders import publish
 from lab.workbench.notebooks import Notebook, find_notebook
+from lab.workbench.records import collected, new_run
+from lab.workbench.skipping import skip_cells_unless
+from lab.workbench.sources import Source
+from lab.workbench.studies import Result
 
-_PACKAGES = (
-    "web-mining-lab papermill pandas numpy scipy scikit-learn numba jieba rjieba selectolax "  # noqa: SIM905
-    "resiliparse opencc matplotlib pyvis".split()
-)
-
-
-def new_run(notebook: Notebook, source: str, settings: dict[str, Any], folder: Path) -> Run:
-    about = notebook.about
-    defaults = notebook.settings({})
-    for claim in about["claims"]:
-        defaults |= claim.get("settings", {})
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    return Run(
-        folder=folder,
-        notebook=notebook.name,
-        title=about["title"],
-        citation=about["citation"],
-        order=about["order"],
-        data=source,
-        parameters=settings,
-        changed={name: value for name, value in settings.items() if value != defaults[name]},
-        seed=settings.get("seed", 0),
-        started=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions={"python": platform.python_version(), "machine": machine}
-        | {package: version(package) for package in _PACKAGES},
-        deviations=about["deviations"],
-    )
+_DATA_KINDS = ("shipped data", "own data")
 
 
 class Experiment:
-    """Shows each result and keeps it; `finish` judges the claims and writes them all at once."""
+    """Shows each result and keeps it; `finish` judges the claims and writes them all at once.
+
+    `sample` and `own` say whether the data is the bundled sample, or the user's.
+    """
 
     def __init__(
-        self, notebook: Notebook, source: str, settings: dict[str, Any], out: Path
+        self, notebook: Notebook, source: Source, settings: dict[str, Any], out: Path
     ) -> None:
         self.notebook = notebook
-        self.sample = source == "sample"
+        self.sample, self.own = source.kind == "sample", source.kind == "own"
+        self._started = time.perf_counter()
         self._run = new_run(notebook, source, settings, out / notebook.name)
+        self._run.datasets = source.credits(notebook, settings)
         self._claims = [Claim(**claim) for claim in notebook.about["claims"]]
         self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}
-        self._started = time.perf_counter()
+        self._own = pd.DataFrame()
+        self._provided: dict[str, bool] = {}
+        if self.own:
+            with collected(self._run.notes):
+                self._own = source.read(notebook, settings)
+            print(f"Read {len(self._own):,} items from {source.data}.", *self._run.notes, sep="\n")
+
+    def has(self, need: str) -> bool:
+        """Whether the run has "ablations", "shipped data", "own data", or a user's column."""
+        if need in self._provided:
+            return self._provided[need]
+        if need == "ablations":
+            return bool(self._run.parameters.get(need))
+        if need in _DATA_KINDS:
+            return need == _DATA_KINDS[self.own]
+        return not self.own or (need in self._own and any(map(_is_filled, self._own[need])))
+
+    def provide(self, need: str, present: bool) -> None:
+        """Declare a further thing that cells may name in `# needs:`."""
+        self._provided[need] = present
 
     def load(self, name: str) -> pd.DataFrame:
-        """A data set that the notebook's `.toml` lists, or its stand-in if this is a sample run."""
+        """A data set that the `.toml` lists; or its stand-in in the sample; or the user's data."""
         require_choice("data set for this notebook", name, self.notebook.about["datasets"])
-        dataset = find(name)
-        if self.sample:
-            credit = {
-                "name": "sample",
-                "credit": "Model-written and model-labelled for this project",
-            }
-            record = credit | {"licence": "As the project's code", "digests": sample_digest()}
-        else:
-            credit = {"name": name, "credit": dataset.credit, "licence": dataset.licence}
-            record = credit | {"digests": " ".join(part.digest for part in dataset.parts)}
-        if record not in self._run.datasets:
-            self._run.datasets.append(record)
-        return load(name, sample=self.sample)
+        return self._own.copy() if self.own else load(name, sample=self.sample)
 
     def table(
         self,
@@ -103,11 +90,21 @@ class Experiment:
 
     def figure(self, name: str, figure: Figure, caption: str, *, private: bool = False) -> None:
         if self.sample:
-            figure.supxlabel(SAMPLE_MARK, x=0.99, ha="right", color="#b84f00", size=11)
+            stamp(figure, SAMPLE_MARK)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
         output = self._keep(Output(name, "figure", caption, private), picture.getvalue())
         display(HTML(self._caption(output)), Image(picture.getvalue(), alt=output.caption))
+
+    def study(self, name: str, result: Result, caption: str, **choices: Any) -> None:
+        """A comparison's or an ablation's plot, and its table."""
+        self.figure(name, result.plot(**choices), caption)
+        self.table(name, result.table(**choices), "The same, as a table.")
+
+    def deviations(self) -> HTML:
+        """How the notebook departs from its paper, as the `.toml` lists it."""
+        items = "".join(f"<li>{html.escape(text)}</li>" for text in self._run.deviations)
+        return HTML(f"<ul>{items}</ul>")
 
     def view(self, name: str, view: View, caption: str) -> None:
         output = self._keep(Output(name, "view", caption, private=True), view.page.encode())
@@ -130,15 +127,18 @@ class Experiment:
     def _caption(output: Output) -> str:
         return f'<p class="tex2jax_ignore mathjax_ignore"><i>{html.escape(output.caption)}</i></p>'
 
-    def verdicts(self) -> pd.DataFrame:
-        """Each claim of the `.toml`, judged by the tables kept so far."""
+    def _judged(self) -> pd.DataFrame:
         kept = {o.name: t for o, t in self._outputs.values() if isinstance(t, pd.DataFrame)}
-        judged = verdicts(self._claims, kept)
+        judged = verdicts(self._claims, kept, partial=self.own)
         return judged.assign(verdict=SAMPLE_MARK) if self.sample else judged
 
+    def verdicts(self) -> HTML:
+        """Each claim of the `.toml`, judged by the tables kept so far."""
+        return HTML(tables.to_html(self._judged()))
+
     def finish(self) -> None:
-        """Show the verdicts, and write the run's folder."""
-        judged = self.verdicts()
+        """Write the run's folder."""
+        judged = self._judged()
         with TemporaryDirectory() as staging:
             run = replace(
                 self._run,
@@ -155,7 +155,12 @@ class Experiment:
                     marked = content.assign(data=SAMPLE_MARK) if self.sample else content
                     write_csv(marked, run.folder / file, digits=6)
             publish(run, self._run.folder)
-        display(HTML(tables.to_html(judged)))
+        if not unattended():
+            print(f"The tables and figures are in {self._run.folder}")
+
+
+def _is_filled(cell: Any) -> bool:
+    return len(cell) > 0 if hasattr(cell, "__len__") else pd.notna(cell)
 
 
 def start(name: str, variables: dict[str, Any]) -> Experiment:
@@ -167,10 +172,12 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     notebook = find_notebook(name)
     settings = notebook.settings(variables)
     variables.update(settings)
-    data = variables.get("data", "auto")
-    source = notebook.source(data)
-    if data == "real":
+    data = str(variables.get("data", "auto"))
+    source = Source.settled(notebook, data, variables.get("gold", ""), variables.get("columns", ""))
+    if data == "real" and not unattended():
         cache.fetch([dataset for dataset in notebook.datasets if not cache.locate(dataset)])
-    elif (data, source) == ("auto", "sample"):
+    elif (data, source.kind) == ("auto", "sample"):
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
-    return Experiment(notebook, source, settings, Path(variables.get("out", "results/notebook")))
+    run = Experiment(notebook, source, settings, Path(variables.get("out", "results/notebook")))
+    skip_cells_unless(run.has)
+    return run

@@ -30,6 +30,10 @@ def _own_files(folder: Path) -> set[str]:
     return {"run.json"} | {p.name for p in present if run.files.get(p.name) == _digest(p)}
 
 
+def is_whole(run: Run) -> bool:
+    return run.files.keys() <= _own_files(run.folder)
+
+
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
     """Hold the folder against other runs, and mend any swap that a kill cut short."""

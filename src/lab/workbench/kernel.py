@@ -16,8 +16,10 @@ from nbclient.exceptions import DeadKernelError
 from papermill.exceptions import PapermillExecutionError
 from tqdm import tqdm
 
+from lab.progress import RUNNING
 
-def _manager_class(folder: str) -> type[AsyncKernelManager]:
+
+def _manager_class(folder: str, notebook: Path) -> type[AsyncKernelManager]:
     class OwnKernel(AsyncKernelManager):
         """Ignores installed kernelspecs, which may belong to another environment."""
 
@@ -31,7 +33,12 @@ def _manager_class(folder: str) -> type[AsyncKernelManager]:
         def kernel_spec(self) -> KernelSpec:
             launch = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
             quiet = ["--HistoryManager.enabled=False", "--log-level=ERROR"]
-            return KernelSpec(argv=launch + quiet, language="python", env={"LAB_NO_PROGRESS": "1"})
+            # One thread, so that sums are taken in one order however many runs share the machine.
+            threads = dict.fromkeys(
+                ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
+            )
+            own = {RUNNING: str(notebook).replace("$", "$$")}
+            return KernelSpec(argv=launch + quiet, language="python", env=threads | own)
 
     return OwnKernel
 
@@ -63,7 +70,7 @@ def execute(path: Path, parameters: dict[str, Any]) -> tuple[nbformat.NotebookNo
                 kernel_name="python3",
                 language="python",
                 progress_bar=False,
-                kernel_manager_class=_manager_class(folder),
+                kernel_manager_class=_manager_class(folder, path),
                 shutdown_kernel="immediate",
                 on_cell_start=on_cell_start,
             )

@@ -1,6 +1,7 @@
 """Finding notebooks. An experiment is `NAME.ipynb` with `NAME.toml` beside it."""
 
 import json
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from lab import paths
-from lab.data import cache
 from lab.data.catalogue import Dataset, parts_of
 from lab.errors import LabError, require_choice
+from lab.progress import RUNNING
 from lab.workbench.parameters import Parameter, read_parameters
 
-# Every notebook has these two. They say where to read and write, and are not settings.
-PLACES = ("data", "out")
-SOURCES = ("auto", "real", "sample")
+# These say where to read and write, and are not settings.
+PLACES = ("data", "gold", "columns", "out")
 _COMMON_RULES = {"seed": {"min": 0, "max": 2**32 - 1}}
 
 
@@ -67,13 +67,6 @@ class Notebook:
     def datasets(self) -> list[Dataset]:
         return parts_of(self.about["datasets"])
 
-    def source(self, data: str) -> str:
-        """Settle "auto": the real data if all of it is here, else the sample."""
-        require_choice("data source", data, SOURCES)
-        if data != "auto":
-            return data
-        return "real" if all(map(cache.locate, self.datasets)) else "sample"
-
     @property
     def fetch_command(self) -> str:
         return "lab data fetch " + " ".join(self.about["datasets"])
@@ -91,6 +84,8 @@ def notebooks() -> dict[str, Notebook]:
 
 
 def find_notebook(name: str) -> Notebook:
+    if (running := Path(os.environ.get(RUNNING, ""))).stem == name and running.is_file():
+        return Notebook(running)
     found = notebooks()
     require_choice("notebook", name.removesuffix(".ipynb"), found)
     return found[name.removesuffix(".ipynb")]

@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -24,8 +25,8 @@ _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 class Parameter:
     """Its type is its default's.
 
-    `rules` may hold `choices`, `min`, `max`, `above`, `below`, for a list `fewest`, and for text
-    `parsed_by`: the dotted name of a function that refuses what it cannot read.
+    `rules` may hold `choices`, `min`, `max`, `above` and `below`; for a list, `fewest`; for text,
+    `file` if it names an input, or `parsed_by`: a function that refuses what it cannot read.
     """
 
     name: str
@@ -62,6 +63,8 @@ class Parameter:
             require_choice(self.name, value, self.rules["choices"])
         if value and "parsed_by" in self.rules:
             resolve_name(self.rules["parsed_by"])(value)
+        if value and self.rules.get("file") and not Path(text).is_file():
+            raise LabError(f"{self.name} names the file {value}, which does not exist.")
         for rule, (_, holds) in _BOUNDS.items():
             if rule in self.rules and not holds(value, self.rules[rule]):
                 raise LabError(f"{self.name} must be {self.allowed}, not {text}.")

@@ -1,8 +1,11 @@
-"""`lab run`: check everything first, then run each notebook in a staging folder."""
+"""`lab run`: check everything first, then run each notebook apart from where its results go."""
 
+import hashlib
+import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,73 +13,134 @@ from typing import Any
 import nbformat
 from nbformat.sign import NotebookNotary
 
+import lab
+from lab import paths
 from lab.data import cache
 from lab.data.runs import Run, read_run
-from lab.display.notebook_page import notebook_page
 from lab.errors import LabError, require_choice
+from lab.parallel import Workers
 from lab.workbench import folders
-from lab.workbench.experiment import new_run
-from lab.workbench.kernel import execute
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
+from lab.workbench.records import new_run
+from lab.workbench.sources import Source, tree_digest
+
+Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
 class Job:
+    """One notebook with its settings. It carries the notebook's files, so any worker can run it."""
+
     notebook: Notebook
-    source: str
+    source: Source
     settings: dict[str, Any]
+    files: Files
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the notebook, the library, the data and the settings."""
+        library = [tree_digest(Path(lab.__file__).parent, kind) for kind in ("*.py", "models/*")]
+        data = [
+            self.source.columns,
+            self.source.credits(self.notebook, self.settings),
+            tree_digest(paths.LABELS),
+        ]
+        facts = json.dumps([library, data, self.settings]).encode()
+        return hashlib.sha256(facts + b"".join(self.files.values())).hexdigest()
 
 
-def plan(names: list[str], given: Mapping[str, Any], data: str) -> list[Job]:
+def plan(
+    names: list[str], given: Mapping[str, Any], data: str, gold: str = "", columns: str = ""
+) -> list[Job]:
     """A parameter goes to each chosen notebook that has it, and one of them must."""
     chosen = list(dict.fromkeys(map(find_notebook, names))) or list(notebooks().values())
     for name in given:
         if name in PLACES:
-            raise LabError(f"Set {name} with --{name}, not as a parameter.")
+            raise LabError(f"Set {name} with --{name.removesuffix('s')}, not as a parameter.")
         require_choice("parameter", name, (key for book in chosen for key in book.parameters))
-    return [Job(book, book.source(data), book.settings(given)) for book in chosen]
+    jobs = []
+    for book in chosen:
+        files = {
+            path.name: path.read_bytes() for path in (book.path, book.path.with_suffix(".toml"))
+        }
+        jobs.append(
+            Job(book, Source.settled(book, data, gold, columns), book.settings(given), files)
+        )
+    if not names and jobs[0].source.kind == "own":
+        raise LabError(f"Name the notebook that your data is for: {', '.join(notebooks())}.")
+    return jobs
 
 
-def prepare(jobs: list[Job], out: Path) -> None:
-    """Refuse a folder that cannot take the results, then get any real data that is missing."""
-    with folders.locked(out):
-        folders.require_own_report(out)
-        for job in jobs:
-            folders.require_replaceable(out / job.notebook.name)
-    needed = {d.name: d for job in jobs if job.source == "real" for d in job.notebook.datasets}
+def prepare(jobs: list[Job], targets: list[Path]) -> None:
+    """Refuse folders that cannot take the results, then get any real data that is missing."""
+    for job, target in zip(jobs, targets, strict=True):
+        if job.source.kind == "own" and target.resolve().is_relative_to(
+            Path(job.source.data).resolve()
+        ):
+            raise LabError(f"{target.parent} lies within your data; choose another with --out.")
+        with folders.locked(target.parent):
+            folders.require_replaceable(target)
+    needed = {d.name: d for job in jobs if job.source.kind == "real" for d in job.notebook.datasets}
     cache.fetch([dataset for dataset in needed.values() if not cache.locate(dataset)])
 
 
-def stage(job: Job, staging: Path) -> Run:
-    """Execute the job below `staging`. If it fails, the run has an `error` and no results."""
+def _write(files: Files, folder: str) -> Path:
+    for name, content in files.items():
+        Path(folder, Path(name).name).write_bytes(content)
+    return Path(folder)
+
+
+def perform(job: Job) -> Files:
+    """Execute the job, and give its run folder's files. A failure has an `error` and no results."""
+    from lab.display.notebook_page import notebook_page
+    from lab.workbench.kernel import execute
+
     name, started = job.notebook.name, time.perf_counter()
-    failure = new_run(job.notebook, job.source, job.settings, staging / "failed")
-    parameters = job.settings | {"data": job.source, "out": str(staging)}
-    executed, error = execute(job.notebook.path, parameters)
-    run = None if error else read_run(staging / name)
-    if run is None:
-        unfinished = f'It wrote no results: it must call lab.start("{name}", ...) and run.finish().'
-        run = replace(failure, error=error or unfinished)
-        run.folder.mkdir()
-    run.seconds = round(time.perf_counter() - started, 1)
-    for cell in executed.cells:
-        if "injected-parameters" in cell.metadata.get("tags", ()):
-            # The staging folder is gone by the time that anyone reads this or runs it again.
-            kept = (line for line in cell.source.split("\n") if not line.startswith("out = "))
-            cell.source = "\n".join(kept).strip()
-    nbformat.write(executed, run.folder / f"{name}.ipynb")
-    (run.folder / f"{name}.html").write_text(notebook_page(executed, run.title), encoding="utf-8")
-    # Unsigned, JupyterLab would blank the graphs.
-    NotebookNotary().sign(nbformat.read(run.folder / f"{name}.ipynb", as_version=4))
-    return run
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        staging = _write(job.files, folder)
+        notebook = Notebook(staging / f"{name}.ipynb")
+        failure = new_run(notebook, job.source, job.settings, staging / "failed run")
+        places = {key: value for key, value in vars(job.source).items() if value} | {"out": folder}
+        executed, error = execute(notebook.path, job.settings | places)
+        run = None if error else read_run(staging / name)
+        if run is None:
+            unfinished = (
+                f'It wrote no results: it must call lab.start("{name}", ...) and run.finish().'
+            )
+            run = replace(failure, error=error or unfinished)
+            run.folder.mkdir()
+        replace(run, seconds=round(time.perf_counter() - started, 1)).save()
+        for cell in executed.cells:
+            if "injected-parameters" in cell.metadata.get("tags", ()):
+                # The staging folder is gone by the time that anyone reads this or runs it again.
+                kept = (line for line in cell.source.split("\n") if not line.startswith("out = "))
+                cell.source = "\n".join(kept).strip()
+        nbformat.write(executed, run.folder / f"{name}.ipynb")
+        (run.folder / f"{name}.html").write_text(
+            notebook_page(executed, run.title), encoding="utf-8"
+        )
+        return {path.name: path.read_bytes() for path in run.folder.iterdir()}
 
 
-def run_job(job: Job, out: Path) -> Run:
+def _deliver(files: Files, fingerprint: str, target: Path) -> Run:
     """A failure goes to `NAME.failed`, so that an earlier result in `NAME` stays as it was."""
-    done, failed = out / job.notebook.name, out / f"{job.notebook.name}.failed"
-    with TemporaryDirectory(ignore_cleanup_errors=True) as staging:
-        run = stage(job, Path(staging))
-        folders.publish(run, failed if run.error else done)
+    failed = target.with_name(f"{target.name}.failed")
+    with TemporaryDirectory() as folder:
+        run = read_run(_write(files, folder))
+        assert run is not None
+        run.fingerprint = fingerprint
+        # Unsigned, JupyterLab would blank the graphs.
+        NotebookNotary().sign(nbformat.read(run.folder / f"{run.notebook}.ipynb", as_version=4))
+        try:
+            folders.publish(run, failed if run.error else target)
+        except LabError as error:
+            return replace(run, error=str(error), folder=target)
     if not run.error:
         folders.withdraw(failed)
-    return replace(run, folder=failed if run.error else done)
+    return replace(run, folder=failed if run.error else target)
+
+
+def run_jobs(jobs: list[Job], targets: list[Path], workers: Workers) -> Iterator[Run]:
+    """Each job's run in turn, once it is in its place."""
+    fingerprints = [job.fingerprint for job in jobs]  # before anything can change under them
+    return map(_deliver, workers.map(perform, jobs), fingerprints, targets)

@@ -27,6 +27,8 @@ NAMES = {
     "thread": "thread threadid 帖子id 主题id tid 帖子编号 主题编号 主帖id postid id 编号",
     "above": "above higher winner 较热",
     "below": "below lower loser 较冷",
+    "page": "page id 页面 文件 文件名 file path 路径 编号 url 网址",
+    "body": "body text 正文 content 内容",
     "parent": "parent 父页面 父节点 上级",
     "name": "name 姓名",
     "gender": "gender 性别",

@@ -43,7 +43,7 @@ def members(path: Path) -> Iterator[Member]:
         elif name.endswith(WARCS):
             yield from _warc(path)
         else:
-            yield Member(path.name, partial(path.open, "rb"))
+            yield Member(path.name, partial(io.FileIO, path))
     except (FileNotFoundError, PermissionError):
         raise
     except DAMAGE as error:
@@ -69,7 +69,7 @@ def _folder(folder: Path, prefix: str) -> Iterator[Member]:
     for entry in sorted(os.listdir(folder)):  # noqa: PTH208 (names alone keep a huge folder small)
         path, name = folder / entry, prefix + _readable(entry)
         if path.is_file():
-            yield Member(name, partial(path.open, "rb"))
+            yield Member(name, partial(io.FileIO, path))
         elif not path.is_dir() or path.resolve() in (folder.resolve(), *folder.resolve().parents):
             yield Member(name, _refusal("not a file, or a link that leads nowhere"))
         elif not os.access(path, os.R_OK):

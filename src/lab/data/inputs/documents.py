@@ -37,7 +37,7 @@ log = logging.getLogger("lab")
 
 @dataclass(frozen=True)
 class Document:
-    """A page's `html`, or the `cells` of a row or a plain text file, or the `error` that it gave."""
+    """A page's `html`, or the `cells` of a row or a text file, or the `error` that it gave."""
 
     id: str
     url: str = ""

@@ -6,7 +6,6 @@ page itself, and recovered here by trying the page's own substrings against it.
 
 import csv
 import hashlib
-import html
 import io
 import json
 import re
@@ -17,7 +16,7 @@ import pandas as pd
 
 from lab import paths
 from lab.data.catalogue import Dataset, Files
-from lab.pages.page import Page
+from lab.pages.page import Page, as_html
 from lab.text.normalise import unspaced
 
 FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
@@ -51,7 +50,7 @@ def _labelled(dataset: Dataset, pages: Iterable[str], is_html: bool) -> pd.DataF
     rows = []
     for label in map(json.loads, labels.read_text(encoding="utf-8").splitlines()):
         page = by_id[label["page"]]
-        markup = page if is_html else "<br>".join(html.escape(page).split("\n"))
+        markup = page if is_html else as_html(page)
         text, salt = Page(markup).text, page_digest(page)
         gold = {f: label[f] and _unseal(salt, label[f], unspaced(text)) for f in FIELDS}
         layout = "table" if _TABLE_LABEL.search(text) else "paragraph"
@@ -92,3 +91,11 @@ def resumes(files: Files, dataset: Dataset) -> pd.DataFrame:
 def sample() -> pd.DataFrame:
     pages = pd.read_json(paths.SAMPLE / "experts.jsonl", lines=True, dtype=False, encoding="utf-8")
     return pages.assign(source="sample")[["id", "source", "layout", "html", *FIELDS]]
+
+
+def sample_resumes() -> pd.DataFrame:
+    """Each sample page's longest line, where that names its subject."""
+    pages = sample()
+    lines = [max(Page(markup).text.split("\n"), key=len) for markup in pages["html"]]
+    named = [name in line for name, line in zip(pages["name"], lines, strict=True)]
+    return pages.assign(split="test", text=lines).loc[named, ["id", "split", "text", "name"]]

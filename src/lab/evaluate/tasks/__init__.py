@@ -1,5 +1,13 @@
 """One task a job: how its methods are called, and how their answers are scored."""
 
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import pandas as pd
+
+from lab.data.loading import load
+from lab.errors import LabError
+from lab.evaluate.metrics import Metric
 from lab.evaluate.tasks.classification import Classification
 from lab.evaluate.tasks.clustering import Clustering
 from lab.evaluate.tasks.extraction import Extraction
@@ -9,3 +17,40 @@ from lab.evaluate.tasks.search import Search
 from lab.evaluate.tasks.trees import Trees
 
 __all__ = ["Classification", "Clustering", "Extraction", "Profiles", "Ranking", "Search", "Trees"]
+
+
+class Task(Protocol):
+    """Data with its gold, and the way that a method is run and scored on it."""
+
+    @property
+    def metrics(self) -> Mapping[str, Metric]:
+        """The first is the headline."""
+
+    def predict(self, method: Any) -> pd.DataFrame:
+        """One row an item, the same for every method. `unit` names what is resampled."""
+
+
+def as_task(data: Task | pd.DataFrame | str, seed: int = 0) -> Task:
+    """The task that a data set's gold is for, given its name or its DataFrame."""
+    frame = load(data) if isinstance(data, str) else data
+    if not isinstance(frame, pd.DataFrame):
+        return frame
+    columns = set(frame)
+    if {"html", "parent"} <= columns:
+        return Trees(frame)
+    if {"html", "name"} <= columns:
+        return Profiles(frame)
+    if {"label", "replies"} <= columns:
+        return Clustering(frame)
+    if "label" in columns and columns & {"title", "text"}:
+        return Classification.without_copies(frame, seed=seed)
+    if {"html", "text"} <= columns:
+        return Extraction(frame)
+    if "reply_times" in columns:
+        return Ranking.of_threads(frame)
+    if "heat" in columns:
+        return Ranking.of_hot_list(frame)
+    raise LabError(
+        f"No task has its gold in the columns {', '.join(map(str, frame))}; "
+        "pass one from lab.evaluate.tasks."
+    )

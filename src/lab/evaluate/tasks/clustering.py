@@ -1,13 +1,18 @@
-"""A method is a scikit-learn clusterer of threads. Each true topic is one unit."""
+"""Topic detection. Each true topic is one unit.
+
+A method is a pipeline or a function from threads to topics, or a bare scikit-learn clusterer,
+which gets the thesis's vectors.
+"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import ClusterMixin, clone
 
 from lab.evaluate.metrics import Metric, mean_of
+from lab.methods.topics.vectors import ThreadVectors, compact
 
 
 def b_cubed(labels: pd.Series, found: np.ndarray) -> pd.DataFrame:
@@ -17,6 +22,10 @@ def b_cubed(labels: pd.Series, found: np.ndarray) -> pd.DataFrame:
         items.groupby(by)["one"].transform("sum") for by in (["label", "found"], "found", "label")
     )
     return pd.DataFrame({"precision": both / cluster, "recall": both / topic})
+
+
+def _tallies(items: pd.DataFrame) -> np.ndarray:
+    return items[["precision", "recall"]].assign(one=1).to_numpy()
 
 
 def _f1(totals: np.ndarray) -> np.ndarray:
@@ -34,14 +43,18 @@ class Clustering:
     threads: pd.DataFrame
     vectors: Any = None
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        f1 = Metric(lambda items: items[["precision", "recall"]].assign(one=1).to_numpy(), _f1)
-        return {"f1": f1, "precision": mean_of("precision"), "recall": mean_of("recall")}
+    metrics: ClassVar = {
+        "f1": Metric(_tallies, _f1),
+        "precision": mean_of("precision"),
+        "recall": mean_of("recall"),
+    }
 
     def predict(self, method: Any) -> pd.DataFrame:
         unlabelled = self.threads.filter(["title", "text", "replies", "time"])
-        found = clone(method).fit_predict(unlabelled if self.vectors is None else self.vectors)
+        given = unlabelled if self.vectors is None else self.vectors
+        if isinstance(method, ClusterMixin) and self.vectors is None:
+            given = compact(ThreadVectors().fit_transform(unlabelled))
+        found = np.asarray(method(given) if callable(method) else clone(method).fit_predict(given))
         items = self.threads.filter(["id", "label", "title"]).reset_index(drop=True)
         return items.assign(predicted=found, unit=items["label"]).join(
             b_cubed(items["label"], found)

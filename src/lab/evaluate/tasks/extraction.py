@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 import pandas as pd
@@ -12,8 +12,8 @@ from sklearn.base import clone
 
 from lab.errors import LabError
 from lab.evaluate import splits
-from lab.evaluate.metrics import Metric, mean_of
-from lab.pages.page import Page
+from lab.evaluate.metrics import mean_of
+from lab.pages.page import Page, page_for_method
 from lab.text.normalise import unspaced
 
 CLEAN = 0.9  # the F1 from which a page counts as cleanly extracted
@@ -40,16 +40,16 @@ class Extraction:
     pages: pd.DataFrame
     folds: int = 5
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
+    metrics: ClassVar = {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
     def predict(self, method: Callable[[Page], str] | Any) -> pd.DataFrame:
-        hosts = self.pages["url"].map(lambda url: urlsplit(url).hostname or "")
+        hosts = self.pages.get("url", self.pages["id"]).map(
+            lambda url: urlsplit(url).hostname or url
+        )
         pages = self.pages.assign(host=hosts, half=splits.halves(hosts))
         pages = pages[pages["text"].str.strip() != ""].reset_index(drop=True)
         if callable(method):
-            found = [method(Page(html)) for html in pages["html"]]
+            found = [method(page_for_method(html)) for html in pages["html"]]
         else:
             found = self._cross_validated(method, pages)
         scores = pd.DataFrame(
@@ -61,7 +61,7 @@ class Extraction:
     def _cross_validated(self, learner: Any, pages: pd.DataFrame) -> list[str]:
         if pages["host"].nunique() < 2:
             raise LabError("Scoring a learner needs pages from at least two hosts.")
-        prepared = [learner.prepare(Page(html)) for html in pages["html"]]
+        prepared = [learner.prepare(page_for_method(html)) for html in pages["html"]]
         found = pd.Series("", index=pages.index)
         by_host = pd.DataFrame({"group": pages["host"], "label": pages.get("kind", "")})
         for train, test in splits.folds(by_host, self.folds):

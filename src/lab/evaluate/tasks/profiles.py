@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from lab.evaluate.metrics import Metric, ratio
 from lab.evaluate.splits import halves
 from lab.methods.profiles import FIELDS, Field
-from lab.pages.page import Page
+from lab.pages.page import Page, page_for_method
 
 STATED = ("right", "wrong", "missing")
 ANSWERED = ("right", "wrong", "spurious")
@@ -41,21 +42,19 @@ class Profiles:
 
     pages: pd.DataFrame
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return {
-            "f1": _share(("right", "right"), STATED + ANSWERED),
-            "precision": _share(("right",), ANSWERED),
-            "recall": _share(("right",), STATED),  # the paper's "accuracy"
-            "answered": _share(("right", "wrong"), STATED),  # the paper's "recall"
-            "wrong": _share(("wrong",), STATED, higher_is_better=False),
-            "missing": _share(("missing",), STATED, higher_is_better=False),
-        }
+    metrics: ClassVar = {
+        "f1": _share(("right", "right"), STATED + ANSWERED),
+        "precision": _share(("right",), ANSWERED),
+        "recall": _share(("right",), STATED),  # the paper's "accuracy"
+        "answered": _share(("right", "wrong"), STATED),  # the paper's "recall"
+        "wrong": _share(("wrong",), STATED, higher_is_better=False),
+        "missing": _share(("missing",), STATED, higher_is_better=False),
+    }
 
     def predict(self, method: Callable[[Page], Mapping[str, Field | str]]) -> pd.DataFrame:
         rows = []
         for page in self.pages.to_dict("records"):
-            profile = method(Page(page.pop("html")))
+            profile = method(page_for_method(page.pop("html")))
             golds = {field: page.pop(field) for field in FIELDS if field in page}
             for field, gold in golds.items():
                 answer = profile.get(field)

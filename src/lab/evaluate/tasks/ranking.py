@@ -1,8 +1,11 @@
-"""A method is a `TopicRanker`, fitted on early days and judged on later ones."""
+"""Topic ranking, fitted on early days and judged on later ones.
+
+A method is a `TopicRanker`, a scikit-learn regressor, or a function from features to scores.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,8 +13,14 @@ from sklearn.base import clone
 from sklearn.metrics import ndcg_score
 
 from lab.errors import LabError
-from lab.evaluate.metrics import Metric, mean_of
-from lab.methods.ranking import FEATURES, judgements_from
+from lab.evaluate.metrics import mean_of
+from lab.methods.ranking import (
+    FEATURES,
+    TopicRanker,
+    judgements_from,
+    snapshot_activity,
+    thread_activity,
+)
 from lab.methods.ranking.features import raw_features, scaled
 
 DORMANT = 7  # periods of silence after which a topic is no longer a candidate
@@ -59,9 +68,19 @@ class Ranking:
     block: str | pd.Timedelta = "1D"
     fit_share: float = 0.4
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return {"ndcg": mean_of("ndcg")}
+    metrics: ClassVar = {"ndcg": mean_of("ndcg")}
+
+    @classmethod
+    def of_threads(cls, threads: pd.DataFrame) -> Self:
+        """Which threads get the most replies in the next day?"""
+        return cls(cases(thread_activity(threads, threads["id"]), pd.Timedelta(days=1)))
+
+    @classmethod
+    def of_hot_list(cls, snapshots: pd.DataFrame, target: str = "heat") -> Self:
+        """In periods of an hour, or of the gap between snapshots if that is longer."""
+        gap = snapshots["time"].drop_duplicates().diff().median()
+        period = max(gap, pd.Timedelta(hours=1))
+        return cls(cases(snapshot_activity(snapshots), period, snapshots), target, 4 * period)
 
     @cached_property
     def cut(self) -> pd.Timestamp:
@@ -69,13 +88,16 @@ class Ranking:
 
     def fitted(self, method: Any) -> Any:
         early = self.cases[self.cases["moment"] < self.cut]
+        if not isinstance(method, TopicRanker):
+            return clone(method).fit(early[FEATURES], early[self.target])
         return clone(method).fit(
             early[FEATURES], *judgements_from(early[self.target], early["moment"])
         )
 
     def predict(self, method: Any) -> pd.DataFrame:
         late = self.cases[self.cases["moment"] >= self.cut]
-        late = late.assign(score=np.asarray(self.fitted(method).predict(late[FEATURES])))
+        score = method if callable(method) else self.fitted(method).predict
+        late = late.assign(score=np.asarray(score(late[FEATURES])))
         rows = [
             (moment, ndcg_score([topics[self.target]], [topics["score"].round(9)], k=10))
             for moment, topics in late.groupby("moment")

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
-from lab.evaluate.metrics import Metric, mean_of
+from lab.evaluate.metrics import mean_of
 from lab.evaluate.tasks.trees import Trees
 from lab.methods.hierarchy.categories import ancestors
 from lab.methods.site_search import Query, SiteIndex, top_pages
@@ -36,12 +37,10 @@ class Search:
     sections_per_site: int = 10
     seed: int = 0
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return {
-            "precision": mean_of("precision", by_unit=True),
-            "drift": mean_of("drift", by_unit=True, higher_is_better=False),
-        }
+    metrics: ClassVar = {
+        "precision": mean_of("precision", by_unit=True),
+        "drift": mean_of("drift", by_unit=True, higher_is_better=False),
+    }
 
     @cached_property
     def indexes(self) -> dict[str, SiteIndex]:
@@ -53,7 +52,8 @@ class Search:
 
     @cached_property
     def sections(self) -> list[Section]:
-        return [section for site in self.indexes for section in self._sections_of(site)]
+        judged = self.indexes if "parent" in self.pages else ()
+        return [section for site in judged for section in self._sections_of(site)]
 
     def _sections_of(self, site: str) -> Iterator[Section]:
         index, judged = (

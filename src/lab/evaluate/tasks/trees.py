@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from lab.errors import LabError, require_choice
-from lab.evaluate.metrics import Metric, mean_of
+from lab.evaluate.metrics import mean_of
 from lab.evaluate.splits import halves
 from lab.methods.hierarchy.categories import ancestors
-from lab.methods.hierarchy.ranker import ParentRanker
 from lab.pages.site import Site
 
 Method: TypeAlias = Callable[[Site], Mapping[str, str]] | BaseEstimator
@@ -42,19 +41,17 @@ class Trees:
     pages: pd.DataFrame
     leave_out: str = "site"
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return {
-            "parent_accuracy": mean_of("correct", by_unit=True),
-            "ancestor_accuracy": mean_of("overlap", by_unit=True),
-        }
+    metrics: ClassVar = {
+        "parent_accuracy": mean_of("correct", by_unit=True),
+        "ancestor_accuracy": mean_of("overlap", by_unit=True),
+    }
 
     @cached_property
     def sites(self) -> dict[str, Site]:
         return {
             name: Site(
                 dict(zip(pages["id"], pages["html"], strict=True)),
-                **pages.filter(["home", "prefixes", "mask"]).iloc[0],
+                **pages.filter(["home", "prefixes", "mask", "root"]).iloc[0],
             )
             for name, pages in self.pages.groupby("site", sort=False)
         }
@@ -105,8 +102,3 @@ class Trees:
             results.append(pages.assign(predicted=predicted, overlap=overlaps, unit=name))
         items = pd.concat(results, ignore_index=True)
         return items.assign(correct=items["predicted"] == items["parent"])
-
-
-def train_site_tree(pages: pd.DataFrame) -> str:
-    """The text of `lab/models/hierarchy.json`, given `lab.load("sites")`."""
-    return str(Trees(pages).fit(ParentRanker()).to_json())

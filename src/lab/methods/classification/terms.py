@@ -36,7 +36,7 @@ def _rich(text: str, whole: bool) -> np.ndarray:
     return np.concatenate([codes, pairs, _numbered(words), _numbered(style, STYLE)])
 
 
-@reusable
+@reusable()
 def text_terms(text: str, method: str, whole: bool = True) -> np.ndarray:
     """`whole` is false for a single word taken out of a text."""
     if method == "best":

@@ -87,6 +87,8 @@ def _pages(X: Any) -> list[dict[str, str]]:
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """Takes texts, or a DataFrame with any of the five fields. `model_` is what gets saved."""
 
+    reads_fields = True
+
     def __init__(self, method: str = "best") -> None:
         self.method = method
 

@@ -5,6 +5,7 @@ and from the failures that it reports, which they share.
 """
 
 import re
+from collections.abc import Collection
 
 from lab.methods.profiles.fields import (
     PROVINCES,
@@ -61,9 +62,14 @@ def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
     return candidates
 
 
-def paper_profile(page: Page, limit: int | None = 30, segmenter: str = "rjieba") -> Profile:
-    """Steps 1 to 8. `limit` is the distance past which a field is dropped; None keeps all."""
-    fields = feature_fields(page.text)
+def paper_profile(
+    page: Page, limit: int | None = 30, segmenter: str = "rjieba", without: Collection[str] = ()
+) -> Profile:
+    """Steps 1 to 8. `limit` is the distance past which a field is dropped; None keeps all.
+
+    `without` names features to ignore, for ablation.
+    """
+    fields = {k: field for k, field in feature_fields(page.text).items() if k not in without}
     names = name_candidates(page.text, segmenter)
     if fields and names:  # step 6; a tie goes to the earlier name
         fields["name"] = min(names, key=lambda name: min(map(name.distance, fields.values())))

@@ -26,7 +26,7 @@ _ANALYSERS: dict[str, Callable[[str], list[str]]] = {
 }
 
 
-@reusable
+@reusable()
 def _hashed(texts: tuple[str, ...], terms: str, min_reply: int | None) -> np.ndarray:
     kept = texts if min_reply is None else (unflooded(text, min_reply) for text in texts)
     found = _ANALYSERS[terms](canonical("\n".join(kept)))

@@ -1,0 +1,110 @@
+"""Two demonstrations on the twelve-page site of Deng, Zheng and Peng."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from lab.display.demos.demo import Demo, parts, slider
+from lab.display.style import COLOURS, GREY
+from lab.methods import link_analysis
+from lab.methods.hierarchy import reduce_links
+from lab.pages.site import Site
+
+LETTERS = "ABCDEFGHIJKL"
+PLACES = np.array(
+    [(210, 35), (85, 115), (245, 125), (385, 100), (30, 215), (100, 225),
+     (175, 215), (295, 215), (390, 215), (60, 305), (175, 305), (345, 305)]
+)  # fmt: skip
+BLUE, RED = COLOURS[:2]
+
+
+def _graph(
+    title: str,
+    site: Site,
+    links: Mapping[tuple[str, str], str],
+    fills: Mapping[str, str],
+    rings: Iterable[str] = (),
+    radii: Any = 15,
+) -> str:
+    place = dict(zip(site.ids, PLACES, strict=True))
+    radius = dict(zip(site.ids, np.broadcast_to(radii, len(PLACES)), strict=True))
+    arrows = []
+    for (source, target), colour in links.items():
+        along = (place[target] - place[source]) / np.linalg.norm(place[target] - place[source])
+        aside = 3 * np.array([-along[1], along[0]])  # keeps a link apart from its reverse
+        tail = place[source] + radius[source] * along + aside
+        tip = place[target] - (radius[target] + 2) * along + aside
+        head = (tip, tip - 9 * along + 1.3 * aside, tip - 9 * along - 1.3 * aside)
+        arrows.append(
+            (np.r_[tail, tip].round(1), np.concatenate(head).round(1), colour, colour == RED)
+        )
+    nodes = [
+        (letter, *place[page], round(radius[page], 1), fills.get(page, "white"), page in rings)
+        for letter, page in zip(LETTERS, site.ids, strict=True)
+    ]
+    return parts.graph(title, nodes, arrows)
+
+
+def rounds(site: Site) -> Demo:
+    """Step through the rounds, with the seeds, the parent and the deleted links marked."""
+
+    def draw(round: int, repair: bool) -> str:
+        result = reduce_links(site.outlinks, repair=repair)
+        ahead, done = result.rounds[round - 1 :], result.rounds[:round]
+        links = dict.fromkeys(
+            [*result.remaining, *(link for r in ahead for link in r.deleted)], GREY
+        )
+        used = {(r.parent, member): BLUE for r in done for member in r.children}
+        used |= {(m, child): BLUE for r in done for m in r.children for child in r.children[m]}
+        kept = {link: BLUE for link in used if link[0] in result.parents[link[1]]}
+        tree = _graph("The hierarchy so far", site, kept, {})
+        if not ahead:
+            ending = "Stalled: no seed has an in-link" if result.remaining else "Every link is used"
+            return _graph(ending, site, links, {}) + tree
+        now = ahead[0]
+        fills = (
+            dict.fromkeys(now.shared, "#dddddd")
+            | dict.fromkeys(now.children, "#a8e0cd")
+            | {now.parent: "#a6d3f0"}
+        )
+        key = parts.note(
+            "Ringed: seed. Blue: parent. Green: member. Grey: shared. Dashed: deleted links."
+        )
+        return (
+            _graph(
+                f"Round {round}", site, links | dict.fromkeys(now.deleted, RED), fills, now.seeds
+            )
+            + tree
+            + key
+        )
+
+    return Demo(draw, round=slider(1, 1, 5), repair=ipywidgets.Checkbox(False))
+
+
+def convergence(site: Site) -> Demo:
+    """Watch PageRank and HITS settle. A page's area follows its score."""
+    matrix = np.array(
+        [[target in site.outlinks[source] for target in site.ids] for source in site.ids]
+    )
+    links = {(source, target): "#bbbbbb" for source in site.ids for target in site.outlinks[source]}
+
+    def draw(round: int, jump: float) -> str:
+        histories = {
+            "PageRank": link_analysis.pagerank_rounds(matrix, jump),
+            "HITS authority": (scores[0] for scores in link_analysis.hits_rounds(matrix)),
+        }
+        graphs = []
+        for name, history in histories.items():
+            scores = [s / np.linalg.norm(s) for s in islice(history, round + 1)]
+            now = scores[-1]
+            moved = f": moved by {np.linalg.norm(now - scores[-2]):.4f}" if round else ""
+            fills = dict.fromkeys(site.ids, "#a6d3f0")
+            graphs.append(
+                _graph(name + moved, site, links, fills, radii=np.maximum(34 * np.sqrt(now), 8))
+            )
+        return graphs[0] + graphs[1]
+
+    return Demo(draw, round=slider(3, 0, 30), jump=slider(0.15, 0.05, 0.95, 0.05))

@@ -1,0 +1,83 @@
+"""`lab.export`: a table or a figure, in the format that the file's name asks for."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from lab.data.outputs import write_rows
+from lab.display import tables
+from lab.errors import require_choice
+from lab.evaluate.statistics import ALPHA
+from lab.files import whole_file
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a line break, a bare one would open an argument
+    "]": "{]}",
+    "*": "{*}",
+} | {sign: "\\" + sign for sign in "&%$#_{}"}
+_LOWER_IS_BETTER = ("drift", "wrong", "missing")
+
+
+def latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", " ".join(text.split()).translate(str.maketrans(_LATEX)))
+
+
+def to_latex(table: pd.DataFrame) -> str:
+    """A booktabs tabular. The best score of each group is bold, and stars mark Holm's p."""
+    cells = tables.readable(table.drop(columns=["p", "p_holm"], errors="ignore")).map(latex_text)
+    if "low" in table and (at := table.columns.get_loc("low")):
+        score = table.columns[at - 1]
+        signed = table[score] * (-1 if score in _LOWER_IS_BETTER else 1)
+        # Columns before the method's name, such as the data set, divide the table into groups.
+        groups = list(table.columns[: table.columns.get_loc("method")]) if "method" in table else []
+        tops = (
+            signed.groupby([table[g] for g in groups]).transform("max") if groups else signed.max()
+        )
+        column = cells[tables.heading(score)].str.partition(" ")
+        figures = column[0].mask(signed == tops, r"\textbf{" + column[0] + "}")
+        if "p_holm" in table:
+            stars = sum((table["p_holm"] < level).astype(int) for level in (ALPHA, 0.01, 0.001))
+            figures += pd.Series(stars).map(lambda count: f"$^{{{'*' * count}}}$" if count else "")
+        cells[tables.heading(score)] = figures + column[1] + column[2]
+    cells = cells.replace(r"(?<![\w}])-(?=\d)", "$-$", regex=True)
+    header, *rows = (
+        " & ".join(row) + r" \\" for row in [map(latex_text, cells), *cells.to_numpy()]
+    )
+    lines = [
+        r"% Needs \usepackage{booktabs} and, for Chinese, ctex or xeCJK under XeLaTeX.",
+        r"% Against the baseline, after Holm's correction: * p < 0.05, ** p < 0.01, *** p < 0.001.",
+        rf"\begin{{tabular}}{{{'l' * cells.shape[1]}}}",
+        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines)
+
+
+_AS_TEXT = {".md": tables.to_markdown, ".tex": to_latex}
+
+
+def export(result: pd.DataFrame | Figure, path: str | Path) -> None:
+    """A table to .md, .tex, .csv or .xlsx; a figure to .png, .svg or .pdf."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if isinstance(result, Figure):
+        require_choice("format for a figure", suffix, (".png", ".svg", ".pdf"))
+        with whole_file(path) as scratch:
+            result.savefig(scratch, dpi=200)
+        return
+    require_choice("format for a table", suffix, (*_AS_TEXT, ".csv", ".xlsx"))
+    labelled = result.index.dtype.kind != "i" or any(result.index.names)
+    table = result.reset_index(drop=not labelled).rename(columns=str)
+    if suffix in _AS_TEXT:
+        with whole_file(path) as scratch:
+            scratch.write_text(_AS_TEXT[suffix](table) + "\n", encoding="utf-8")
+    else:
+        write_rows(table.to_dict("records"), list(table), path)

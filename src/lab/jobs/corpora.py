@@ -1,0 +1,116 @@
+"""A user's data in the shape that a notebook takes. Its `.toml` names one of these as `reader`.
+
+Gold comes from the table's own columns, or from a second table, `gold`, matched by id.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from lab.data.inputs.columns import Shape
+from lab.data.inputs.documents import Document, is_table, read_documents
+from lab.data.inputs.sites import read_site
+from lab.data.inputs.threads import read_frame, read_threads
+from lab.errors import LabError
+from lab.jobs.classify import fields_of
+from lab.jobs.pagewise import Row, each_page
+from lab.jobs.profiles import markup_of
+from lab.jobs.train import class_folders, read_labelled, require_classes
+from lab.methods.classification.terms import FIELDS
+from lab.parallel import Workers
+
+Columns = Mapping[str, str]
+
+
+def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> pd.DataFrame:
+    if gold is None:
+        return pages
+    table = read_frame(gold, Shape(["page", *names], [["page"], names]))
+    table["page"] = table["page"].str.replace("\\", "/")
+    for fault, rows in {
+        "is not in the data": ~table["page"].isin(pages["id"]),
+        "is listed twice": table["page"].duplicated(),
+    }.items():
+        if rows.any():
+            raise LabError(
+                f"{table['place'][rows].iloc[0]}: the page {table['page'][rows].iloc[0]!r} {fault}."
+            )
+    answers = table.set_index("page").filter(names)
+    return pages.drop(columns=answers.columns, errors="ignore").join(answers, on="id")
+
+
+def _usable(work: Callable[[Document], Row], path: Path, shape: Shape) -> pd.DataFrame:
+    rows = pd.DataFrame(each_page(work, read_documents(path, shape), Workers()))
+    return rows[rows["error"] == ""].drop(columns="error").reset_index(drop=True)
+
+
+def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    saved, _ = read_site(path, columns=columns)
+    pages = pd.DataFrame(
+        {"site": path.resolve().name, "id": saved.ids, "html": list(saved.html.values())}
+    )
+    facts = {"kind": "web", "language": "", "home": saved.home, "mask": "", "root": saved.root}
+    pages = _with_gold(
+        pages.assign(**facts, prefixes=[saved.prefixes] * len(pages)), gold, ["parent"]
+    )
+    if gold is None:
+        return pages
+    pages["parent"] = pages["parent"].str.replace("\\", "/").replace("", None)
+    if len(lost := pages["parent"].dropna()[lambda parents: ~parents.isin(pages["id"])]):
+        raise LabError(f"{gold} names the parent {lost.iloc[0]!r}, which is not in the site.")
+    return pages
+
+
+def _news_row(document: Document) -> Row:
+    return fields_of(document) | ({"html": document.html} if document.html else {})
+
+
+def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    """Labelled texts or pages, or pages alone. `gold` may give each page's true `body`."""
+    shape = Shape(
+        ["id", "url", "label", "html", *FIELDS], [["title", "text", "html"]], columns, True
+    )
+    pages = _usable(_news_row, path, shape)
+    if not is_table(path) and len(set(folders := class_folders(pages["id"]))) > 1 and all(folders):
+        pages["label"] = folders
+    if "label" in pages or "html" not in pages:
+        if "label" not in pages:
+            raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
+        if len(bare := pages["id"][pages["label"].isna()]):
+            raise LabError(f"{path}: the row with id {bare.iloc[0]} has no label.")
+        require_classes(pages, path)
+    pages = pages.fillna("")
+    if "title" not in pages:  # a plain text's first line serves
+        pages[["title", "text"]] = pages["text"].str.partition("\n")[[0, 2]].to_numpy()
+    return _with_gold(pages, gold, ["body"])
+
+
+def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    if gold is not None:
+        raise LabError("This notebook takes its labels from the data itself, and no --gold.")
+    return read_labelled(path, columns)
+
+
+def _expert_row(document: Document) -> Row:
+    return {**document.cells, "html": markup_of(document)}
+
+
+def experts(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    fields = ["name", "gender", "rank", "supervisor_role", "birth", "birthplace"]
+    pages = _usable(
+        _expert_row, path, Shape(["id", "html", "text", *fields], [["html", "text"]], columns)
+    )
+    pages = _with_gold(pages.drop(columns=["text", "url"], errors="ignore"), gold, fields)
+    return pages.rename(columns={"rank": "title"})
+
+
+def forum(path: Path, gold: Path | None, columns: Columns, replies: str = "") -> pd.DataFrame:
+    threads = _with_gold(read_threads(path, replies or None, columns), gold, ["label"])
+    if "time" not in threads:
+        raise LabError(
+            f"{path} has no time column, which this notebook needs; lab topics does not."
+        )
+    if "label" in threads:
+        threads["label"] = threads["label"].replace("", None)
+    return threads.sort_values("time", kind="stable", ignore_index=True)

@@ -1,0 +1,52 @@
+"""`lab init` and `lab open`: a student's own copy of the notebooks."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lab import paths
+from lab.errors import LabError
+
+
+def copy_notebooks(folder: Path, solutions: bool = True) -> tuple[list[Path], list[Path]]:
+    """The files copied, and those left alone because the student has them already."""
+    patterns = ["*.ipynb", "*.toml", *["solutions/*.py"] * solutions]
+    copied, kept = [], []
+    for source in sorted(path for pattern in patterns for path in paths.NOTEBOOKS.glob(pattern)):
+        target = folder / source.relative_to(paths.NOTEBOOKS)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with target.open("xb") as file:
+                file.write(source.read_bytes())
+            copied.append(target)
+        except FileExistsError:
+            kept.append(target)
+    return copied, kept
+
+
+def open_jupyter(folder: Path | None, options: tuple[str, ...]) -> int:
+    """Run JupyterLab until it is stopped, with this very Python as its kernel."""
+    from ipykernel.kernelspec import write_kernel_spec
+
+    places = [folder] if folder else [Path.cwd(), Path.cwd() / "notebooks"]
+    found = next((place for place in places if any(place.glob("*.ipynb"))), None)
+    if found is None:
+        raise LabError(f"There are no notebooks in {places[0]}. Make a copy with: lab init DIR")
+    start = ["--LabApp.default_url=/lab/tree/start.ipynb"] * (found / "start.ipynb").exists()
+    offline = [
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    with TemporaryDirectory() as own:
+        write_kernel_spec(Path(own, "kernels", "python3"))
+        search = os.pathsep.join(filter(None, [own, os.environ.get("JUPYTER_PATH")]))
+        command = [sys.executable, "-m", "jupyterlab", *start, *offline, *options]
+        server = subprocess.Popen(command, cwd=found, env=os.environ | {"JUPYTER_PATH": search})
+        # Ctrl-C reaches Jupyter too, which asks before it stops; any other stop is passed on.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: server.terminate())
+        return server.wait()

@@ -1,0 +1,59 @@
+"""What a run records about itself before it starts."""
+
+import logging
+import os
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lab.data.runs import Run
+from lab.workbench.notebooks import Notebook
+from lab.workbench.sources import Source
+
+_PACKAGES = (
+    "web-mining-lab papermill pandas numpy scipy scikit-learn numba jieba rjieba selectolax "
+    "resiliparse opencc matplotlib pyvis"
+)
+
+
+@contextmanager
+def collected(notes: list[str]) -> Iterator[None]:
+    """Keep what the readers say about pages that they could not use."""
+
+    def keep(record: logging.LogRecord) -> bool:
+        notes.append(record.getMessage())
+        return False
+
+    logging.getLogger("lab").addFilter(keep)
+    try:
+        yield
+    finally:
+        logging.getLogger("lab").removeFilter(keep)
+
+
+def new_run(notebook: Notebook, source: Source, settings: dict[str, Any], folder: Path) -> Run:
+    about = notebook.about
+    defaults = notebook.settings({})
+    for claim in about["claims"]:
+        defaults |= claim.get("settings", {})
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    return Run(
+        folder=folder,
+        notebook=notebook.name,
+        title=about["title"],
+        citation=about["citation"],
+        order=about["order"],
+        data=source.kind,
+        inputs={name: value for name, value in vars(source).items() if value},
+        parameters=settings,
+        changed={name: value for name, value in settings.items() if value != defaults[name]},
+        seed=settings.get("seed", 0),
+        started=datetime.now(UTC).isoformat(timespec="seconds"),
+        versions={"python": platform.python_version(), "machine": machine}
+        | {package: version(package) for package in _PACKAGES.split()},
+        deviations=about["deviations"],
+    )
