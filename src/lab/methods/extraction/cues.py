@@ -85,6 +85,7 @@ HEADLINE = re.compile(r"(?!.*(?:\d:\d\d|\d-\d|来源|作者|[>|]))[^。]{3,59}[^
 FURNITURE = ["menu", "footer", "dialog", "advert"]
 MIN_LINK = 16  # shorter links are navigation
 SEARCH = re.compile(r"搜索结果|搜尋結果|检索结果|[Ss]earch [Rr]esults")
+HUB_LINKS = 5  # fewer make no list
 HUB_TEXT = 600  # a hub tells less than this,
 HUB_RATIO = 10  # and lists this many times more
 SURE = 0.9  # and has no sentence that is body with this probability

@@ -134,7 +134,10 @@ class Features:
         return columns | {name: np.full(len(self.leaf), value) for name, value in page.items()}
 
     def _crowds(self) -> Columns:
-        self.box_size, linked = self._totals(self.size, self.size * self.link)
+        self.box_size, linked, prose = self._totals(
+            self.size, self.size * self.link, self.prose * (1 - self.clutter)
+        )
+        self.box_prose, self.plain = prose / self.box_size, (1 - self.link) * (1 - self.clutter)
         self.style_size = [np.bincount(kind, self.size)[kind] for kind in self.alike]
         columns = {}
         for level, box in enumerate(self.around, 1):
@@ -164,8 +167,8 @@ class Features:
             total = np.bincount(kind, mass)[kind]
             columns[f"style {level} share"] = total / whole
             columns[f"style {level} purity"] = total / self.style_size[level - 1]
-        direct = np.bincount(self.around[0], mass, len(held))
-        direct = direct + np.bincount(self.parent, direct, len(held)) / 2
+        direct: np.ndarray = np.bincount(self.around[0], mass, len(held))
+        direct += np.bincount(self.parent, direct, len(held)) / 2
         columns["density"] = direct[self.around[0]] / direct.max()
         for name, merit in (("fittest", held / (whole + self.box_size)), ("densest", direct)):
             best = merit.argmax()
@@ -173,8 +176,19 @@ class Features:
             columns[f"in {name} box"] = gap <= 0
             columns[f"from {name} box"] = np.log1p(np.maximum(gap, 0)) / 3
             columns[f"after {name} box"] = self.place >= self.end[best]
+        # Lists and subsections look unlike paragraphs, but lie among them.
+        region = np.argmax(held >= 0.8 * whole)  # the innermost such box
+        inside = (self.start[region] <= self.place) & (self.place < self.end[region])
+        strong = np.concatenate([[0], belief * np.sqrt(self.fixed["long"]), [0]])
+        before, after = np.maximum.accumulate(strong), np.maximum.accumulate(strong[::-1])[::-1]
         padded = np.concatenate([[0], belief, [0]])
-        return columns | {"previous": padded[:-2], "next": padded[2:]}
+        return columns | {
+            "in region": inside,
+            "plain in prose region": inside * self.plain * self.box_prose[region],
+            "plain between body": np.minimum(before[:-2], after[2:]) * self.plain,
+            "previous": padded[:-2],
+            "next": padded[2:],
+        }
 
     def _totals(self, *columns: np.ndarray) -> np.ndarray:
         """For each box, the sums over its blocks."""

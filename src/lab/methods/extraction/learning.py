@@ -35,7 +35,7 @@ def in_gold(texts: list[str], gold: str) -> np.ndarray:
 class BodyExtractor(BaseEstimator):
     """Our extractor as a learner. It takes pages from `prepare`, so folds can share that work."""
 
-    def __init__(self, rounds: int = 3, c: float = 2.0) -> None:
+    def __init__(self, rounds: int = 3, c: float = 0.7) -> None:
         self.rounds = rounds
         self.c = c
 

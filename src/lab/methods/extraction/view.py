@@ -87,11 +87,12 @@ def _page_type(layout: Layout, features: Features, belief: np.ndarray, kept: lis
     own = features.size * (features.link <= cues.MAINLY_LINK)
     told = (own * belief * (1 - features.fixed["in card"]))[kept].sum()
     unsure = own[belief > cues.SURE].sum() < cues.CAPTION
-    listed = (features.size * features.link)[_listed(layout, features)].sum()
+    listed = (features.size * features.link)[_listed(layout, features)]
     first = features.headline + 1 if features.headline >= 0 else min(kept, default=0)
     last = max([first, *kept]) + 1
     shown = sum(first <= block <= last and _is_large(node) for block, node in layout.pictures)
-    if unsure and told < cues.HUB_TEXT and listed > cues.HUB_RATIO * told:
+    lists = len(listed) >= cues.HUB_LINKS and listed.sum() > cues.HUB_RATIO * told
+    if lists and unsure and told < cues.HUB_TEXT:
         return "hub"
     return "picture" if own[kept].sum() < cues.CAPTION * shown else "topic"
 
