@@ -73,7 +73,7 @@ def test_holdout_has_the_size_asked_for_in_proportion():
 
 def test_compare_agrees_with_scikit_learn():
     pages = lab.load("thucnews-titles", sample=True)[:-20]
-    task = Classification(pages, splits.folds(pages, 3), "title")
+    task = Classification(pages, folds=3)
     result = lab.compare({"words": word_svm(), "characters": character_svm()}, task, "words")
     items, row = result.of("characters"), result.table("macro_recall").iloc[1]
     assert row["macro_recall"] == pytest.approx(

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, clone
 
 import lab
 from lab import LabError, Site
-from lab.evaluate.tasks.trees import Trees, train_site_tree
+from lab.evaluate.tasks.trees import Trees
 from lab.methods.hierarchy import ALL_CUES, ParentRanker, site_tree
 from lab.methods.hierarchy.categories import ancestors
 from lab.methods.hierarchy.ranker import shipped_ranker
@@ -216,8 +216,8 @@ def test_cues_limit_the_evidence(task):
 
 
 def test_the_model_file(task):
-    text = train_site_tree(task.pages)
-    assert text == train_site_tree(task.pages)
+    text = task.fit(ParentRanker()).to_json()
+    assert text == task.fit(ParentRanker()).to_json()
     assert set(ParentRanker.from_json(text).weights_) <= set(shipped_ranker().weights_)
     with pytest.raises(LabError, match="format"):
         ParentRanker.from_json('{"format": 0}')

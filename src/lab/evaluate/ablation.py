@@ -27,7 +27,8 @@ def _settings_of(method: Any) -> dict[str, Any]:
     """By name. A pipeline's settings answer to their short names too, where those are unique."""
     if not _is_estimator(method):
         parameters = inspect.signature(method).parameters.values()
-        return {p.name: p.default for p in parameters if p.default is not p.empty}
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+        return defaults | getattr(method, "keywords", {})
     full = method.get_params()
     return full | {short: full[name] for short, name in _short_names(method).items()}
 

@@ -15,7 +15,7 @@ Score = Callable[[np.ndarray], np.ndarray]
 
 def _distinct(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Units with equal tallies are interchangeable, so 10,000 right-or-wrong pages are two rows."""
-    return np.unique(tallies, axis=0, return_counts=True)
+    return np.unique(tallies.round(11) + 0.0, axis=0, return_counts=True)  # not by rounding noise
 
 
 def interval(tallies: np.ndarray, score: Score, seed: int = 0) -> tuple[float, float]:
@@ -69,7 +69,7 @@ def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float
     swaps = np.random.default_rng(seed).binomial(counts, 0.5, (RESAMPLES, len(counts)))
     moved = swaps.astype(float) @ gaps
     shuffled = abs(score(total_a + moved) - score(total_b - moved))
-    return float((1 + (~(shuffled < observed - 1e-12)).sum()) / (1 + RESAMPLES))
+    return float((1 + (~(shuffled < observed - 1e-9)).sum()) / (1 + RESAMPLES))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

@@ -108,14 +108,24 @@ def _warc(path: Path) -> Iterator[Member]:
 
     expanded = 0
     with path.open("rb") as file:
-        for record in ArchiveIterator(file, auto_decode="all"):
+        for record in ArchiveIterator(file, parse_http=False):
             limits.require_expansion(path, expanded := expanded + record.content_length)
             if record.headers.get("WARC-Type") in ("response", "resource", "revisit"):
                 yield _response(record)
 
 
 def _response(record: Any) -> Member:
-    url, http = record.headers.get("WARC-Target-URI", "").strip("<>"), record.http_headers
+    url = record.headers.get("WARC-Target-URI", "").strip("<>")
+    # FastWARC would pass a truncated record as whole, so its length is checked here.
+    wanted = min(record.content_length, 2 * limits.PAGE_BYTES)
+    if len(block := record.reader.read(wanted)) < wanted:
+        return Member(url, _refusal("the WARC is cut short here"), url, "text/html")
+    record.set_bytes_content(block)
+    try:
+        record.parse_http(auto_decode="all", quirks_mode=True)
+    except OSError as error:
+        return Member(url, _refusal(f"its HTTP headers are damaged ({error})"), url, "text/html")
+    http = record.http_headers
     media = (http or record.headers).get("Content-Type", "").partition(";")[0].strip().lower()
     status = http.status_code if http else 200
     if 300 <= status < 400 or not url.startswith("http"):
@@ -123,5 +133,5 @@ def _response(record: Any) -> Member:
     if record.headers.get("WARC-Type") == "revisit":
         return Member(url, io.BytesIO, url, "revisit")
     if status != 200:
-        return Member(url, _refusal(f"the server answered {status}"), url, media)
+        return Member(url, _refusal(f"the server answered {status}"), url, "text/html")
     return Member(url, lambda: record.reader, url, media)

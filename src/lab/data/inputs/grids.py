@@ -11,6 +11,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from lab.data.inputs import limits
+from lab.data.outputs import FORMULA
 from lab.errors import LabError
 from lab.text.decode import encoding_of
 
@@ -55,7 +56,8 @@ def _split(lines: Iterable[str], path: Path, separator: str, quoting: Any) -> Gr
     start = 1
     try:
         for cells in rows:
-            yield start, cells
+            # Undo the guard that our own files put before text that looks like a formula.
+            yield start, [cell[1:] if re.match(f"'{FORMULA}", cell) else cell for cell in cells]
             start = rows.line_num + 1
     except csv.Error as error:
         raise LabError(f"{path}, line {start} has a stray or unclosed quotation mark.") from error

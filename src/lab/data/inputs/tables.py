@@ -36,8 +36,7 @@ def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
     """Empty rows are passed over. A table without any row is an error."""
     number = 0
     for number, (place, cells) in enumerate(_cells(source, shape), 1):
-        # Undo the guard that our own CSV files put before text that looks like a formula.
-        plain = {k: re.sub(r"^'(?='*[=+\-@])", "", text.strip()) for k, text in cells.items()}
+        plain = {column: text.strip() for column, text in cells.items()}
         yield Row(plain.pop("id", "") or str(number), place, plain)
     if not number:
         raise LabError(f"{name_of(source)} has no rows.")

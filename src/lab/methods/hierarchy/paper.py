@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from lab.errors import require_choice
 from lab.pages.site import Site
@@ -82,9 +81,11 @@ def reduce_links(
         rounds.append(Round(seeds, parent, children, graph.ordered(shared), graph.delete(used)))
 
 
-def paper_tree(site: Site, **settings: Any) -> dict[str, str]:
+def paper_tree(
+    site: Site, k: int = 3, repair: bool = False, clustering: str = "folder", shared_by: str = "two"
+) -> dict[str, str]:
     """Each page's oldest parent under `reduce_links`. The roots go under the home page."""
-    parents = reduce_links(site.outlinks, **settings).parents
+    parents = reduce_links(site.outlinks, k, repair, clustering, shared_by).parents
     return {page: parents.get(page, [site.home])[0] for page in site.ids if page != site.home}
 
 
