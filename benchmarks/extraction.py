@@ -1,7 +1,7 @@
 """Score and time our extractor beside its peers on `magic-html-benchmark`.
 
-pip install trafilatura readability-lxml gne
-python benchmarks/extraction.py
+`make bench` installs the peers. Then:
+.venv/bin/python benchmarks/extraction.py
 """
 
 import gc

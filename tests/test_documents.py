@@ -119,7 +119,7 @@ def test_saved_layouts_keep_pages_and_count_the_rest(tmp_path, caplog):
         "http://a.example/m",
         "http://a.example/n.html",
     ]
-    assert "Passed over 4 files" in caplog.text
+    assert "2 saved beside a page, 1 .png, 1 made by a tool" in caplog.text
 
 
 @pytest.mark.parametrize(

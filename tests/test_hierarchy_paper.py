@@ -8,6 +8,7 @@ import lab
 from lab.evaluate.tasks import Trees
 from lab.evaluate.tasks.trees import ancestor_overlap
 from lab.methods import hierarchy
+from lab.methods.hierarchy.merging import merge_trees
 
 # The matrix printed in the paper.
 MATRIX = dict(
@@ -106,7 +107,7 @@ def test_merging_joins_like_labels_under_like_parents():
         ),
         "two": pd.DataFrame({"category": [("新闻",)]}),
     }
-    merged = hierarchy.merge_trees(trees)
+    merged = merge_trees(trees)
     assert merged[["category", "sites", "pages"]].to_numpy().tolist() == [
         [("产品",), ["one"], 1],
         [("产品", "公司"), ["one"], 1],

@@ -8,9 +8,10 @@ from sklearn.base import BaseEstimator, clone
 import lab
 from lab import LabError, Site
 from lab.evaluate.tasks.trees import Trees
-from lab.methods.hierarchy import ALL_CUES, ParentRanker, site_tree
+from lab.methods.hierarchy import ALL_CUES, site_tree
 from lab.methods.hierarchy.categories import ancestors
-from lab.methods.hierarchy.ranker import shipped_ranker
+from lab.methods.hierarchy.learning import ParentRanker
+from lab.methods.hierarchy.ranker import shipped_weights
 from lab.methods.hierarchy.survey import Survey
 
 HOME = "index.html"
@@ -216,8 +217,6 @@ def test_cues_limit_the_evidence(task):
 
 
 def test_the_model_file(task):
-    text = task.fit(ParentRanker()).to_json()
-    assert text == task.fit(ParentRanker()).to_json()
-    assert set(ParentRanker.from_json(text).weights_) <= set(shipped_ranker().weights_)
-    with pytest.raises(LabError, match="format"):
-        ParentRanker.from_json('{"format": 0}')
+    weights = task.fit(ParentRanker()).weights_
+    assert weights == task.fit(ParentRanker()).weights_
+    assert set(weights) <= set(shipped_weights())

@@ -15,6 +15,7 @@ from lab.evaluate import statistics
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.tasks import Classification, Profiles, Search
 from lab.methods import extraction, hierarchy, profiles, ranking, topics
+from lab.methods.hierarchy.learning import ParentRanker
 from lab.methods.keyword_weights import keyword_classifier
 from lab.text import counting
 
@@ -63,7 +64,7 @@ def test_a_real_gain_is_found():
     [
         (NEWS, DummyClassifier(), keyword_classifier()),
         (NEWS, lambda train, test: [train["label"].iloc[0]] * len(test), keyword_classifier()),
-        (sample("sites"), hierarchy.all_under_home, hierarchy.ParentRanker()),
+        (sample("sites"), hierarchy.all_under_home, ParentRanker()),
         (sample("magic-html-benchmark"), lambda page: page.title, extraction.main_text),
         (sample("expert-pages"), lambda page: {"gender": "男"}, profiles.profile),
         (sample("s1-games-2022"), KMeans(2, random_state=0), topics.topic_detector()),
@@ -151,8 +152,8 @@ def test_a_function_is_ablated_by_its_keywords_and_plotted_as_a_curve():
 
 
 def test_each_text_is_segmented_once_and_a_changed_text_anew(monkeypatch):
-    cut, texts = counting.cutter("rjieba", "paper"), []
-    monkeypatch.setattr(counting, "cutter", lambda *_: lambda text: texts.append(text) or cut(text))
+    codes_of, texts = counting.codes_of, []
+    monkeypatch.setattr(counting, "codes_of", lambda text: texts.append(text) or codes_of(text))
     for mark in ("甲", "乙"):
         pages = NEWS[["label"]].assign(text=NEWS["text"] + mark)
         lab.ablate(keyword_classifier(), pages, {"beta": [0.1, 0.9]}, seeds=[0, 1])

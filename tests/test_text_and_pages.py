@@ -2,18 +2,32 @@ import re
 from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import lab
+from lab.text.counting import count_words
 from lab.text.dictionary import dictionary
 from lab.text.reuse import reusable, reusing
 from lab.text.segment import Words, cutter
 
+TEXTS = lab.load("thucnews-fulltext", sample=True)["text"].tolist()
+
 
 @pytest.mark.parametrize("name", [None, "paper", "2"])
 def test_rjieba_cuts_chinese_as_jieba_does(name):
-    texts = lab.load("thucnews-fulltext", sample=True)["text"][:80]
-    chinese = re.sub("[^\u4e00-\u9fa5]+", "，", "".join(texts))
+    chinese = re.sub("[^\u4e00-\u9fa5]+", "，", "".join(TEXTS[:80]))
     assert cutter("rjieba", name)(chinese) == cutter("jieba", name)(chinese)
+
+
+@pytest.mark.parametrize("name", ["paper", "2", "characters", "jieba"])
+@given(text=st.text("研究生命起源的中国人民大学和尚未结婚，a1𠀀") | st.sampled_from(TEXTS))
+def test_compiled_counting_agrees_with_jieba(name, text):
+    ours, theirs = (count_words((text,), name, engine) for engine in ("compiled", "jieba"))
+    assert (ours.indices.tolist(), ours.data.tolist()) == (
+        theirs.indices.tolist(),
+        theirs.data.tolist(),
+    )
 
 
 def test_the_dictionary_has_the_papers_sizes():

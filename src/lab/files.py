@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
+SCRATCH = ".lab-part"
+
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid4().hex[:8]}.part{path.suffix}")
+    scratch = path.with_name(f".{uuid4().hex[:8]}{SCRATCH}{path.suffix}")
     try:
         yield scratch
         scratch.replace(path)

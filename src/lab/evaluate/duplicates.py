@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from lab.text.codes import codes_of
 from lab.text.normalise import unspaced
 
 SHINGLE = 5
@@ -15,7 +16,7 @@ BOILERPLATE = 300  # a shingle in more texts than this says nothing, and would m
 
 def _sketch(text: str) -> np.ndarray:
     """The smallest hashes of the text's character shingles: a consistent sample of them."""
-    codes = np.frombuffer(text.ljust(SHINGLE).encode("utf-32-le", "replace"), dtype=np.uint32)
+    codes = codes_of(text.ljust(SHINGLE))
     hashes = np.zeros(len(codes) - SHINGLE + 1, dtype=np.uint64)
     for offset in range(SHINGLE):
         hashes = (hashes + codes[offset : offset + len(hashes)]) * np.uint64(0x9E3779B97F4A7C15)

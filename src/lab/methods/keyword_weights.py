@@ -40,7 +40,7 @@ class KeywordCounts(TransformerMixin, BaseEstimator):
         b: float = 1.0,
         c: float = 1.0,
         d: float = 1.0,
-        segmenter: str = "rjieba",
+        segmenter: str = "compiled",
     ) -> None:
         self.dictionary = dictionary
         self.frequencies = frequencies

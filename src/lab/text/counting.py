@@ -4,9 +4,12 @@ from functools import cache
 from itertools import repeat
 
 import numpy as np
+from numba import njit
 from scipy import sparse
 
+from lab.text.codes import codes_of
 from lab.text.dictionary import dictionary
+from lab.text.matching import best_words, trie
 from lab.text.reuse import reusable
 from lab.text.segment import cutter
 
@@ -18,15 +21,27 @@ def _columns(dictionary_name: str) -> dict[str, int]:
 
 @reusable()
 def _count_one(text: str, dictionary_name: str, engine: str) -> tuple[np.ndarray, np.ndarray]:
-    # With no longer word in the dictionary, segmenting would only return the characters.
-    tokens = text if dictionary_name == "characters" else cutter(engine, dictionary_name)(text)
-    lookup = map(_columns(dictionary_name).get, tokens, repeat(-1))
-    found = np.fromiter(lookup, dtype=np.int32, count=len(tokens))
-    columns, counts = np.unique(found[found >= 0], return_counts=True)
-    return columns, counts.astype(np.int32)
+    if engine == "compiled":
+        found = best_words(codes_of(text), *trie(dictionary_name))
+    else:
+        tokens = cutter(engine, dictionary_name)(text)
+        found = np.fromiter(map(_columns(dictionary_name).get, tokens, repeat(-1)), np.int32)
+    return _tally(np.sort(found))
 
 
-@reusable(keep=10)
+@njit(cache=True, nogil=True)
+def _tally(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with counts and without the -1s, at a tenth of its cost on a short array."""
+    columns, counts, last = np.empty_like(ordered), np.zeros_like(ordered), -1
+    for column in ordered[ordered >= 0]:
+        if last < 0 or columns[last] != column:
+            last += 1
+            columns[last] = column
+        counts[last] += 1
+    return columns[: last + 1].copy(), counts[: last + 1].copy()
+
+
+@reusable(keep=50)
 def count_words(texts: tuple[str, ...], dictionary_name: str, engine: str) -> sparse.csr_array:
     """One row a text, one column a word of `dictionary(dictionary_name)`, in its order."""
     nothing = np.zeros(0, dtype=np.int32)
@@ -36,5 +51,5 @@ def count_words(texts: tuple[str, ...], dictionary_name: str, engine: str) -> sp
     offsets = np.cumsum([len(row) for row in columns], dtype=np.int32)
     return sparse.csr_array(
         (np.concatenate(counts, dtype=float), np.concatenate(columns), offsets),
-        shape=(len(rows) - 1, len(_columns(dictionary_name))),
+        shape=(len(rows) - 1, len(dictionary(dictionary_name))),
     )

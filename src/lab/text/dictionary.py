@@ -14,11 +14,11 @@ _LONGEST = {"2": 2, "2-3": 3, "2-4": 4, "2-5": 5, "paper": 99}
 DICTIONARIES = ("characters", *_LONGEST, "jieba")
 
 
-@cache
-def jieba_entries() -> list[tuple[str, str, str]]:
-    """(word, frequency, tag) for each Chinese word; read as a file, as importing jieba is slow."""
+def _jieba_words() -> dict[str, int]:
+    """Its Chinese words, read as a file, since importing jieba is slow."""
     source = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
-    return re.findall(rf"^([{HAN}]+) (\d+) (\w+)", source, flags=re.MULTILINE)
+    entries = re.findall(rf"^([{HAN}]+) (\d+)", source, flags=re.MULTILINE)
+    return {word: int(frequency) for word, frequency in entries}
 
 
 @cache
@@ -30,7 +30,7 @@ def dictionary(name: str) -> dict[str, int]:
     """
     require_choice("dictionary", name, DICTIONARIES)
     if name == "jieba":
-        return {word: int(frequency) for word, frequency, _ in jieba_entries()}
+        return _jieba_words()
     if name == "characters":
         return {chr(code): 1 for code in range(0x4E00, 0xA000)}
     room, words = dict(PAPER_SIZES), {}

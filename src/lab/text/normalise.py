@@ -1,8 +1,7 @@
 """One spelling for characters that have several."""
 
+from collections.abc import Callable
 from functools import cache
-
-from opencc import OpenCC
 
 HAN = "\u3400-\u9fff"
 
@@ -28,12 +27,14 @@ def unspaced(text: str) -> str:
 
 
 @cache
-def _converter() -> OpenCC:
-    return OpenCC("t2s")
+def _converter() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("t2s").convert
 
 
 def simplified(text: str) -> str:
-    return _converter().convert(text)
+    return text if text.isascii() else _converter()(text)
 
 
 def canonical(text: str) -> str:

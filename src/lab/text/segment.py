@@ -32,14 +32,13 @@ def _jieba_tokenizer(words: dict[str, int]) -> Any:
 def cutter(engine: str, dictionary_name: str | None = None) -> Callable[[str], list[str]]:
     """A function from text to tokens. Given a dictionary, it invents no words outside it."""
     require_choice("segmenter", engine, ENGINES)
-    hmm = dictionary_name is None
-    words = {} if dictionary_name in (None, "jieba") else dictionary(dictionary_name)
+    words = {} if dictionary_name is None else dictionary(dictionary_name)
     if engine == "jieba":
-        return partial(_jieba_tokenizer(words).lcut, HMM=hmm)
+        return partial(_jieba_tokenizer(words).lcut, HMM=not words)
     import rjieba
 
     if not words:
-        return partial(rjieba.cut, hmm=hmm)
+        return rjieba.cut
     tokenizer = rjieba.Jieba.empty()
     for word, frequency in words.items():
         tokenizer.add_word(word, frequency, None)

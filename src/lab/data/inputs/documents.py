@@ -15,6 +15,7 @@ from lab.data.inputs import limits, tables
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.containers import DAMAGE, Member, members
 from lab.errors import LabError
+from lab.files import SCRATCH
 from lab.pages.page import decode_page
 from lab.text.decode import decode
 
@@ -71,6 +72,8 @@ def read_documents(source: tables.Source, shape: Shape) -> Iterator[Document]:
 def read_files(source: Path, plain_text: bool) -> Iterator[Document]:
     skipped, found = Counter[str](), False
     for member in members(source):
+        if SCRATCH in member.name:  # the output, while it is being written into this folder
+            continue
         outcome = _document(member, plain_text)
         if isinstance(outcome, str):
             skipped[outcome] += 1
@@ -81,7 +84,7 @@ def read_files(source: Path, plain_text: bool) -> Iterator[Document]:
     if not found:
         raise LabError(f"{source} holds no pages{kinds and f', only: {kinds}'}.")
     if skipped:
-        log.warning("Passed over %s files that are not pages: %s.", f"{skipped.total():,}", kinds)
+        log.warning("Passed over, as not pages: %s.", kinds)
 
 
 def report_failures(total: int, failed: int, examples: list[tuple[str, str]]) -> None:

@@ -71,15 +71,20 @@ def delimited(path: Path, likeness: Callable[[list[str]], int]) -> Grid:
         rows = (line[:5000].split(separator) for line in head)
         return max(((likeness(cells), len(cells)) for cells in rows), default=(0, 0))
 
-    separator, quoting = max(_SEPARATORS, key=fit), csv.QUOTE_MINIMAL
-    # Spreadsheets quote tab-separated cells, but in a typed file a quotation mark is only text.
+    separator = max(_SEPARATORS, key=fit)
     if separator == "\t":
-        try:
-            for _ in _split(lines_of(path), path, separator, quoting):
-                pass
-        except LabError:
-            return _split(lines_of(path), path, separator, csv.QUOTE_NONE)
-    return _split(lines_of(path), path, separator, quoting)
+        return tabbed(path)
+    return _split(lines_of(path), path, separator, csv.QUOTE_MINIMAL)
+
+
+def tabbed(path: Path) -> Grid:
+    """Spreadsheets quote tab-separated cells, but in a typed file a quotation mark is only text."""
+    try:
+        for _ in _split(lines_of(path), path, "\t", csv.QUOTE_MINIMAL):
+            pass
+    except LabError:
+        return _split(lines_of(path), path, "\t", csv.QUOTE_NONE)
+    return _split(lines_of(path), path, "\t", csv.QUOTE_MINIMAL)
 
 
 def json_records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

@@ -36,7 +36,7 @@ def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
     """Empty rows are passed over. A table without any row is an error."""
     number = 0
     for number, (place, cells) in enumerate(_cells(source, shape), 1):
-        plain = {column: text.strip() for column, text in cells.items()}
+        plain = {column: text.replace("\xa0", " ").strip() for column, text in cells.items()}
         yield Row(plain.pop("id", "") or str(number), place, plain)
     if not number:
         raise LabError(f"{name_of(source)} has no rows.")
@@ -132,10 +132,11 @@ def _records(path: Path, shape: Shape) -> _Cells:
 def _bare_lines(path: Path, shape: Shape) -> _Cells:
     """`text<TAB>label`, `label<TAB>text` or text alone. The label is the side that repeats."""
 
-    def lines() -> Iterator[tuple[int, str]]:
-        return ((n, line.strip()) for n, line in enumerate(grids.lines_of(path), 1) if line.strip())
+    def lines() -> grids.Grid:
+        filled = ((n, [cell for cell in cells if cell.strip()]) for n, cells in grids.tabbed(path))
+        return ((number, cells) for number, cells in filled if cells)
 
-    pairs = [line.split("\t") for _, line in islice(lines(), 5000) if "\t" in line]
+    pairs = [cells for _, cells in islice(lines(), 5000) if len(cells) > 1]
     left, right = ([cells[side].strip()[:200] for cells in pairs] for side in (0, -1))
     label_first = (len(set(left)), len("".join(left))) < (len(set(right)), len("".join(right)))
     labels = left if label_first else right
@@ -145,14 +146,8 @@ def _bare_lines(path: Path, shape: Shape) -> _Cells:
             f"{path} starts with the label {labels[0]!r}, which no other line has. If that line is "
             "a header, name its columns with --column text=HEADING --column label=HEADING."
         )
-    for number, line in lines():
-        if "\t" not in line:
-            if needs_label:
-                raise LabError(f"{path}, line {number} has no tab between its text and its label.")
-            yield f"{path}, line {number}", {"text": line}
-        elif label_first:
-            label, _, text = line.partition("\t")
-            yield f"{path}, line {number}", {"text": text, "label": label}
-        else:
-            text, _, label = line.rpartition("\t")
-            yield f"{path}, line {number}", {"text": text, "label": label}
+    for number, cells in lines():
+        if len(cells) == 1 and needs_label:
+            raise LabError(f"{path}, line {number} has no tab between its text and its label.")
+        label = {"label": cells.pop(0 if label_first else -1)} if len(cells) > 1 else {}
+        yield f"{path}, line {number}", {"text": "\t".join(cells)} | label

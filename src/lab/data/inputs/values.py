@@ -48,6 +48,8 @@ def day_comes_first(texts: list[str]) -> bool | None:
 def parse_time(text: str, day_first: bool | None = None) -> datetime:
     """A time without a zone. One that names its zone becomes Beijing time."""
     text = re.sub(r"\(?(星期|周)[一二三四五六日天]\)?|^发[表布]于", " ", _plain(text)).strip()
+    if not text:
+        raise ValueError("is empty; fill it in or, if the row is a total or a note, delete the row")
     if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", text):  # Unix seconds or milliseconds
         return datetime.fromtimestamp(int(text[:10]), BEIJING).replace(tzinfo=None)
     if re.fullmatch(r"[3-5]\d{4}(\.\d+)?", text):  # a spreadsheet's day number

@@ -6,6 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
+from lab.text.codes import codes_of
 from lab.text.dictionary import dictionary
 from lab.text.normalise import canonical
 from lab.text.reuse import reusable
@@ -26,7 +27,7 @@ def _numbered(names: Iterable[str], kind: int = WORD) -> np.ndarray:
 def _rich(text: str, whole: bool) -> np.ndarray:
     """Characters and their pairs, with all digits alike; words; parts of speech and length."""
     masked = re.sub(r"\d", "0", f"\x02{text}\x03" if whole else text)
-    codes = np.frombuffer(masked.encode("utf-32-le"), np.uint32).astype(np.int64)
+    codes = codes_of(masked).astype(np.int64)
     tagged = tagger("rjieba")(text)
     style = [tag for _, tag in tagged]
     if whole and len(text) < 60:  # a headline's length and clauses follow its desk's habits

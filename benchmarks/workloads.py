@@ -1,0 +1,203 @@
+"""What `run.py` measures. Each `prepare` takes a scale, and gives our work and the peer's."""
+
+import atexit
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+import lab
+
+Work = Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Workload:
+    work: str
+    peer: str
+    target: str
+    prepare: Callable[[int], tuple[Work, Work]]
+    scales: tuple[int, ...]
+
+
+WORKLOADS: dict[str, Workload] = {}
+
+
+def workload(work: str, peer: str, target: str, scales: tuple[int, ...] = (1, 10)) -> Any:
+    def register(prepare: Callable[[int], tuple[Work, Work]]) -> None:
+        WORKLOADS[prepare.__name__] = Workload(work, peer, target, prepare, scales)
+
+    return register
+
+
+def over(items: list[Any], *functions: Callable[[Any], Any]) -> Any:
+    """For each function, the work of applying it to every item, after one call to warm it up."""
+
+    def apply(function: Callable[[Any], Any]) -> Work:
+        function(items[0])
+        return lambda: sum(function(item) is None for item in items)
+
+    return tuple(map(apply, functions))
+
+
+@workload("HTML to body text, 261 pages", "trafilatura", "8")
+def body(scale: int) -> tuple[Work, Work]:
+    from extraction import ours, with_trafilatura
+
+    return over(lab.load("magic-html-benchmark")["html"].tolist() * scale, ours, with_trafilatura)
+
+
+def news(scale: int) -> Any:
+    from lab.evaluate import splits
+
+    pages = splits.of_classes(lab.load("thucnews-fulltext"), ["体育", "科技", "教育", "时尚"])
+    pages = splits.per_class(pages, 4050)
+    return pages.loc[pages.index.repeat(scale)].reset_index(drop=True)
+
+
+@workload("Text to keyword model, 16,200 pages", "jieba, TF-IDF and SVM", "10")
+def keywords(scale: int) -> tuple[Work, Work]:
+    from lab.methods.keyword_weights import keyword_classifier
+    from lab.methods.svm import word_svm
+
+    pages = news(scale)
+    # Compiled code is loaded beforehand, but each side reads its dictionary on the clock.
+    keyword_classifier(dictionary="characters").fit(pages[:9], pages["label"][:9])
+    return (
+        lambda: keyword_classifier().fit(pages, pages["label"]),
+        lambda: word_svm("jieba").fit(pages["title"] + "\n" + pages["text"], pages["label"]),
+    )
+
+
+@workload("Keyword training from counts", "MultinomialNB", "0.33")
+def training(scale: int) -> tuple[Work, Work]:
+    from sklearn.naive_bayes import MultinomialNB
+
+    from lab.methods.keyword_weights import KeywordCounts, KeywordWeights
+
+    pages = news(scale)
+    counts, labels = KeywordCounts().transform(pages), pages["label"].to_numpy()
+    return over(
+        [counts], *(lambda X, m=m: m().fit(X, labels) for m in (KeywordWeights, MultinomialNB))
+    )
+
+
+@workload("100 keyword settings from text", "One of jieba, TF-IDF and SVM", "under 30 s", (1,))
+def settings(scale: int) -> tuple[Work, Work]:
+    from lab.evaluate.tasks import Classification
+    from lab.methods.keyword_weights import keyword_classifier
+    from lab.methods.svm import word_svm
+
+    task = Classification(news(scale), test=0.2)
+    grid = {
+        "beta": [n / 11 for n in range(1, 11)],
+        "a": [0, 1, 2, 4, 8],
+        "update": ["always", "mistakes"],
+    }
+    return (
+        lambda: lab.ablate(keyword_classifier(), task, grid, design="grid").table(),
+        lambda: lab.compare({"SVM": word_svm("jieba")}, task).table(),
+    )
+
+
+@workload("Profiles from HTML, 100 pages", "The paper's method on jieba", "10")
+def profiles(scale: int) -> tuple[Work, Work]:
+    from lab.methods.profiles import paper_profile, profile
+
+    return over(
+        lab.load("expert-pages")["html"].tolist() * scale,
+        lambda html: profile(lab.Page(html)),
+        lambda html: paper_profile(lab.Page(html), segmenter="jieba"),
+    )
+
+
+@workload("Trees of the 20 saved sites", "Parsing their pages", "0.2")
+def tree(scale: int) -> tuple[Work, Work]:
+    from lab.methods.hierarchy import site_tree
+
+    sites = [
+        dict(zip(p["id"], p["html"], strict=True)) for _, p in lab.load("sites").groupby("site")
+    ]
+    return over(
+        sites * scale,
+        lambda pages: site_tree(lab.Site.saved(pages)),
+        lambda pages: sum(lab.Page(html) is None for html in pages.values()),
+    )
+
+
+@workload("Topics of 10,000 short threads", "The single pass", "×10: 2 min, 2 GB")
+def topics(scale: int) -> tuple[Work, Work]:
+    import pandas as pd
+
+    from lab.methods.topics import paper_detector, topic_detector
+
+    titles = pd.concat(
+        [lab.load(name) for name in ("thucnews-fulltext", "nlpcc2017-headlines", "thucnews-titles")]
+    )
+    threads = titles.sample(10_000 * scale, random_state=0)
+    threads = threads[["title"]].assign(text=threads["text"].fillna("").str[:60])
+    for detector in (topic_detector, paper_detector):
+        detector().fit(threads[:20])
+    return lambda: topic_detector().fit(threads), lambda: paper_detector().fit(threads)
+
+
+@workload("PageRank on 100,000 links", "networkx, its graph built", "×10: 10")
+def pagerank(scale: int) -> tuple[Work, Work]:
+    import networkx as nx
+    import numpy as np
+    from scipy import sparse
+
+    from lab.methods import link_analysis
+
+    pages, random = 10_000 * scale, np.random.default_rng(0)
+    # As on the web, a few pages get most of the links.
+    ends = (
+        random.integers(0, pages, 10 * pages),
+        (pages * random.random(10 * pages) ** 3).astype(int),
+    )
+    links = sparse.csr_array((np.ones(10 * pages), ends), (pages, pages)).sign()
+    graph = nx.from_scipy_sparse_array(links, create_using=nx.DiGraph)
+    return lambda: link_analysis.pagerank(links), lambda: nx.pagerank(graph, tol=1e-10 / pages)
+
+
+def scratch_pages(count: int) -> Path:
+    folder = Path(mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    pages = lab.load("magic-html-benchmark", sample=True)["html"]
+    for number in range(count):
+        (folder / f"{number}.html").write_text(pages[number % len(pages)], encoding="utf-8")
+    return folder
+
+
+@workload("`lab extract` on 2,000 small pages", "Parsing them", "the same memory")
+def stream(scale: int) -> tuple[Work, Work]:
+    from lab.cli import main
+
+    folder = scratch_pages(2000 * scale)
+    return (
+        lambda: main(
+            ["extract", str(folder), "-o", str(folder / "out.csv")], standalone_mode=False
+        ),
+        lambda: sum(lab.Page(path.read_bytes()) is None for path in folder.iterdir()),
+    )
+
+
+def python(*words: Any) -> Work:
+    return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
+
+
+@workload("`lab --help`", "`import pandas`", "", (1,))
+def help(scale: int) -> tuple[Work, Work]:
+    return python("-m", "lab", "--help"), python("-c", "import pandas")
+
+
+@workload("`lab extract` on one page", "`import pandas`", "", (1,))
+def start(scale: int) -> tuple[Work, Work]:
+    folder = scratch_pages(1)
+    return python("-m", "lab", "extract", folder, "-o", folder / "out.csv"), python(
+        "-c", "import pandas"
+    )

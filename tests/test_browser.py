@@ -1,0 +1,148 @@
+"""The pages and JupyterLab itself, in headless Chromium with everything but loopback blocked."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pandas as pd
+import pytest
+
+from lab.display.graphs import tree_view
+from lab.display.tree_page import tree_page
+
+sync_api = pytest.importorskip("playwright.sync_api")
+expect = sync_api.expect
+MARKUP = '</script><img src="http://x.example/a" onerror="throw 1"> href $x$'
+INKED = """() => { const c = document.querySelector("canvas");
+    return c && c.width && c.getContext("2d").getImageData(0, 0, c.width, c.height).data.filter(v => v).length > 5000 }"""
+
+
+@pytest.fixture
+def page():
+    """Fails the test if the page throws, or asks for anything that it cannot have offline."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        assert not os.environ.get("CI"), "CI must install Chromium"
+        pytest.skip("needs Chromium on the PATH")
+    problems = []
+
+    def only_loopback(route):
+        url = urlsplit(route.request.url)
+        if url.scheme == "file" or url.hostname == "127.0.0.1":
+            route.continue_()
+        else:
+            problems.append(route.request.url)
+            route.abort()
+
+    with sync_api.sync_playwright() as playwright:
+        no_names = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=[no_names, "--disable-quic"]
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.set_default_timeout(120_000)
+        page.route("**/*", only_loopback)
+        page.on(
+            "pageerror", lambda error: page.url.startswith("file") and problems.append(str(error))
+        )
+        page.on(
+            "requestfailed",
+            lambda request: page.url.startswith("file") and problems.append(request.url),
+        )
+        yield page
+        browser.close()
+    assert problems == []
+
+
+def assert_graph_drawn(page):
+    element = page.locator("iframe[sandbox]").first
+    element.scroll_into_view_if_needed()
+    element.element_handle().content_frame().wait_for_function(INKED)
+
+
+def test_the_report_and_its_notebooks_draw_offline(page, lab_command):
+    assert (
+        lab_command(
+            "run", "site_hierarchy", "link_analysis", "--data", "sample", "--jobs", 2
+        ).exit_code
+        == 0
+    )
+    page.goto(Path("results/latest/report.html").resolve().as_uri())
+    expect(page.locator(".verdict").first).to_be_in_viewport()
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert_graph_drawn(page)
+    page.get_by_text("Read the executed notebook").last.click()
+    expect(page.locator("math[display=block]").first).to_be_visible()
+    expect(page.locator(".lab-demo svg").first).to_be_visible()
+    assert_graph_drawn(page)
+
+
+def big_tree(count):
+    parents = [None, *(f"p{(number - 1) // 70}" for number in range(1, count))]
+    labels = [MARKUP, *(f"第{number}页" for number in range(1, count))]
+    return pd.DataFrame(
+        {"id": [f"p{number}" for number in range(count)], "parent": parents, "label": labels}
+    )
+
+
+def test_a_tree_of_5000_pages_draws_only_what_is_open_and_can_be_searched(page, tmp_path):
+    (tmp_path / "tree.html").write_text(tree_page(big_tree(5000)), encoding="utf-8")
+    page.goto((tmp_path / "tree.html").as_uri())
+    expect(page.locator(".label")).to_have_count(71)
+    expect(page.locator(".label").first).to_have_text(MARKUP)
+    page.get_by_role("searchbox").fill("第4321页")
+    expect(page.locator(".label")).to_have_text([MARKUP, "第61页", "第4321页"])
+
+
+def test_markup_in_a_graphs_labels_and_tooltips_is_only_text(page, tmp_path):
+    tree = big_tree(9).replace({"id": {"p0": MARKUP}, "parent": {"p0": MARKUP}})
+    (tmp_path / "graph.html").write_text(tree_view(tree).page, encoding="utf-8")
+    page.goto((tmp_path / "graph.html").as_uri())
+    page.wait_for_function(INKED)
+    place = page.evaluate("id => network.canvasToDOM(network.getPosition(id))", MARKUP)
+    page.mouse.move(place["x"], place["y"], steps=3)
+    expect(page.locator(".vis-tooltip")).to_have_text(MARKUP)
+
+
+@pytest.fixture
+def jupyter(lab_command, tmp_path):
+    lab_command("init", "class")
+    private = {name: str(tmp_path / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR")}
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--LabApp.expose_app_in_browser=True",
+    ]
+    command = [sys.executable, "-m", "lab", "open", "class", *options]
+    server = subprocess.Popen(command, env=os.environ | private, stderr=subprocess.DEVNULL)
+    while not list(tmp_path.glob("*/jpserver-*-open.html")):
+        assert server.poll() is None
+        time.sleep(0.2)
+    found = json.loads(next(tmp_path.glob("*/jpserver-*.json")).read_bytes())
+    yield f"http://127.0.0.1:{found['port']}/?token={found['token']}"
+    server.terminate()
+    server.wait(60)
+
+
+def test_in_jupyterlab_the_tour_runs_and_a_widget_responds(jupyter, page):
+    page.set_viewport_size(
+        {"width": 1280, "height": 6000}
+    )  # JupyterLab draws only the cells in view
+    page.goto(jupyter)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    expect(page.locator(".lab-demo")).to_contain_text("王志强", timeout=120_000)
+    expect(
+        page.locator("[data-mime-type='application/vnd.jupyter.stderr']:has-text('Traceback')")
+    ).to_have_count(0)
+    assert_graph_drawn(page)
+    page.locator(".widget-textarea textarea").fill("李建国，女，副教授。")
+    expect(page.locator(".lab-demo")).to_contain_text("副教授", timeout=30_000)

@@ -1,0 +1,52 @@
+"""Floors under our methods' scores on the real data, a little below the measured ones."""
+
+import pytest
+
+import lab
+from lab.evaluate.tasks import Classification, Trees
+from lab.methods.classification.training import TextClassifier
+from lab.methods.extraction.learning import BodyExtractor
+from lab.methods.hierarchy.learning import ParentRanker
+from lab.methods.hierarchy.ranker import shipped_weights
+from lab.methods.profiles import profile
+from lab.methods.topics import topic_detector
+
+pytestmark = pytest.mark.usefixtures("mirror")
+
+
+def score(result, where=None):
+    return result.table(where=where).iloc[0, 1]
+
+
+def test_body_text():
+    result = lab.compare({"ours": BodyExtractor()}, "magic-html-benchmark")
+    assert score(result, "kind == 'article' and chinese") >= 0.92
+    assert score(result, "kind == 'article'") >= 0.885
+    assert score(result, "kind == 'forum'") >= 0.80
+
+
+def test_page_types():
+    pages = lab.load("gerapy-page-types")
+    assert lab.extract(pages)["type"].tolist() == pages["type"].tolist()
+
+
+def test_site_parents_and_the_shipped_weights():
+    task = Trees(lab.load("sites"))
+    assert score(lab.compare({"ours": ParentRanker()}, task)) >= 0.89
+    assert task.fit(ParentRanker()).weights_ == pytest.approx(shipped_weights(), abs=0.02)
+
+
+def test_titles():
+    task = Classification.without_copies(lab.load("thucnews-titles"), test="test")
+    assert score(lab.compare({"ours": TextClassifier()}, task)) >= 0.888
+
+
+def test_expert_fields():
+    assert score(lab.compare({"ours": profile}, "expert-pages")) >= 0.985
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"), [("dtels-stories", 0.84), ("weibo-hashtag-conv", 0.455)]
+)
+def test_topics(name, floor):
+    assert score(lab.compare({"ours": topic_detector()}, name)) >= floor

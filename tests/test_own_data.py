@@ -1,0 +1,75 @@
+"""Every notebook on a user's files, with gold and without."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lab
+from lab import paths
+from lab.data.runs import read_run
+
+SHOP, SHOP_GOLD = paths.SAMPLE / "sites/teashop", paths.SAMPLE / "sites/teashop.tsv"
+ODD = "=1+1 <b>$x$"
+
+
+@pytest.fixture
+def files(lab_command):
+    news = lab.load("thucnews-fulltext", sample=True)[:90].replace({"label": {"文化": ODD}})
+    news.rename(columns={"title": "一句话", "text": "正文", "label": "类别"}).to_csv(
+        "news.csv", encoding="gb18030", index=False
+    )
+    Path("titles.txt").write_text("\n".join(news["title"] + "\t" + news["label"]), encoding="utf-8")
+    pages = lab.load("magic-html-benchmark", sample=True)[:8]
+    Path("pages").mkdir()
+    for page in pages.itertuples():
+        Path("pages", f"{page.id}.html").write_text(page.html, encoding="utf-8")
+    Path("pages/empty.html").touch()
+    lab.export(pages.assign(id=pages["id"] + ".html")[["id", "text"]], "bodies.xlsx")
+    forum = lab.load("s1-games-2022", sample=True)
+    lab.export(forum[["id", "title", "text", "time", "label"]], "threads.csv")
+    lab.export(forum[["title", "time"]], "bare.csv")
+    replies = forum.explode(["replies", "reply_times"]).dropna(subset="replies")
+    lab.export(
+        replies[["id", "replies", "reply_times"]]
+        .set_axis(["thread", "text", "time"], axis=1)
+        .reset_index(drop=True),
+        "replies.csv",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "made", "scored"),
+    [
+        ("site_hierarchy", [SHOP], "categories", False),
+        ("site_hierarchy", [SHOP, "--gold", SHOP_GOLD], "parents", True),
+        ("link_analysis", [SHOP], "top_pages", False),
+        ("link_analysis", [SHOP, "--gold", SHOP_GOLD], "precision", True),
+        ("title_classification", ["titles.txt"], "titles", True),
+        ("title_classification", ["pages", "--gold", "bodies.xlsx"], "own_extraction", False),
+        ("keyword_weights", ["news.csv", "--column", "title=一句话"], "table3", True),
+        ("keyword_weights", ["titles.txt"], "overall", True),
+        ("expert_profiles", ["pages"], "profiles", False),
+        ("expert_profiles", [paths.SAMPLE / "experts.jsonl"], "measures", True),
+        ("forum_topics", ["bare.csv"], "hot_list", False),
+        ("forum_topics", ["threads.csv", "-p", "replies", "replies.csv"], "ranking", True),
+    ],
+)
+def test_it_runs(files, lab_command, name, options, made, scored):
+    result = lab_command("run", name, "--data", *options)
+    assert result.exit_code == 0, result.output
+    run = read_run(Path("results/latest", name))
+    assert run.data == "own" and len(run.table(made))
+    assert run.table("claims")["ours"].notna().any() == scored or name == "site_hierarchy"
+    assert ("empty.html: the page is empty" in result.output) == ("pages" in options)
+    report = Path("results/latest/report.html").read_text("utf-8")
+    assert "<b>$x$" not in report
+    if "titles.txt" in options or "news.csv" in options:
+        assert "=1+1 &lt;b&gt;$x$" in report
+        assert not any("\n=1+1" in path.read_text("utf-8") for path in run.folder.glob("*.csv"))
+
+
+def test_a_missing_column_is_named(lab_command):
+    pd.DataFrame({"title": ["a"]}).to_csv("data.csv", index=False)
+    result = lab_command("run", "keyword_weights", "--data", "data.csv")
+    assert (result.exit_code, "has no column 'label'" in result.output) == (1, True)

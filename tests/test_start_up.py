@@ -1,0 +1,47 @@
+"""A command imports only what it needs."""
+
+import subprocess
+import sys
+
+import pytest
+
+import lab
+from lab import paths
+
+PAGE = paths.SAMPLE / "sites/teashop/index.html"
+HEAVY = {
+    "numpy",
+    "pandas",
+    "scipy",
+    "sklearn",
+    "numba",
+    "matplotlib",
+    "IPython",
+    "papermill",
+    "jieba",
+    "scrapy",
+    "dask",
+}
+
+
+@pytest.mark.parametrize(
+    ("words", "needed"),
+    [
+        (["--help"], set()),
+        (["list"], set()),
+        (["data", "list"], set()),
+        (["extract", PAGE, "-o", "out.csv"], {"numpy"}),
+        (["profiles", PAGE, "-o", "out.csv"], set()),
+        (["classify", "model", PAGE, "-o", "out.csv"], {"numpy"}),
+        (["tree", PAGE, "-o", "out.csv"], {"numpy", "pandas"}),
+    ],
+)
+def test_heavy_imports(lab_command, words, needed):
+    lab.train(lab.load("thucnews-titles", sample=True)[:60], "model", folds=0)
+    command = [sys.executable, "-X", "importtime", "-m", "lab", *words]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert {line.rpartition("|")[2].strip() for line in log.splitlines()} & HEAVY == needed
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(lab, name).__doc__ for name in lab.__all__)
