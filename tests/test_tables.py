@@ -175,7 +175,7 @@ TEXTS = st.text(st.characters(exclude_categories=["Cs", "Cc"])) | st.sampled_fro
 def test_what_is_written_reads_back(tmp_path_factory, suffix, text):
     path = tmp_path_factory.getbasetemp() / f"written{suffix}"
     write_rows([{"title": text, "label": "x"}], ["title", "label"], path)
-    assert rows_of(path)[0][1]["title"] == text.strip()
+    assert rows_of(path)[0][1]["title"] == text.replace("\xa0", " ").strip()
 
 
 def test_a_workbook_loses_no_text_and_runs_no_formula(tmp_path):

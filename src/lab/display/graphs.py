@@ -45,7 +45,7 @@ def network_view(network: Network, options: dict[str, Any], height: int = 560) -
     return View(network.generate_html(), height)
 
 
-def tree_view(tree: pd.DataFrame, depth: int = 3, branches: int = 5) -> View:
+def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5) -> View:
     """The top of a `categories` table: `depth` levels, and each node's largest `branches`."""
     parents = tree.dropna(subset="parent").set_index("id")["parent"].to_dict()
     sizes = Counter(above for page in tree["id"] for above in ancestors(parents, page))
@@ -54,7 +54,7 @@ def tree_view(tree: pd.DataFrame, depth: int = 3, branches: int = 5) -> View:
 
     def add(pages: list[str], parent: str | None, level: int) -> None:
         ranked = sorted(pages, key=lambda page: -sizes[page])
-        shown = branches if level < depth else 2
+        shown = branches if level < depth else 3
         nodes = [(page, clipped(labels[page]), COLOURS[level]) for page in ranked[:shown]]
         if hidden := len(ranked[shown:]):
             nodes.append((f"below {parent}", f"{hidden} more", GREY))
@@ -80,27 +80,35 @@ def tree_view(tree: pd.DataFrame, depth: int = 3, branches: int = 5) -> View:
 
 
 def link_view(
-    links: Any, scores: np.ndarray, labels: Sequence[str], marked: Container[int], most: int = 40
+    links: Any, scores: np.ndarray, labels: Sequence[str], marked: Container[int], most: int = 16
 ) -> View:
-    """The `most` best pages, sized by score, and the links among them. `marked` pages are blue."""
-    shown = np.argsort(-scores, kind="stable")[:most]
+    """The `most` best pages and a few `marked` ones, in blue, sized by score.
+
+    Menus make cliques, so each page shows only three of its links.
+    """
+    ranked = np.argsort(-scores, kind="stable")
+    shown = np.append(ranked[:most], [page for page in ranked[most:] if page in marked][:8]).astype(
+        int
+    )
     network = Network(directed=True)
-    for rank, page in enumerate(shown.tolist()):
+    for page in shown.tolist():
         size = 5 + 28 * float(np.sqrt(scores[page] / (scores.max() or 1)))
-        label = clipped(labels[page], 14) if rank < 15 else " "
+        label = clipped(labels[page], 16) or " "
         colour = COLOURS[0] if page in marked else COLOURS[4]
         network.add_node(
             page, label, color=colour, size=size, title=f"{labels[page]}\n{scores[page]:.4f}"
         )
-    for source, target in zip(*links[shown][:, shown].nonzero(), strict=True):
-        network.add_edge(int(shown[source]), int(shown[target]))
+    for source, row in enumerate(links[shown][:, shown].toarray()):
+        following = np.roll(shown, -source)[np.roll(row, -source) > 0]
+        for target in following[:3].tolist():
+            network.add_edge(int(shown[source]), target)
     options = {
         "layout": {"randomSeed": 0},
         "nodes": {"font": {"size": 18, "strokeWidth": 4}},
-        "edges": {"color": "#d5d5d5", "smooth": False, "arrows": {"to": {"scaleFactor": 0.4}}},
+        "edges": {"color": "#bbbbbb", "smooth": False, "arrows": {"to": {"scaleFactor": 0.4}}},
         "physics": {
             "solver": "repulsion",
-            "repulsion": {"nodeDistance": 130, "springConstant": 0.005},
+            "repulsion": {"nodeDistance": 150, "springConstant": 0.005},
         },
     }
     return network_view(network, options)

@@ -26,7 +26,7 @@ def intervals(
     for axes, (title, group) in zip(all_axes, groups, strict=True):
         heights = [names.index(name) for name in group[rows]]
         axes.hlines(heights, group[f"{prefix}low"], group[f"{prefix}high"], linewidth=2.5)
-        axes.plot(group[value], heights, "o", markersize=8, label="ours, with 95% interval")
+        axes.plot(group[value], heights, "o", markersize=8, label="measured, with 95% interval")
         for x, height in zip(group[value], heights, strict=True):
             text = cell_text(x, signed=bool(prefix))
             axes.annotate(

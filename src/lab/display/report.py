@@ -2,6 +2,7 @@
 
 import base64
 import shlex
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ def html_report(runs: list[Run], shipped: list[Run]) -> str:
     """`shipped` runs, made on real data, are quoted beside runs that used the sample."""
     return templates.get_template("report.html").render(
         marker=MARKER,
+        tally=Counter(row["verdict"] for run in runs if not run.error for row in claim_rows(run)),
         runs=[run for run in runs if not run.error],
         failed=[run for run in runs if run.error],
         shipped={run.notebook: run for run in shipped},

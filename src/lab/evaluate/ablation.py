@@ -126,8 +126,14 @@ def ablate(
             {"setting": n, "value": str(v)} for n, v in changes
         ]
         baseline = 0
+
+    def said(name: str, label: Any) -> str:
+        """A label that the user wrote already says what the change is."""
+        alone = len(settings) == 1 and isinstance(settings[name], Mapping)
+        return str(label) if alone else f"{name} = {label}"
+
     names = [
-        ", ".join(filter(None, [name, *(f"{n} = {v}" for n, v in point.items())])) or AS_GIVEN
+        ", ".join(filter(None, [name, *(said(*change) for change in point.items())])) or AS_GIVEN
         for name, point in variants
     ]
 
