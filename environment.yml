@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - git
   - jupyterlab>=4.2
   - papermill>=2.7
   - pandas>=3.0

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from unicodedata import lookup
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -23,6 +24,9 @@ _LATEX = {
     "]": "{]}",
     "*": "{*}",
 } | {sign: "\\" + sign for sign in "&%$#_{}"}
+# LaTeX's text fonts have no Greek, and would drop a method's β without an error.
+_GREEK = "alpha beta gamma delta epsilon theta lambda mu sigma tau"
+_LATEX |= {lookup(f"greek small letter {name.replace('mbd', 'md')}"): rf"$\{name}$" for name in _GREEK.split()}
 _LOWER_IS_BETTER = ("drift", "wrong", "missing")
 
 
@@ -47,7 +51,7 @@ def to_latex(table: pd.DataFrame) -> str:
             stars = sum((table["p_holm"] < level).astype(int) for level in (ALPHA, 0.01, 0.001))
             figures += pd.Series(stars).map(lambda count: f"$^{{{'*' * count}}}$" if count else "")
         cells[tables.heading(score)] = figures + column[1] + column[2]
-    cells = cells.replace(r"(?<![\w}])-(?=\d)", "$-$", regex=True)
+    cells = cells.replace(r"(^| |\[\})-(?=\d)", r"\1$-$", regex=True)
     header, *rows = (
         " & ".join(row) + r" \\" for row in [map(latex_text, cells), *cells.to_numpy()]
     )

@@ -17,7 +17,7 @@ METHODS = ("best", "paper", "keywords", "svm")
 OPENING = 2000  # characters of a long text that "best" reads
 # A term's top bits say its kind. "best" weighs the kinds differently.
 KIND_SHIFT = 44
-CHARACTERS, WORD, STYLE = 0, 1, 2
+WORD, STYLE = 1, 2  # characters and their pairs are 0
 
 
 def _numbered(names: Iterable[str], kind: int = WORD) -> np.ndarray:
