@@ -14,9 +14,11 @@ import lab
 from lab.errors import LabError
 from lab.evaluate.tasks import Extraction
 from lab.methods.extraction import DocView, doc_view, main_text, text_blocks
+from lab.methods.extraction.blocks import cut
 from lab.methods.extraction.body import best_cut
 from lab.methods.extraction.learning import BodyExtractor, build_model, in_gold
 from lab.methods.extraction.model import BlockModel, shipped_model
+from lab.methods.extraction.variations import Lesson
 from lab.pages.page import Page
 
 HEADLINE = "青河湿地迎来首批越冬候鸟"
@@ -97,6 +99,48 @@ def test_a_table_layout_without_classes_or_paragraph_tags():
     assert (view.type, view.title, view.text.split("\n")) == ("topic", HEADLINE, STORY)
 
 
+def posts(name):
+    return "".join(
+        f'<div class="{name}"><div><a href="/u{n}">网友{n}</a> 2024-05-1{n} 09:30</div>'
+        f"<p>{text}，周末带孩子去看过了，环境很好，就是停车不太方便。</p></div>"
+        for n, text in enumerate(OTHERS[:9])
+    )
+
+
+def test_comments_longer_than_the_article_are_left_out():
+    after = f'<div class="comments">{posts("comment")}</div>'
+    assert main_text(article(after=after)).split("\n") == STORY
+
+
+def test_replies_are_the_body_of_a_thread():
+    text = main_text(article(posts("comment"), title=f"{HEADLINE}_江岸论坛"))
+    assert all(reply in text for reply in OTHERS[:9])
+
+
+def test_teasers_with_summaries_are_left_out():
+    item = '<div><h3><a href="/more">{0}</a></h3><p>{0}，园内有步道、座椅和儿童游乐区。</p></div>'
+    after = f"<div>{''.join(map(item.format, OTHERS))}</div>"
+    assert main_text(article(after=after)).split("\n") == STORY
+
+
+def test_a_table_within_the_body_is_kept():
+    rows = [("灰鹤", "120"), ("豆雁", "860"), ("白鹭", "45"), ("绿头鸭", "300")]
+    table = "".join(f"<tr><td>{bird}<td>{count}" for bird, count in rows)
+    text = main_text(article(f"{paragraphs(STORY)}<table>{table}</table>"))
+    assert text.split("\n") == [*STORY, *(cell for row in rows for cell in row)]
+
+
+def test_a_lesson_changes_as_its_page_would():
+    def shape(layout):
+        return layout.texts, layout.leaves, layout.starts, layout.hints
+
+    plain, longer = cut(article()), cut(article(paragraphs(STORY) + listing(OTHERS)))
+    lesson = Lesson(plain, np.isin(plain.texts, STORY), plain.texts.index(HEADLINE))
+    added = lesson.adding(listing(OTHERS), plain.leaves[-1], is_body=False)
+    assert shape(added.layout) == shape(longer)
+    assert shape(added.only(~np.isin(longer.texts, longer.texts[-15:])).layout) == shape(plain)
+
+
 def test_a_page_wrapped_in_a_form():
     html = f"<form><h1>{HEADLINE}</h1><div>{paragraphs(STORY)}</div></form>"
     assert main_text(page(html)).split("\n") == STORY
@@ -157,6 +201,13 @@ def test_keywords_are_the_declared_ones_that_the_page_uses():
 
 def test_keywords_fall_back_on_the_title():
     assert set(doc_view(article()).keywords) == {"湿地", "候鸟"}
+
+
+def test_fallback_keywords_are_whole_words():
+    lines = ["今年的大学生比去年多，新的大学生宿舍已经建好。", "学校说，新的大学生宿舍下月启用。"]
+    headline = "新的大学生宿舍启用"
+    view = doc_view(article(paragraphs(lines), headline=headline, title=headline))
+    assert view.keywords == ["大学生", "宿舍"]
 
 
 def test_the_abstract_is_the_description_only_if_that_is_about_the_page():

@@ -12,6 +12,7 @@ from lab.pages.page import Page
 
 BIT = {hint: 1 << place for place, hint in enumerate(cues.HINTS)}
 _WORDS = {word: BIT[hint] for hint, words in cues.HINTS.items() for word in words.split()}
+_DIGITS = "0123456789"
 _PREFIX = re.compile("|".join(sorted((w for w in _WORDS if len(w) > 3), key=len, reverse=True)))
 
 
@@ -35,9 +36,10 @@ class Layout:
     def nesting(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each box's first block, the block after its last, and its parent."""
         starts = self.starts
-        parents, orphans = [len(starts) - 1] * len(starts), [0]
-        for box in range(1, len(starts)):
-            while orphans and starts[orphans[-1]] >= starts[box]:
+        parents = [len(starts) - 1] * len(starts)
+        orphans: list[int] = []
+        for box, start in enumerate(starts):
+            while orphans and starts[orphans[-1]] >= start:
                 parents[orphans.pop()] = box
             orphans.append(box)
         ends = np.bincount(self.leaves, minlength=len(starts)).cumsum()
@@ -48,7 +50,7 @@ class Layout:
 def _read_word(word: str) -> int:
     word = word.lower()
     if word in _WORDS:
-        return _WORDS[word]
+        return _WORDS[word] & ~BIT["paragraph"]  # as a class, "p-2" is padding
     prefix = _PREFIX.match(word)
     return _WORDS[prefix[0]] if prefix else 0
 
@@ -56,66 +58,65 @@ def _read_word(word: str) -> int:
 @lru_cache(8192)
 def _read_name(name: str) -> int:
     hints = 0
-    if not (name.startswith(cues.UTILITY) or ":" in name or "[" in name):
+    if not (":" in name or "[" in name or name.startswith(cues.UTILITY)):
         for word in cues.NAME_WORD.findall(name):
             hints |= _read_word(word)
-    return hints & ~BIT["paragraph"]  # as a class, "p-2" is padding
+    return hints
 
 
 @lru_cache(8192)
 def _read_element(tag: str, classes: str | None) -> tuple[int, str]:
     hints = _read_name(tag) if "-" in tag else _WORDS.get(tag, 0)
-    names = classes.split() if classes else []
+    names = classes.split(None, cues.MAX_CLASSES)[: cues.MAX_CLASSES] if classes else []
     for name in names:
         hints |= _read_name(name)
-    return hints, tag + names[0].rstrip("0123456789") if names else tag
+    return hints, tag + names[0].rstrip(_DIGITS) if names else tag
 
 
 def cut(page: Page) -> Layout:
     """Most of the extractor's time is spent here, hence one loop and local names."""
     layout = Layout()
     texts, starts, hints, styles = layout.texts, layout.starts, layout.hints, layout.styles
-    inline, skipped = cues.INLINE, cues.SKIPPED
-    pending: list[str] = []
-    linked = preformatted = 0
+    leaves, link_sizes, links = layout.leaves, layout.linked, layout.links
+    inline, skipped, naming = cues.INLINE, cues.SKIPPED, cues.NAMING
+    pending = ""
+    count = linked = preformatted = 0
     anchor: LexborNode | None = None
     opened: list[tuple[LexborNode, str, int]] = []
 
-    def end_block() -> None:
-        nonlocal linked
-        raw = "".join(pending)
-        if raw.replace("\u200b", "").strip():
-            layout.linked.append(linked)
-            layout.leaves.append(len(starts))
+    def end_block(raw: str, linked: int) -> int:
+        text = _code(raw) if preformatted else " ".join(raw.split())
+        if text.strip("\u200b "):
+            link_sizes.append(linked)
+            leaves.append(len(starts))
             starts.append(len(texts))
             hints.append(0)
             styles.append("")
-            texts.append(_code(raw) if preformatted else " ".join(raw.split()))
-        pending.clear()
-        linked = 0
+            texts.append(text)
+        return len(texts)
 
     node = page.dom.body
     while node is not None:
-        tag = node.tag or ""
-        if tag == "-text":
+        if node.is_text_node:
             if pending or not node.is_empty_text_node:
-                pending.append(node.text_content or "")
+                text = node.text_content or ""
+                pending += text
                 if anchor is not None:
-                    linked += len(pending[-1].strip())
-                    layout.links.append((len(texts), anchor))
-        elif tag not in skipped:
+                    linked += len(text.strip())
+                    links.append((count, anchor))
+        elif (tag := node.tag or "") not in skipped:
             if pending and tag not in inline:
-                end_block()
+                count, pending, linked = end_block(pending, linked), "", 0
             if (child := node.first_child) is not None:
                 if tag == "a" and "href" in node.attrs:
                     anchor = node
                 elif tag == "pre":
                     preformatted += 1
-                opened.append((node, tag, len(texts)))
+                opened.append((node, tag, count))
                 node = child
                 continue
             if tag == "img":
-                layout.pictures.append((len(texts), node))
+                layout.pictures.append((count, node))
 
         while opened and (following := node.next) is None:  # close each finished element
             node, tag, start = opened.pop()
@@ -124,11 +125,14 @@ def cut(page: Page) -> Layout:
                     anchor = None
                 continue
             if pending:
-                end_block()
+                count, pending, linked = end_block(pending, linked), "", 0
             if tag == "pre":
                 preformatted -= 1
-            if len(texts) > start:
-                found, style = _describe(node, tag)
+            if count > start:
+                attributes = node.attributes
+                found, style = _read_element(tag, attributes.get("class"))
+                if not naming.isdisjoint(attributes):
+                    found |= _read_attributes(attributes)
                 if starts[-1] == start:
                     hints[-1] |= found
                     styles[-1] = styles[-1][:60] + style  # cut, or depth would be quadratic
@@ -140,15 +144,14 @@ def cut(page: Page) -> Layout:
     return layout
 
 
-def _describe(element: LexborNode, tag: str) -> tuple[int, str]:
-    attributes = element.attributes
-    hints, style = _read_element(tag, attributes.pop("class", None))
-    for key in attributes:
-        if key in cues.NAMING:
-            hints |= _read_name(attributes[key] or "")
-        elif key == "hidden" or (key == "style" and cues.HIDDEN.search(attributes[key] or "")):
-            hints |= BIT["hidden"]
-    return hints, style
+def _read_attributes(attributes: dict[str, str | None]) -> int:
+    get = attributes.get
+    hints = _read_name(name.rstrip(_DIGITS)) if (name := get("id")) else 0
+    if name := get("itemprop") or get("role"):
+        hints |= _read_name(name)
+    if "hidden" in attributes or ((style := get("style")) and cues.HIDDEN.search(style)):
+        hints |= BIT["hidden"]
+    return hints
 
 
 def _code(raw: str) -> str:

@@ -23,9 +23,15 @@ class TextBlock:
 class Measured:
     """All that the model reads of a page. `features` is None if the page has no text."""
 
-    texts: list[str]
+    layout: Layout
     headline: str
+    description: str
+    forum: bool
     features: Features | None
+
+    @property
+    def texts(self) -> list[str]:
+        return self.layout.texts
 
     def judge(self, model: BlockModel) -> tuple[np.ndarray, list[int]]:
         """Each block's probability, and the numbers of those kept."""
@@ -44,8 +50,11 @@ class Measured:
 def measure(page: Page, layout: Layout) -> Measured:
     headline, block = find_headline(page, layout)
     description = (page.description or page.meta("og:description"))[:1000]
-    features = Features(layout, block, description) if layout.texts else None
-    return Measured(layout.texts, headline, features)
+    site = [page.title.replace(headline, "")[-60:], *map(page.meta, cues.SITE_METAS)]
+    site.append(page.meta("og:url").partition("-")[0])  # its slug repeats the headline
+    forum = cues.FORUM.search(" ".join(site)) is not None
+    features = Features(layout, block, description, forum) if layout.texts else None
+    return Measured(layout, headline, description, forum, features)
 
 
 def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
@@ -60,14 +69,15 @@ def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
 
 
 def _tidied(kept: list[int], texts: list[str], features: Features) -> list[int]:
-    """Drop the headline, which is a field of its own, and links at either end."""
-    if len(kept) > 1 and features.headline in kept:
-        kept.remove(features.headline)
-    own = [
-        place
-        for place, block in enumerate(kept)
-        if features.link[block] < cues.ALL_LINK or "://" in texts[block]  # an address is content
-    ]
+    """Drop the headline, which is a field of its own, and links and labels at either end."""
+    kept = [block for block in kept if block != features.headline] or kept
+    known = features.blocks
+    label = (known["label"] + known["notice"] > 0) & (known["stops"] == 0) & (features.size < 100)
+    if len(kept) > 2 and label[kept[1]] and known["date"][kept[1]] and not known["stops"][kept[0]]:
+        kept = kept[1:]  # the line above a dateline is a headline too
+    frame = label | (features.link >= cues.ALL_LINK)
+    # An address is content.
+    own = [at for at, block in enumerate(kept) if not frame[block] or "://" in texts[block]]
     return kept[own[0] : own[-1] + 1] if own else kept
 
 

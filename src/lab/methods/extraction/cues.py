@@ -44,18 +44,49 @@ HINTS = {
     "cell": "td th",
 }
 CLUTTER = ["menu", "footer", "aside", "related", "teaser", "advert", "dialog", "hidden"]
-NAMING = frozenset(["id", "role", "itemprop"])
+# Hints that also count on a block's own box
+OWN = ["body", "byline", "caption", "quote", "paragraph", "heading", "item", "cell"]
+# What shares of a box's text are measured
+PARTS = [
+    "notice",
+    "label",
+    "date",
+    "article's comment",
+    "in card",
+    "in dated post",
+    "in body",
+    "in caption",
+]
+PARTS += ["in paragraph", "in cell", "in item", "in footer", "in byline"]
+# What means one thing in an article and another in a thread
+BY_KIND = ["in dated post", "in card", "style 1 blocks", "style 2 blocks", "soon after headline"]
+CANDIDATE = 0.005  # a container holds at least this share of the first guess
+NAMING = frozenset(["id", "role", "itemprop", "style", "hidden"])
+MAX_CLASSES = 4  # later ones are nearly all for looks
 NAME_WORD = re.compile(r"[A-Z]?[a-z]+")
 # Utility classes describe looks, not meaning.
 UTILITY = tuple("text- overflow- top- bottom- right- justify- align- has- no- is- with-".split())  # noqa: SIM905
 DATE = re.compile(r"\d(?::\d\d|\d{3}[-/年.]\d| ?(?:小时|分钟|天|个月|年)前| \w+ ago|, 20\d\d)")
 
+# How a forum names itself, and the labels on its posts
+SITE_METAS = ["og:site_name", "application-name", "generator"]
+FORUM = re.compile(
+    "(?i)forum|bbs|thread|question|discu[sz]|discourse|communit|论坛|論壇|社区|问答|贴吧"
+)
+FORUM_WORDS = frozenset(
+    "引用 楼主 樓主 只看该作者 发帖 帖子 主题 积分 Quote Posts Posts: Joined Joined: Topics "  # noqa: SIM905
+    "Threads Forum Forums Members Member Answers Replies".split()
+)
+
 # Marks counted in a block's text.
 STOPS = "。！？.!?؟۔।…"
-COMMAS = "，、；,;،"
 NOTICE = re.compile(
     "版权|版權|免责|免責|声明：|聲明：|转载|轉載|ICP|不代表本|仅代表作者|举报|登录|扫码|二维码|©"
     "|Copyright| [Rr]ights [Rr]eserved| cookies|Privacy|Sign (?:up|in)|Log ?in| log ?in"
+)
+LABEL = re.compile(  # of the lines that frame an article
+    "来源[：:]|來源[：:]|作者[：:]|编辑[：:]|編輯[：:]|责编|点击[：:数次]|浏览[：:量次]"
+    "|字号|打印|关闭|分享到|[上下]一[篇条页]|当前位置|首页|返回"
 )
 WIDE = 2.5  # a Chinese character says about as much as this many letters
 
@@ -109,6 +140,7 @@ TITLE_WORDS = re.compile(r"([\u3400-\u9fff]+)|([^\W\d\u3400-\u9fff]{4,})")
 STOP_WORDS = frozenset(
     "about after been from have into more that their this what when will with your".split()  # noqa: SIM905
 )
+NOUN_TAGS = ("n", "vn", "an", "j", "l", "s", "z", "x")  # the dictionary files some nouns oddly
 MAX_KEYWORDS = 10
 SENTENCE_END = re.compile(r"[。！？][”’」]?|[.!?](?= )")
 MAX_ABSTRACT = 200  # characters

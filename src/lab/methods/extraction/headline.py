@@ -24,8 +24,8 @@ def find_headline(page: Page, layout: Layout) -> tuple[str, int]:
     titles = f"{page.title[: cues.MAX_TITLE]}\n{social[: cues.MAX_TITLE]}"
     first = cues.TITLE_BREAK.split(page.title[: cues.MAX_TITLE])[0]
     best, found = 0.6 * len(declared), -1
-    for block, (text, box) in enumerate(zip(layout.texts, layout.leaves, strict=True)):
-        hints = layout.hints[box]
+    for block, text in enumerate(layout.texts):
+        hints = layout.hints[layout.leaves[block]]
         if text in titles:
             rank = cues.H1 if hints & _H1 else cues.HEADING if hints & BIT["heading"] else 1
             score = len(text) * rank * (0.7 if layout.linked[block] else 1)

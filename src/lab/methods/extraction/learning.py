@@ -2,20 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import repeat
+from random import Random
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.optimize import minimize
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
 from lab.errors import LabError
 from lab.methods.extraction.blocks import cut
 from lab.methods.extraction.body import Measured, measure
-from lab.methods.extraction.model import BlockModel, sigmoid
+from lab.methods.extraction.features import Features, stacked
+from lab.methods.extraction.model import BlockModel, judged
+from lab.methods.extraction.variations import Lesson, fits, varied
 from lab.pages.page import Page
 from lab.text.normalise import unspaced
 
 PIECE = 8  # so many characters seldom match the gold by chance
+NEAR_FIT = 0.03  # a box this much worse in F1 than the best is wanted 1/e as much
+SMALL_STAKE = 0.05
 
 
 def in_gold(texts: list[str], gold: str) -> np.ndarray:
@@ -32,36 +41,88 @@ def in_gold(texts: list[str], gold: str) -> np.ndarray:
     return np.array(labels)
 
 
+Example = tuple[Features, np.ndarray]
+_KNOWN: WeakKeyDictionary[Measured, dict[tuple[str, int], list[Example]]] = WeakKeyDictionary()
+
+
+def _examples(page: Measured, gold: str, variations: int) -> list[Example]:
+    """The page and its variations, each with its labels. Folds share them."""
+    known = _KNOWN.setdefault(page, {})
+    if (gold, variations) not in known:
+        found = known[gold, variations] = []
+        if page.features and (body := in_gold(page.texts, gold)).any():
+            found.append((page.features, body))
+            chance, lesson = Random(gold), Lesson(page.layout, body, page.features.headline)
+            for _ in range(variations):
+                new = varied(lesson, page.features, chance)
+                description = chance.choice([page.description, ""])
+                found.append(
+                    (Features(new.layout, new.headline, description, page.forum), new.body)
+                )
+    return known[gold, variations]
+
+
+def _fit_container(examples: list[Example], c: float) -> np.ndarray:
+    """Softmax regression over each page's boxes, towards those that give the best F1."""
+    table = np.hstack([features.box_table for features, _ in examples])
+    sizes = [len(features.candidates) for features, _ in examples]
+    firsts = np.cumsum([0, *sizes[:-1]])
+
+    def log_softmax(scores: np.ndarray) -> np.ndarray:
+        return scores - np.repeat(np.logaddexp.reduceat(scores, firsts), sizes)
+
+    fit = np.concatenate([fits(features, body)[features.candidates] for features, body in examples])
+    wanted = np.exp(log_softmax(fit / NEAR_FIT))
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(weights @ table)
+        slope = table @ (np.exp(logs) - wanted) + weights / c
+        return weights @ weights / (2 * c) - wanted @ logs, slope
+
+    return minimize(loss, np.zeros(len(table)), jac=True, method="L-BFGS-B").x
+
+
 class BodyExtractor(BaseEstimator):
     """Our extractor as a learner. It takes pages from `prepare`, so folds can share that work."""
 
-    def __init__(self, rounds: int = 3, c: float = 0.7) -> None:
+    def __init__(self, rounds: int = 2, c: float = 0.5, variations: int = 3) -> None:
         self.rounds = rounds
         self.c = c
+        self.variations = variations
 
     @staticmethod
     def prepare(page: Page) -> Measured:
-        return measure(page, cut(page))
+        # Without its links and pictures, a layout does not hold the DOM in memory.
+        return measure(page, replace(cut(page), links=[], pictures=[]))
 
     def fit(self, pages: Sequence[Measured], bodies: Iterable[str]) -> Self:
-        pairs = [
-            (page.features, in_gold(page.texts, body))
-            for page, body in zip(pages, bodies, strict=True)
-            if page.features and body.strip()
-        ]
-        labels = np.concatenate([[], *(label for _, label in pairs)])
-        if len(set(labels)) < 2:
+        pairs = zip(pages, bodies, strict=True)
+        examples = [one for page, gold in pairs for one in _examples(page, gold, self.variations)]
+        if all(body.all() for _, body in examples[:: self.variations + 1]):
             raise LabError("Learning needs pages that have both body text and other text.")
+        container = _fit_container(examples, self.c)
+        measures = [features for features, _ in examples]
+        contained = [f.contained(container @ f.box_table) for f in measures]
+        beliefs = [inside * f.plain for f, inside in zip(measures, contained, strict=True)]
+
         # A block counts by what it can do to its page's F1, so that long pages do not rule.
-        stakes = np.concatenate([(f.size + 10) / (f.size @ label + 200) for f, label in pairs])
-        beliefs, rounds = [features.first_guess for features, _ in pairs], []
+        stakes = np.concatenate([(f.size + 10) / (f.size @ body + 200) for f, body in examples])
+        # For speed, a sample stands for the many blocks of small stake.
+        drawn = np.random.default_rng(0).random(len(stakes)) < stakes / SMALL_STAKE
+        weights = stakes[drawn].clip(SMALL_STAKE, 0.3) / np.sqrt(self.variations + 1)
+        labels = np.concatenate([body for _, body in examples])[drawn]
+        chosen = np.split(drawn, np.cumsum([len(body) for _, body in examples])[:-1])
+        fixed = np.hstack([f.block_table[:, at] for f, at in zip(measures, chosen, strict=True)])
+        rounds = []
         for _ in range(self.rounds):
-            tables = [f.table(belief) for (f, _), belief in zip(pairs, beliefs, strict=True)]
+            contexts = list(map(stacked, map(Features.context, measures, contained, beliefs)))
+            table = np.vstack([fixed, np.hstack(contexts)[:, drawn]])
             learner = LogisticRegression(C=self.c, solver="newton-cholesky", fit_intercept=False)
-            learner.fit(np.hstack(tables).T, labels, sample_weight=np.minimum(stakes, 0.3))
-            rounds.append(learner.coef_[0])
-            beliefs = [sigmoid(rounds[-1] @ table) for table in tables]
-        self.model_ = BlockModel(pairs[0][0].names(), np.array(rounds))
+            rounds.append(learner.fit(table.T, labels, sample_weight=weights).coef_[0])
+            beliefs = list(map(judged, repeat(rounds[-1]), measures, contexts))
+        first = measures[0]
+        names = list(first.boxes), list(first.blocks | first.context(contained[0], beliefs[0]))
+        self.model_ = BlockModel(names, container, np.array(rounds))
         return self
 
     def predict(self, pages: Iterable[Measured]) -> list[str]:

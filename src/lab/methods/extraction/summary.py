@@ -5,7 +5,7 @@ from lab.pages.page import Page
 
 
 def keywords(page: Page, title: str, text: str) -> list[str]:
-    """The declared keywords that the page uses, else the title's phrases that the body repeats."""
+    """The declared keywords that the page uses, else the title's nouns that the body repeats."""
     declared = page.keywords[:1000]
     words = cues.KEYWORD_BREAK.split(declared)
     if len(words) == 1 and not declared.isascii():
@@ -17,17 +17,26 @@ def keywords(page: Page, title: str, text: str) -> list[str]:
 
 
 def _repeated(title: str, text: str) -> list[str]:
-    """Longest matches stand in for a segmenter, whose dictionary is slow to load."""
     found = []
     for han, word in cues.TITLE_WORDS.findall(title[: cues.MAX_TITLE]):
-        if word and word.lower() not in cues.STOP_WORDS and text.count(word.lower()) > 1:
+        if han and text:
+            found += _nouns(han, text)
+        elif word.lower() not in cues.STOP_WORDS:
             found.append(word)
-        while len(han) > 1:
-            phrases = (han[:size] for size in range(min(len(han), 8), 1, -1))
-            phrase = next((phrase for phrase in phrases if text.count(phrase) > 1), han[0])
-            found += [phrase] * (len(phrase) > 1)
-            han = han[len(phrase) :]
-    return sorted(found, key=lambda word: -len(word) * text.count(word.lower()))
+    repeated = [word for word in found if len(word) > 1 and text.count(word.lower()) > 1]
+    return sorted(repeated, key=lambda word: -len(word) * text.count(word.lower()))
+
+
+def _nouns(han: str, text: str) -> list[str]:
+    """A compound that the body does not repeat gives way to its head: 冬候鸟 to 候鸟."""
+    from lab.text.segment import tagger  # only here, as its dictionary is slow to load
+
+    tag, found = tagger("rjieba"), []
+    for word, kind in tag(han):
+        if kind.startswith(cues.NOUN_TAGS):
+            has_head = text.count(word) < 2 and tag(word[-2:]) == [(word[-2:], "n")]
+            found.append(word[-2:] if has_head else word)
+    return found
 
 
 def abstract(page: Page, text: str) -> str:

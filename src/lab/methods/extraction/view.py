@@ -73,19 +73,23 @@ def _is_large(picture: LexborNode) -> bool:
     )
 
 
+def _furniture(features: Features) -> np.ndarray:
+    return np.max([features.blocks[f"in {hint}"] for hint in cues.FURNITURE], axis=0) >= 0.5
+
+
 def _listed(layout: Layout, features: Features) -> list[int]:
     """Links as long as a headline, outside the page's furniture."""
     blocks = [block for block, _ in {(block, id(link)) for block, link in layout.links}]
     counts = np.bincount(np.array(blocks, int), minlength=len(layout.texts) + 1)[:-1]
     long = features.size * features.link >= cues.MIN_LINK * np.maximum(counts, 1)
     return np.flatnonzero(
-        long & (features.link > cues.MAINLY_LINK) & (features.furniture < 0.5)
+        long & (features.link > cues.MAINLY_LINK) & ~_furniture(features)
     ).tolist()
 
 
 def _page_type(layout: Layout, features: Features, belief: np.ndarray, kept: list[int]) -> PageType:
     own = features.size * (features.link <= cues.MAINLY_LINK)
-    told = (own * belief * (1 - features.fixed["in card"]))[kept].sum()
+    told = (own * belief * (1 - features.blocks["in card"]))[kept].sum()
     unsure = own[belief > cues.SURE].sum() < cues.CAPTION
     listed = (features.size * features.link)[_listed(layout, features)]
     first = features.headline + 1 if features.headline >= 0 else min(kept, default=0)
@@ -108,9 +112,10 @@ def _related(layout: Layout, features: Features) -> list[int]:
             patience = 0
         elif patience:
             patience = 3 if link else patience - 1
-        if link and (patience or features.related[block] > 0.5):
+        if link and (patience or features.blocks["in related"][block] > 0.5):
             found.append(block)
-    return [block for block in found if features.furniture[block] < 0.5]
+    furniture = _furniture(features)
+    return [block for block in found if not furniture[block]]
 
 
 def _addresses(page: Page, url: str, anchors: list[LexborNode]) -> list[tuple[str, str]]:
