@@ -24,6 +24,9 @@ def test_it_runs_on_the_sample_and_matches_the_reference(lab_command, name):
         assert "sample data" in output.caption
         assert output.kind != "table" or set(run.table(output.name)["data"]) == {"sample data"}
     assert "not from this run" in Path("results/latest/report.html").read_text("utf-8")
+    assert "<mi>\\" not in (run.folder / f"{name}.html").read_text("utf-8"), (
+        "an unknown LaTeX command"
+    )
     cells = json.loads((run.folder / f"{name}.ipynb").read_bytes())["cells"]
     assert not [o for cell in cells for o in cell.get("outputs", []) if o.get("name") == "stderr"]
 

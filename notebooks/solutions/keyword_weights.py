@@ -13,6 +13,6 @@ def learn_own(p, n, beta):
 
 
 def positive_share(own, other, beta):
-    # Rescaling multiplies p and n alike. With ten classes a common word has nine times as many
-    # other pages as own, so every class turns against it: the method is blind to class sizes.
+    # Rescaling multiplies a word's p and n alike. A word in every page has nine other pages for
+    # each own page, so every class turns against it: the method compares counts, not rates.
     return beta**other / (beta**other + beta**own)

@@ -26,7 +26,10 @@ _LATEX = {
 } | {sign: "\\" + sign for sign in "&%$#_{}"}
 # LaTeX's text fonts have no Greek, and would drop a method's β without an error.
 _GREEK = "alpha beta gamma delta epsilon theta lambda mu sigma tau"
-_LATEX |= {lookup(f"greek small letter {name.replace('mbd', 'md')}"): rf"$\{name}$" for name in _GREEK.split()}
+_LATEX |= {
+    lookup(f"greek small letter {name.replace('mbd', 'md')}"): rf"$\{name}$"
+    for name in _GREEK.split()
+}
 _LOWER_IS_BETTER = ("drift", "wrong", "missing")
 
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from html import escape
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from lab.text.normalise import squeeze
 from lab.text.reuse import is_reusing, reusable
@@ -38,7 +38,8 @@ class Page:
     """
 
     def __init__(self, html: str | bytes, mask: str = "") -> None:
-        self.dom = LexborHTMLParser(html if isinstance(html, str) else decode_page(html))
+        text = html if isinstance(html, str) else decode_page(html)
+        self.dom = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
         if mask:
             remove(self.dom.css(mask))
 

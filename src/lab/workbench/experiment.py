@@ -134,7 +134,7 @@ class Experiment:
 
     def verdicts(self) -> HTML:
         """Each claim of the `.toml`, judged by the tables kept so far."""
-        return HTML(tables.to_html(self._judged()))
+        return HTML(tables.to_html(self._judged().rename(columns={"ours": "measured"})))
 
     def finish(self) -> None:
         """Write the run's folder."""

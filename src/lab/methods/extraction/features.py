@@ -6,6 +6,7 @@ import numpy as np
 
 from lab.methods.extraction import cues
 from lab.methods.extraction.blocks import BIT, Layout
+from lab.text.codes import codes_of
 
 Columns = dict[str, np.ndarray]
 
@@ -59,7 +60,7 @@ class Features:
     def _wording(self, layout: Layout, description: str) -> Columns:
         texts, lead = layout.texts, description[:24]
         length = np.fromiter(map(len, texts), int, len(texts))
-        codes = np.frombuffer("".join(texts).encode("utf-32-le", "replace"), dtype=np.uint32)
+        codes = codes_of("".join(texts))
         classes = _CLASS.take(codes, mode="clip")
         counts = np.bincount(np.repeat(self.place * 4, length) + classes, minlength=4 * len(texts))
         _, stops, digits, wide = counts.reshape(-1, 4).T

@@ -3,12 +3,12 @@
 import json
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from lab.errors import LabError
 from lab.methods.extraction.features import Features, sigmoid, stacked
+from lab.paths import MODELS
 
 FORMAT = 2
 
@@ -57,4 +57,4 @@ class BlockModel:
 
 @cache
 def shipped_model() -> BlockModel:
-    return BlockModel.from_json((files("lab") / "models" / "extraction.json").read_text("utf-8"))
+    return BlockModel.from_json((MODELS / "extraction.json").read_text("utf-8"))
