@@ -149,3 +149,20 @@ def test_a_single_class_is_refused_and_tiny_sets_still_train():
         lab.train(TRAIN[:5])
     model, score = lab.train(pd.DataFrame({"标题": ["足球比赛", "股票上涨"], "类别": ["01", "02"]}))
     assert (model.classes, score.empty) == (["01", "02"], True)
+
+
+def test_spellings_of_one_label_are_one_class():
+    table = pd.DataFrame(
+        {"title": list("甲乙丙丁戊己"), "label": ["IT", "IT", "ｉｔ", "1", "1", "1.0"]}
+    )
+    assert lab.train(table, folds=0)[0].classes == ["1", "IT"]
+
+
+def test_train_and_test_folders_are_not_classes_and_no_input_is_replaced(tmp_path):
+    for name in ("train/体育/1.txt", "train/财经/2.txt", "test/体育/3.txt"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(name, encoding="utf-8")
+    for _ in range(2):
+        assert lab.train(tmp_path, tmp_path / "model", folds=0)[0].classes == ["体育", "财经"]
+    with pytest.raises(lab.LabError, match="would be lost"):
+        lab.train(tmp_path, tmp_path / "test/体育/3.txt")

@@ -20,7 +20,7 @@ from lab.jobs.extract import extracted
 
 BODY = "今天上午，市图书馆新馆正式向读者开放，馆内设有阅览室和报告厅，可同时接待两千人。"
 PAGE = f"<html><title>新馆开放</title><h1>新馆开放</h1><p>{BODY}</p></html>"
-NAME = "新闻/图书馆新馆.html"
+NAME = "财经/时政.html"
 
 
 def as_folder(folder):
@@ -177,7 +177,7 @@ def test_archives_that_expand_too_far_are_refused_and_none_writes_a_file(lab_com
         ("extract a.xlsx -o a.xlsx", "also an input"),
         ("extract a.xlsx -o out.doc", "must end in"),
         ("train a.xlsx -o model", "no column 'label'"),
-        ("tree pages -o pages/新闻/图书馆新馆.csv", "not a view that lab wrote"),
+        ("tree pages -o pages/财经/时政.csv", "not a view that lab wrote"),
     ],
 )
 def test_a_refusal_is_one_sentence_and_changes_nothing(lab_command, words, message):
@@ -225,3 +225,16 @@ def test_profiles_carry_their_evidence_and_nobody_gives_none(tmp_path):
     assert "1962年3月" in person["birth_evidence"]
     assert pd.isna(nobody["name"]) and not nobody["error"]
     assert lab.profiles(tmp_path / "a.txt")["birth"].tolist() == ["1962-03"]
+
+
+def test_a_site_saved_page_by_page_in_a_browser(tmp_path):
+    pages = {
+        "茶行.html": ("", "tea/"),
+        "茶叶.html": ("tea/", "tea/1.html"),
+        "绿茶.html": ("tea/1.html", ""),
+    }
+    for name, (own, linked) in pages.items():
+        html = f'<!-- saved from url=(0020)http://a.example/{own} --><a href="http://a.example/{linked}">去</a>'
+        (tmp_path / name).write_text(html, encoding="utf-8")
+    parents = lab.tree(tmp_path).set_index("id")["parent"].dropna().to_dict()
+    assert parents == {"茶叶.html": "茶行.html", "绿茶.html": "茶叶.html"}

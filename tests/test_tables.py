@@ -12,6 +12,7 @@ from openpyxl import Workbook, load_workbook
 import lab
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.tables import read_rows
+from lab.data.inputs.threads import read_threads
 from lab.data.inputs.values import day_comes_first, parse_count, parse_time
 from lab.data.outputs import write_rows
 
@@ -118,7 +119,7 @@ def test_bad_tables_name_their_cause(saved, text, name, message):
     [
         "2022-08-02 13:49", "2022年8月2日 13:49", "2022/8/2 13:49:00", "2022.8.2 13:49", "２０２２－８－２　１３：４９",
         "2022年08月02日 下午1:49", "2022年8月2日 星期二 13时49分", "2022-08-02T05:49:00Z", "2022-08-02T13:49:00+08:00",
-        "Aug 2, 2022 1:49 PM", "202208021349", "1659419340", "1659419340000", "44775.57569444",
+        "Aug 2, 2022 1:49 PM", "Tue Aug 02 2022 13:49:00 GMT+0800 (中国标准时间)", "2022-08-02 13:49 UTC+8", "2022年8月2日 中午1:49", "202208021349", "1659419340", "1659419340000", "44775.57569444",
     ],
 )  # fmt: skip
 def test_times(text):
@@ -126,7 +127,17 @@ def test_times(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["02/08/2022", "8月2日", "昨天 10:49", "2022-13-01", "2022-08", "22-08-02", ""]
+    "text",
+    [
+        "02/08/2022",
+        "8月2日",
+        "昨天 10:49",
+        "2022-13-01",
+        "2022-08",
+        "22-08-02",
+        "2022-08-02 08:00-09:00",
+        "",
+    ],
 )
 def test_ambiguous_or_partial_times_are_refused(text):
     with pytest.raises(ValueError):
@@ -190,3 +201,40 @@ def test_a_dataframe_is_a_table_too():
     assert rows_of(pd.DataFrame({"标题": ["甲", None], "类别": [1.0, None]})) == [
         ("1", {"title": "甲", "label": "1"})
     ]
+
+
+LIST = Shape(["title", "text"], [["title", "text"]], bare_lines=True)
+
+
+def test_a_typed_list_keeps_every_line(saved):
+    lines = ['"联赛今晚开赛', "内容", '股票上涨"', "球队夺冠"]
+    assert [cells["text"] for _, cells in rows_of(saved("\n".join(lines), "t.txt"), LIST)] == lines
+
+
+def test_a_named_heading_is_matched_with_its_brackets(saved):
+    shape = Shape(SHAPE.columns, SHAPE.needed, {"label": "分类(二级)"})
+    assert rows_of(saved("标题,分类（一级）,分类（二级）\n甲,乙,丙"), shape)[0][1]["label"] == "丙"
+
+
+def test_merged_cells_count_in_each_row_and_a_skipped_sheet_is_named(tmp_path, caplog):
+    book = Workbook()
+    for row in (["类别", "标题"], ["体育", "甲"], [None, "乙"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.create_sheet("二月").append(["新闻名称", "类别"])
+    book.save(tmp_path / "t.xlsx")
+    assert [cells["label"] for _, cells in rows_of(tmp_path / "t.xlsx")] == ["体育", "体育"]
+    assert "sheet 二月" in caplog.text
+
+
+def test_a_date_and_a_clock_time_in_two_columns(saved):
+    threads = read_threads(saved("标题,日期,时间\n停水,2024/5/6,8:05"))
+    assert threads["time"].tolist() == [datetime(2024, 5, 6, 8, 5)]
+
+
+def test_a_replys_own_number_is_not_taken_for_its_threads(saved):
+    threads, replies = (
+        saved("id,title\n1,甲\n2,乙"),
+        saved("编号,帖子,内容,时间\n1,2,好,2024-05-06", "r.csv"),
+    )
+    assert read_threads(threads, replies)["replies"].tolist() == [[], ["好"]]

@@ -115,7 +115,8 @@ def train(labelled: Path, out: Path, **options: Any) -> None:
         )
     if score.empty and options["folds"] > 1:
         click.echo("There are too few distinct pages to cross-validate.")
-    click.echo(f"Saved a model of {len(model.classes)} classes to {out}.")
+    names = ", ".join(model.classes[:12]) + ", ..." * (len(model.classes) > 12)
+    click.echo(f"Saved a model of {len(model.classes)} classes to {out}: {names}")
 
 
 @click.command()

@@ -97,7 +97,9 @@ class SiteSpider(scrapy.Spider):
         self.delay = max(self.most.delay, asked)
         yield from self.follow(self.url, depth=0)
 
-    def follow(self, url: str, depth: int, redirects: int = 0) -> Iterator[scrapy.Request]:
+    def follow(
+        self, url: str, depth: int, redirects: int = 0, encoding: str = "utf-8"
+    ) -> Iterator[scrapy.Request]:
         url = urldefrag(url).url
         if url in self.seen:
             return
@@ -115,7 +117,13 @@ class SiteSpider(scrapy.Spider):
                 {"depth": depth, "redirects": redirects},
             )
             yield scrapy.Request(
-                url, self.keep, errback=self.failed, meta=meta, priority=-depth, cb_kwargs=further
+                url,
+                self.keep,
+                errback=self.failed,
+                meta=meta,
+                priority=-depth,
+                cb_kwargs=further,
+                encoding=encoding,
             )
 
     def keep(self, response: Any, depth: int, redirects: int) -> Iterator[scrapy.Request]:
@@ -142,7 +150,9 @@ class SiteSpider(scrapy.Spider):
             self.outcome.pages += 1
             self.bar.update()
             for link in self.links(response):
-                yield from self.follow(link, depth + 1)
+                yield from self.follow(
+                    link, depth + 1, encoding=getattr(response, "encoding", "utf-8")
+                )
 
     def is_new(self, response: Any) -> bool:
         """A folder and its index file are one page."""
@@ -161,10 +171,13 @@ class SiteSpider(scrapy.Spider):
         dom = Page(html).dom
         base = dom.css_first("base[href]")
         here = _joined(response.url, base.attrs["href"] or "") if base else response.url
-        nodes = dom.css("a[href], area[href], frame[src]")
-        return [
-            _joined(here, node.attrs.get("href") or node.attrs.get("src") or "") for node in nodes
-        ]
+        nodes = dom.css("a[href], area[href], frame[src], iframe[src]")
+        targets = [node.attrs.get("href") or node.attrs.get("src") or "" for node in nodes]
+        for refresh in dom.css("meta[http-equiv=refresh i]"):
+            targets += re.findall(
+                r"""(?i)url *= *['"]?([^'"]+)""", refresh.attrs.get("content") or ""
+            )
+        return [_joined(here, target) for target in targets]
 
     def write(self, response: Any) -> None:
         # Scrapy has undone any compression, and cookies are not ours to keep.

@@ -16,6 +16,16 @@ FORMAT = "lab-classifier"
 VERSION = 1
 
 
+def require_replaceable(path: Path) -> None:
+    """A model has no extension of its own, so a slip could aim it at any file."""
+    if path.is_dir():
+        raise LabError(f"{path} is a folder; give the model a file name.")
+    if path.exists():
+        with path.open("rb") as file:
+            if FORMAT.encode() not in file.read(200):
+                raise LabError(f"{path} is not a model, and would be lost; choose another output.")
+
+
 def write_model(parts: Mapping[str, Any], path: Path) -> None:
     arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
     plain = {name: part for name, part in parts.items() if name not in arrays}

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from lab.data.outputs import write_rows
 from lab.display import tables
-from lab.errors import require_choice
+from lab.errors import LabError, require_choice
+from lab.evaluate.comparison import Comparison
 from lab.evaluate.statistics import ALPHA
 from lab.files import whole_file
 
@@ -71,18 +72,22 @@ def to_latex(table: pd.DataFrame) -> str:
 _AS_TEXT = {".md": tables.to_markdown, ".tex": to_latex}
 
 
-def export(result: pd.DataFrame | Figure, path: str | Path) -> None:
+def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None:
     """A table to .md, .tex, .csv or .xlsx; a figure to .png, .svg or .pdf."""
     path = Path(path)
     suffix = path.suffix.lower()
+    if isinstance(result, Comparison):
+        result = result.table()
     if isinstance(result, Figure):
         require_choice("format for a figure", suffix, (".png", ".svg", ".pdf"))
         with whole_file(path) as scratch:
             result.savefig(scratch, dpi=200)
         return
     require_choice("format for a table", suffix, (*_AS_TEXT, ".csv", ".xlsx"))
-    labelled = result.index.dtype.kind != "i" or any(result.index.names)
+    labelled = any(result.index.names) or not result.index.equals(pd.RangeIndex(len(result)))
     table = result.reset_index(drop=not labelled).rename(columns=str)
+    if table.columns.has_duplicates:
+        raise LabError(f"Two columns are called {table.columns[table.columns.duplicated()][0]!r}.")
     if suffix in _AS_TEXT:
         with whole_file(path) as scratch:
             scratch.write_text(_AS_TEXT[suffix](table) + "\n", encoding="utf-8")

@@ -3,7 +3,7 @@
 Gold comes from the table's own columns, or from a second table, `gold`, matched by id.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -15,11 +15,12 @@ from lab.data.inputs.threads import read_frame, read_threads
 from lab.errors import LabError
 from lab.jobs.classify import fields_of
 from lab.jobs.pagewise import Row, each_page
-from lab.jobs.profiles import markup_of
-from lab.jobs.train import class_folders, read_labelled, require_classes
+from lab.jobs.profiles import markup_of, read_biographies
+from lab.jobs.train import class_folders, one_spelling, read_labelled, require_classes
 from lab.methods.classification.terms import FIELDS
 from lab.parallel import Workers
 
+FEWEST = 5
 Columns = Mapping[str, str]
 
 
@@ -40,13 +41,13 @@ def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> 
     return pages.drop(columns=answers.columns, errors="ignore").join(answers, on="id")
 
 
-def _usable(work: Callable[[Document], Row], path: Path, shape: Shape) -> pd.DataFrame:
-    rows = pd.DataFrame(each_page(work, read_documents(path, shape), Workers()))
+def _usable(work: Callable[[Document], Row], documents: Iterable[Document]) -> pd.DataFrame:
+    rows = pd.DataFrame(each_page(work, documents, Workers()))
     return rows[rows["error"] == ""].drop(columns="error").reset_index(drop=True)
 
 
 def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    saved, _ = read_site(path, columns=columns)
+    saved, _, _ = read_site(path, columns=columns)
     pages = pd.DataFrame(
         {"site": path.resolve().name, "id": saved.ids, "html": list(saved.html.values())}
     )
@@ -71,7 +72,7 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     shape = Shape(
         ["id", "url", "label", "html", *FIELDS], [["title", "text", "html"]], columns, True
     )
-    pages = _usable(_news_row, path, shape)
+    pages = _usable(_news_row, read_documents(path, shape))
     if not is_table(path) and len(set(folders := class_folders(pages["id"]))) > 1 and all(folders):
         pages["label"] = folders
     if "label" in pages or "html" not in pages:
@@ -79,7 +80,7 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
             raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
         if len(bare := pages["id"][pages["label"].isna()]):
             raise LabError(f"{path}: the row with id {bare.iloc[0]} has no label.")
-        require_classes(pages, path)
+        pages = _with_enough(pages.assign(label=one_spelling(pages["label"])), path)
     pages = pages.fillna("")
     if "title" not in pages:  # a plain text's first line serves
         pages[["title", "text"]] = pages["text"].str.partition("\n")[[0, 2]].to_numpy()
@@ -89,7 +90,16 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
 def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     if gold is not None:
         raise LabError("This notebook takes its labels from the data itself, and no --gold.")
-    return read_labelled(path, columns)
+    return _with_enough(read_labelled(path, columns), path)
+
+
+def _with_enough(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
+    require_classes(pages, path)
+    if (pages["label"].value_counts() >= FEWEST).sum() < 2:
+        raise LabError(
+            f"{path} is too small to split: two classes need {FEWEST} pages or more each."
+        )
+    return pages
 
 
 def _expert_row(document: Document) -> Row:
@@ -98,9 +108,7 @@ def _expert_row(document: Document) -> Row:
 
 def experts(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     fields = ["name", "gender", "rank", "supervisor_role", "birth", "birthplace"]
-    pages = _usable(
-        _expert_row, path, Shape(["id", "html", "text", *fields], [["html", "text"]], columns)
-    )
+    pages = _usable(_expert_row, read_biographies(path, columns, fields))
     pages = _with_gold(pages.drop(columns=["text", "url"], errors="ignore"), gold, fields)
     return pages.rename(columns={"rank": "title"})
 

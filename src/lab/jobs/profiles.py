@@ -1,6 +1,7 @@
 """`lab profiles`: the person that each page is about, with the text that each field came from."""
 
-from collections.abc import Callable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,8 +18,17 @@ from lab.parallel import Workers
 if TYPE_CHECKING:
     import pandas as pd
 
+log = logging.getLogger("lab")
 COLUMNS = ["id", *FIELDS, *(f"{field}_evidence" for field in FIELDS), "error"]
 _METHODS: dict[str, Callable[[Page], Profile]] = {"best": profile, "paper": paper_profile}
+
+
+def read_biographies(
+    pages: Source, columns: Mapping[str, str], gold: Sequence[str] = ()
+) -> Iterator[Document]:
+    if isinstance(pages, str | Path) and Path(pages).suffix.lower() == ".txt" and not columns:
+        return read_files(Path(pages), plain_text=True)  # one biography, and not a table
+    return read_documents(pages, Shape(["id", "html", "text", *gold], [["html", "text"]], columns))
 
 
 def markup_of(document: Document) -> str:
@@ -39,13 +49,13 @@ def profiled(
     scheduler: str | None = None,
 ) -> Iterator[Row]:
     require_choice("method", method, _METHODS)
-    if isinstance(pages, str | Path) and Path(pages).suffix.lower() == ".txt" and not columns:
-        documents = read_files(Path(pages), plain_text=True)  # one biography, and not a table
-    else:
-        documents = read_documents(
-            pages, Shape(["id", "html", "text"], [["html", "text"]], columns or {})
-        )
-    return each_page(partial(_row, method), documents, Workers(jobs, scheduler))
+    workers = Workers(jobs, scheduler)
+    nobody = 0
+    for row in each_page(partial(_row, method), read_biographies(pages, columns or {}), workers):
+        nobody += not (row["error"] or row.keys() & set(FIELDS))
+        yield row
+    if nobody:
+        log.warning("Pages about nobody, or about several people, and so left empty: %d.", nobody)
 
 
 def profiles(pages: Source, **options: Any) -> "pd.DataFrame":

@@ -42,6 +42,8 @@ def topics(
     table of thread ids, `above` and `below`. Features that could not be used are logged.
     """
     require_choice("method", method, ("best", "paper"))
+    if not (0 < granularity <= 1e6 and 0 < period_hours <= 1e6):
+        raise LabError("granularity and period_hours must be numbers above 0.")
     if weights is not None and judgements is not None:
         raise LabError("Give either weights or judgements to learn them from, not both.")
     table = read_threads(threads, replies, columns)

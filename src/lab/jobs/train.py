@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lab.data import model_files, outputs
+from lab.data import model_files
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, is_table, read_documents
 from lab.data.inputs.tables import Source, name_of
@@ -19,14 +19,27 @@ from lab.methods.classification.model import Model
 from lab.methods.classification.terms import FIELDS, METHODS
 from lab.methods.classification.training import TextClassifier
 from lab.parallel import Workers
+from lab.text.normalise import canonical
 from lab.text.reuse import reusing
 
 MAX_CLASSES = 500
+_NOT_CLASSES = {
+    "",
+    "train",
+    "test",
+    "dev",
+    "val",
+    "valid",
+    "validation",
+    "训练集",
+    "测试集",
+    "验证集",
+}
 log = logging.getLogger("lab")
 
 
 def _labelled_row(document: Document) -> Row:
-    if "label" in document.cells and not document.cells["label"]:
+    if document.cells.get("label") in ("", "#N/A", "#REF!", "#VALUE!", "NULL"):
         raise LabError("it has no label")
     return fields_of(document)
 
@@ -46,8 +59,19 @@ def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> p
                 ", ".join(loose[:10]),
             )
         pages = pages[pages["label"] != ""]
+    pages = pages.assign(label=one_spelling(pages["label"]))
     require_classes(pages, source)
     return pages.reset_index(drop=True)
+
+
+def one_spelling(labels: pd.Series) -> pd.Series:
+    """Labels that differ only in case, width, script or a trailing ".0" take the commonest form."""
+    forms = labels.value_counts().index.to_series()
+    keys = forms.map(canonical).str.casefold().str.replace(r"(?<=\d)\.0$", "", regex=True)
+    usual = forms.groupby(keys).transform("first")
+    for form in forms[forms != usual]:
+        log.warning("The label %r was read as %r.", form, usual[form])
+    return labels.map(usual)
 
 
 def require_classes(pages: pd.DataFrame, source: Source) -> None:
@@ -66,7 +90,10 @@ def class_folders(ids: pd.Series) -> list[str]:
     """Each file's folder, at the first level that has more than one: archives add a top folder."""
     paths = [name.split("/")[:-1] for name in ids]
     levels = [[path[depth] if depth < len(path) else "" for path in paths] for depth in range(4)]
-    return next((level for level in levels if len(set(level) - {""}) > 1), levels[0])
+    classes = (
+        level for level in levels if len({name.lower() for name in level} - _NOT_CLASSES) > 1
+    )
+    return next(classes, levels[0])
 
 
 def train(
@@ -84,11 +111,13 @@ def train(
     """
     require_choice("method", method, METHODS)
     if out is not None:
-        outputs.require_apart(Path(out), [labelled if isinstance(labelled, str | Path) else None])
+        model_files.require_replaceable(Path(out))
     pages, score = read_labelled(labelled, columns), pd.DataFrame()
     with reusing():
         model = TextClassifier(method).fit(pages, pages["label"]).model_
     task = Classification.without_copies(pages, folds=folds) if folds > 1 else None
+    if task and (copies := len(pages) - len(task.pages)):
+        log.warning("%d copies, or texts with two labels, are trained on but not scored.", copies)
     if (
         task
         and len(task.pages)

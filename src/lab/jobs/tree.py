@@ -21,10 +21,11 @@ def tree(
 ) -> pd.DataFrame:
     """One row a page. `category` is the path of link texts above it, and `label` is its own."""
     require_choice("method", method, ("best", "paper"))
-    saved, unread = read_site(site, base_url, columns)
+    saved, unread, ids = read_site(site, base_url, columns)
     parents = (
         hierarchy.site_tree(saved) if method == "best" else hierarchy.paper_tree(saved, repair=True)
     )
     table = hierarchy.categories(saved, parents)
     table = table.assign(category=table["category"].map(" > ".join), error="")
+    table = table.assign(id=table["id"].map(ids), parent=table["parent"].map(ids))
     return pd.concat([table, unread], ignore_index=True)[COLUMNS]

@@ -21,10 +21,11 @@ NAMES = {
     "label": "label 类别 分类 标签 category class 类目 栏目 话题 topic",
     "time": "time 发布时间 发帖时间 发表时间 回复时间 评论时间 datetime timestamp published "
     "createdat 创建时间 时间 date 发布日期 日期",
+    "date": "date 日期 发布日期 发帖日期 回复日期",
     "clicks": "clicks 点击 点击数 点击量 点击次数 views 浏览 浏览量 浏览数 阅读 阅读量 阅读数 查看",
     "comments": "comments 评论数 回复数 replies 回帖数 评论量 回复量 评论 回复",
     "pictures": "pictures 图片数 images",
-    "thread": "thread threadid 帖子id 主题id tid 帖子编号 主题编号 主帖id postid id 编号",
+    "thread": "thread threadid 帖子id 主题id tid 帖子编号 主题编号 主帖id 所属帖子 帖子 主题",
     "above": "above higher winner 较热",
     "below": "below lower loser 较冷",
     "page": "page id 页面 文件 文件名 file path 路径 编号 url 网址",
@@ -39,10 +40,10 @@ NAMES = {
 }
 
 
-def _key(heading: str) -> str:
-    """Without case, width, spacing, punctuation or a closing remark in brackets."""
-    plain = simplified(unicodedata.normalize("NFKC", heading)).lower()
-    return re.sub(r"(?<=\w)\s*\(.*\)\s*$|[\W_]", "", plain)
+def _key(heading: str, exact: bool = False) -> str:
+    """Without case, width, spacing, punctuation or, unless `exact`, a remark in brackets."""
+    plain = simplified(unicodedata.normalize("NFKC", heading[:200])).lower()
+    return re.sub(r"[\W_]", "", plain if exact else re.sub(r"(?<=\w)\s*\(.*\)\s*$", "", plain))
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,17 @@ class Shape:
 
     def find(self, headings: Sequence[str]) -> dict[str, list[int]]:
         """The positions at which each column's best name stands."""
-        keys = [_key(heading) if len(heading) < 200 else "" for heading in headings]
-        taken = set(map(_key, self.named.values()))
+        named = {column: _key(heading, exact=True) for column, heading in self.named.items()}
+        exact = [_key(heading, exact=True) for heading in headings] if named else []
+        usual = [
+            "" if named and exact[position] in named.values() else _key(heading)
+            for position, heading in enumerate(headings)
+        ]
         found = {}
         for column in self.columns:
-            usual = [name for name in NAMES[column].split() if name not in taken]
-            names = [_key(self.named[column])] if column in self.named else usual
+            names, keys = (
+                ([named[column]], exact) if column in named else (NAMES[column].split(), usual)
+            )
             if name := next((name for name in names if name in keys), None):
                 found[column] = [position for position, key in enumerate(keys) if key == name]
         return found
@@ -90,5 +96,6 @@ class Shape:
         found = self.find(headings)
         for first, *others in found.values():
             if others:
-                raise LabError(f"{place} has two columns called {headings[first]!r}; rename one.")
+                twins = f"{headings[first]!r} and {headings[others[0]]!r}"
+                raise LabError(f"{place} has two columns, {twins}; rename one, or use --column.")
         return {column: positions[0] for column, positions in found.items()}

@@ -14,7 +14,7 @@ from zipfile import BadZipFile, ZipFile
 
 from lab.data.inputs import limits
 from lab.errors import LabError
-from lab.text.decode import decode, encoding_of
+from lab.text.decode import encoding_of
 
 TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 WARCS = (".warc", ".warc.gz")
@@ -62,7 +62,7 @@ def _readable(name: str) -> str:
     try:
         return name.encode().decode()
     except UnicodeError:
-        return decode(os.fsencode(name))
+        return os.fsencode(name).decode("gb18030", "replace")
 
 
 def _folder(folder: Path, prefix: str) -> Iterator[Member]:
@@ -84,7 +84,7 @@ def _zip(path: Path) -> Iterator[Member]:
         limits.require_expansion(path, sum(entry.file_size for entry in entries))
         # Names not flagged as UTF-8 are in their maker's code page, which zipfile reads as cp437.
         raw = {e: e.orig_filename.encode("cp437") for e in entries if not e.flag_bits & 0x800}
-        encoding = encoding_of(b"\n".join(raw.values()))
+        encoding = encoding_of(b"\n".join(raw.values()), mainland=True)
         names = {e: raw[e].decode(encoding, "replace") if e in raw else e.filename for e in entries}
         for entry in sorted(entries, key=lambda entry: names[entry].split("/")):
             locked = _refusal("locked with a password") if entry.flag_bits & 1 else None

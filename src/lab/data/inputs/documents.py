@@ -137,7 +137,10 @@ def _document(member: Member, plain_text: bool) -> Document | str:
 
 
 def _plain_text(name: str, content: bytes) -> Document:
-    text = decode(content).replace("\0", "").replace("\r\n", "\n").strip()
+    text = decode(content)
+    if text.count("\0", 0, 200) > 5:
+        return Document(name, error="binary data, not text")
+    text = text.replace("\0", "").replace("\r\n", "\n").strip()
     return Document(name, cells={"text": text}, error="" if text else "the file is empty")
 
 

@@ -18,6 +18,7 @@ from lab.text.decode import encoding_of
 Grid = Iterator[tuple[int, list[str]]]
 HEAD = 40  # rows that may stand above the header
 _SEPARATORS = ",\t;|，；"
+_STREAMED_FROM = 20_000_000  # bytes of a workbook, unpacked
 _LONGEST_LINE = 5 * limits.PAGE_BYTES
 
 
@@ -73,11 +74,20 @@ def delimited(path: Path, likeness: Callable[[list[str]], int]) -> Grid:
 
     separator = max(_SEPARATORS, key=fit)
     if separator == "\t":
-        return tabbed(path)
+        return _tabbed(path)
     return _split(lines_of(path), path, separator, csv.QUOTE_MINIMAL)
 
 
-def tabbed(path: Path) -> Grid:
+def typed_lines(path: Path) -> Grid:
+    """Tab-separated cells of a file without a header, where every line is a row of its own."""
+    for number, line in enumerate(lines_of(path), 1):
+        try:
+            yield number, next(_split([line], path, "\t", csv.QUOTE_MINIMAL))[1]
+        except LabError:
+            yield number, line.rstrip("\r\n").split("\t")
+
+
+def _tabbed(path: Path) -> Grid:
     """Spreadsheets quote tab-separated cells, but in a typed file a quotation mark is only text."""
     try:
         for _ in _split(lines_of(path), path, "\t", csv.QUOTE_MINIMAL):
@@ -113,17 +123,30 @@ def sheets(path: Path) -> Iterator[tuple[str, Grid]]:
 
     try:
         with ZipFile(path) as archive:
-            limits.require_expansion(path, sum(member.file_size for member in archive.infolist()))
-        book = load_workbook(path, read_only=True, data_only=True)
+            size = sum(member.file_size for member in archive.infolist())
+        limits.require_expansion(path, size)
+        book = load_workbook(path, read_only=size > _STREAMED_FROM, data_only=True)
     except (BadZipFile, KeyError, SyntaxError) as error:
         raise LabError(f"{path} is not an XLSX workbook, or is damaged or locked.") from error
     try:
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # some programs record a size that leaves rows out
-                yield sheet.title, enumerate((list(map(_shown, row)) for row in sheet.rows), 1)
+                yield sheet.title, _sheet_rows(sheet, book.read_only)
     finally:
         book.close()
+
+
+def _sheet_rows(sheet: Any, streamed: bool) -> Grid:
+    """A cell merged down several rows counts in each. A streamed sheet does not show its merges."""
+    if streamed:
+        sheet.reset_dimensions()  # some programs record a size that leaves rows out
+    merged = {
+        (row, span.min_col): sheet.cell(span.min_row, span.min_col)
+        for span in (() if streamed else sheet.merged_cells.ranges)
+        for row in range(span.min_row, span.max_row + 1)
+    }
+    for number, row in enumerate(sheet.rows, 1):
+        yield number, [_shown(merged.get((number, at), cell)) for at, cell in enumerate(row, 1)]
 
 
 def _shown(cell: Any) -> str:

@@ -1,5 +1,6 @@
 """A user's saved site."""
 
+import logging
 from collections.abc import Mapping
 
 import pandas as pd
@@ -9,22 +10,27 @@ from lab.data.inputs.documents import is_table, read_documents, report_failures
 from lab.data.inputs.tables import Source
 from lab.pages.site import Site
 
+log = logging.getLogger("lab")
+
 
 def read_site(
     source: Source, base_url: str | None = None, columns: Mapping[str, str] | None = None
-) -> tuple[Site, pd.DataFrame]:
-    """The site, and the `id` and `error` of each page that is not in it."""
+) -> tuple[Site, pd.DataFrame, dict[str, str]]:
+    """The site; the `id` and `error` of each page left out; and files' ids by their address."""
     shape = Shape(["id", "url", "html"], [["html"], ["url", "id"]], columns or {})
+    documents = list(read_documents(source, shape))
+    # Links lead to addresses, unless HTTrack has rewritten them to lead to its files.
+    by_address = all(d.url and "by HTTrack" not in d.html[:3000] for d in documents if not d.error)
     pages: dict[str, str] = {}
-    unread = []
-    for document in read_documents(source, shape):
-        # Links lead to addresses, so in a table those come before the rows' own ids.
-        name = (is_table(source) and document.url) or document.id
+    unread, ids = [], {}
+    for document in documents:
+        name = (by_address and document.url) or document.id
         if error := document.error or ("a second copy of this page" if name in pages else ""):
-            unread.append((name, error))
+            unread.append((document.id, error))
         else:
-            pages[name] = document.html
-    report_failures(len(pages) + len(unread), len(unread), unread)
-    return Site.saved(dict(sorted(pages.items())), base_url), pd.DataFrame(
-        unread, columns=["id", "error"]
-    )
+            pages[name], ids[name] = document.html, name if is_table(source) else document.id
+    report_failures(len(documents), len(unread), unread)
+    site = Site.saved(dict(sorted(pages.items())), base_url)
+    if len(pages) > 1 and not any(outline.links for outline in site.outlines.values()):
+        log.warning("No page links to another, so the tree is a guess. Try --base-url.")
+    return site, pd.DataFrame(unread, columns=["id", "error"]), ids

@@ -1,5 +1,6 @@
 """A user's table as rows with our column names, wherever its header is and whatever it says."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Source = Union[str, Path, "pd.DataFrame"]
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".json", ".xlsx", ".xlsm", ".xls")
+log = logging.getLogger("lab")
 _Cells = Iterator[tuple[str, dict[str, str]]]
 
 
@@ -34,10 +36,20 @@ def name_of(source: Source) -> str:
 
 def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
     """Empty rows are passed over. A table without any row is an error."""
-    number = 0
+    number, seen, repeated = 0, set[str](), list[Row]()
     for number, (place, cells) in enumerate(_cells(source, shape), 1):
         plain = {column: text.replace("\xa0", " ").strip() for column, text in cells.items()}
-        yield Row(plain.pop("id", "") or str(number), place, plain)
+        row = Row(
+            plain.get("id") or str(number), place, {k: v for k, v in plain.items() if k != "id"}
+        )
+        if "id" in plain:
+            repeated += [row] * (row.id in seen and not repeated)
+            seen.add(row.id)
+        yield row
+    for row in repeated:
+        log.warning(
+            "Ids repeat, first %r at %s. The output keeps the rows' order.", row.id, row.place
+        )
     if not number:
         raise LabError(f"{name_of(source)} has no rows.")
 
@@ -67,7 +79,9 @@ def _has_header(path: Path, shape: Shape) -> bool:
     """Whether an early line is mostly column names, or the lines are too wide to do without."""
     lines = [line.strip() for line in islice(grids.lines_of(path), grids.HEAD) if line.strip()]
     rows = [re.split("[\t,;|，]", line) for line in lines]
-    named = any(2 * len(shape.find(cells)) > len(cells) for cells in rows)
+    # In a plain list, a later line that happens to be a column's name is only a text.
+    likely = rows[:1] + [cells for cells in rows if len(cells) > 1]
+    named = any(2 * len(shape.find(cells)) > len(cells) for cells in likely)
     wide = 2 * sum(line.count("\t") > 1 for line in lines) > len(lines)
     return bool(shape.named) or named or wide
 
@@ -85,6 +99,10 @@ def _below_header(where: str, grid: grids.Grid, shape: Shape) -> _Cells:
     if not shape.find(header):  # quote the likeliest header in the message
         start, header = max(head[:5], key=lambda row: sum(map(bool, row[1])))
     positions = shape.positions(header, f"{where} {start}")
+    if (above := sum(number < start for number, _ in head)) > 3:
+        log.warning(
+            "%s %d is the header; the %d rows above it were passed over.", where, start, above
+        )
     for number, cells in chain(head, filled):
         if number <= start or cells == header:  # files joined end to end repeat their header
             continue
@@ -111,6 +129,8 @@ def _workbook(path: Path, shape: Shape) -> _Cells:
             refusals.append(error)
     if refusals and not found:
         raise refusals[0]
+    for refusal in refusals:
+        log.warning("A sheet was passed over. %s", refusal)
 
 
 def _records(path: Path, shape: Shape) -> _Cells:
@@ -133,7 +153,9 @@ def _bare_lines(path: Path, shape: Shape) -> _Cells:
     """`text<TAB>label`, `label<TAB>text` or text alone. The label is the side that repeats."""
 
     def lines() -> grids.Grid:
-        filled = ((n, [cell for cell in cells if cell.strip()]) for n, cells in grids.tabbed(path))
+        filled = (
+            (n, [cell for cell in cells if cell.strip()]) for n, cells in grids.typed_lines(path)
+        )
         return ((number, cells) for number, cells in filled if cells)
 
     pairs = [cells for _, cells in islice(lines(), 5000) if len(cells) > 1]

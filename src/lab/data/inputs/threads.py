@@ -12,7 +12,7 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.tables import Source, read_rows
 from lab.errors import LabError
 
-THREAD_COLUMNS = ["id", "title", "text", "time", "clicks", "comments", "pictures", "label"]
+THREAD_COLUMNS = ["id", "title", "text", "time", "date", "clicks", "comments", "pictures", "label"]
 REPLY_PREFIX = "reply_"
 
 
@@ -21,6 +21,10 @@ def read_frame(source: Source, shape: Shape) -> pd.DataFrame:
     table = pd.DataFrame(
         {"id": r.id, "place": r.place, **r.cells} for r in read_rows(source, shape)
     )
+    table = table.fillna("")  # a workbook's sheets need not all have every column
+    if "date" in table:  # a clock time in one column, and its day in another
+        clock = table["time"].str.match(r"\D*\d\d?[:：点时]|$")
+        table["time"] = table["time"].mask(clock, table.pop("date") + " " + table["time"])
     if "time" in table:
         parse = partial(values.parse_time, day_first=values.day_comes_first(table["time"].tolist()))
         table["time"] = pd.Series(_parsed(table, "time", parse), dtype="datetime64[us]")
@@ -71,7 +75,7 @@ def read_threads(
     )
     if replies is None:
         return threads
-    shape = Shape(["thread", "text", "time"], [["thread"], ["text"], ["time"]], of_replies)
+    shape = Shape(["thread", "text", "time", "date"], [["thread"], ["text"], ["time"]], of_replies)
     posts = read_frame(replies, shape).sort_values("time", kind="stable")
     members = posts.groupby(positions_of(posts["thread"], posts["place"], threads)).indices
     rows = [members.get(position, []) for position in range(len(threads))]

@@ -48,6 +48,10 @@ def day_comes_first(texts: list[str]) -> bool | None:
 def parse_time(text: str, day_first: bool | None = None) -> datetime:
     """A time without a zone. One that names its zone becomes Beijing time."""
     text = re.sub(r"\(?(星期|周)[一二三四五六日天]\)?|^发[表布]于", " ", _plain(text)).strip()
+    # dateutil reads GMT+8 as POSIX does, as eight hours behind.
+    text = re.sub(r"(GMT|UTC)(?=[+-])|\([^()]*\)$", "", text).strip()
+    if re.search(r"\d:\d\d ?[-~至] ?\d\d?:\d\d", text) and not re.search(r"\dT\d|:\d\d:\d\d", text):
+        raise ValueError("is a range of times; give only its start")
     if not text:
         raise ValueError("is empty; fill it in or, if the row is a total or a note, delete the row")
     if re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", text):  # Unix seconds or milliseconds
@@ -69,7 +73,10 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
 
 def _clock(text: str) -> str:
     half = next((mark for word, mark in _HALF_DAYS.items() if word in text), "")
-    text = re.sub("|".join(_HALF_DAYS) + "|中午|^T", "", text)
+    half = "pm" if re.search("中午 ?0?[12](?!\\d)", text) else half
+    if re.search("晚上 ?12", text):
+        raise ValueError("could be either midnight of that day; write it with a 24-hour clock")
+    text = re.sub("|".join(_HALF_DAYS) + "|中午|^T", "", text).replace("点半", "点30")
     return (
         re.sub(r"(\d+)[时点](?:(\d+)分?)?(?:(\d+)秒)?", lambda m: ":".join(m.groups("00")), text)
         + half

@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 
+from lab.errors import LabError
 from lab.evaluate import splits
 from lab.evaluate.duplicates import distinct
 from lab.evaluate.metrics import Metric, mean_of
@@ -57,6 +58,8 @@ class Classification:
     @classmethod
     def without_copies(cls, pages: pd.DataFrame, **options: Any) -> Self:
         """Drop exact copies first, and keep near-copies on one side of every split."""
+        if unlabelled := pages["label"].isna().sum():
+            raise LabError(f"{unlabelled} pages have no label; fill them in or drop them.")
         kept = distinct(pages.assign(whole=whole_text(pages)), "whole")
         return cls(kept.drop(columns="whole"), **options)
 
@@ -95,7 +98,7 @@ class Classification:
             items = self.pages.filter(["id", "label", "title"]).iloc[test]
             frames.append(items.assign(predicted=list(answers), fold=fold, unit=groups[test]))
         items = pd.concat(frames, ignore_index=True)
-        return items.assign(correct=items["predicted"] == items["label"])
+        return items.assign(correct=items["predicted"].astype(str) == items["label"].astype(str))
 
 
 def confusion(items: pd.DataFrame) -> pd.DataFrame:
