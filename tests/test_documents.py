@@ -227,6 +227,11 @@ def test_profiles_carry_their_evidence_and_nobody_gives_none(tmp_path):
     assert lab.profiles(tmp_path / "a.txt")["birth"].tolist() == ["1962-03"]
 
 
+def test_a_dataframe_may_hold_pages_as_bytes_beside_any_other_column():
+    pages = pd.DataFrame({"html": [PAGE.encode("gbk")], "other": [pd.array([1, 2]).to_numpy()]})
+    assert lab.extract(pages)["text"].tolist() == [BODY]
+
+
 def test_a_site_saved_page_by_page_in_a_browser(tmp_path):
     pages = {
         "茶行.html": ("", "tea/"),

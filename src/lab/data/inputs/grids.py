@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
@@ -13,6 +14,7 @@ from zipfile import BadZipFile, ZipFile
 from lab.data.inputs import limits
 from lab.data.outputs import FORMULA
 from lab.errors import LabError
+from lab.pages.page import decode_page
 from lab.text.decode import encoding_of
 
 Grid = Iterator[tuple[int, list[str]]]
@@ -23,8 +25,10 @@ _LONGEST_LINE = 5 * limits.PAGE_BYTES
 
 
 def cell_text(value: Any) -> str:
-    if value is None or value != value:  # NaN
+    if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
+    if isinstance(value, bytes):  # a page, in a DataFrame
+        return decode_page(value)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     text = value.isoformat() if isinstance(value, date) else str(value)

@@ -117,8 +117,8 @@ class BodyExtractor(BaseEstimator):
         for _ in range(self.rounds):
             contexts = list(map(stacked, map(Features.context, measures, contained, beliefs)))
             table = np.vstack([fixed, np.hstack(contexts)[:, drawn]])
-            learner = LogisticRegression(C=self.c, solver="newton-cholesky", fit_intercept=False)
-            rounds.append(learner.fit(table.T, labels, sample_weight=weights).coef_[0])
+            learner = LogisticRegression(solver="newton-cholesky", fit_intercept=False)
+            rounds.append(learner.fit(table.T, labels, sample_weight=self.c * weights).coef_[0])
             beliefs = list(map(judged, repeat(rounds[-1]), measures, contexts))
         first = measures[0]
         names = list(first.boxes), list(first.blocks | first.context(contained[0], beliefs[0]))
