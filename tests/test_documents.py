@@ -129,10 +129,12 @@ def test_saved_layouts_keep_pages_and_count_the_rest(tmp_path, caplog):
         (bytes(range(256)) * 2 + bytes(50), "binary"),
         (b"<div>" * 100_000, "nested deeper"),
         (b"<div></x>" * 100_000, "nested deeper"),
+        (b"<li><dd>" * 100_000, "nested deeper"),
+        (b"".join(b"<p><b x=%d>a" % n for n in range(2000)), "styles left unclosed"),
         (b"<br>" * 600_000, "tags"),
         (b"x" * (limits.PAGE_BYTES + 1), "20 MB"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 @pytest.mark.parametrize("command", ["extract", "profiles", "tree"])
 def test_one_bad_page_is_listed_and_the_rest_go_on(lab_command, caplog, command, content, cause):

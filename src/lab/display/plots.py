@@ -87,7 +87,7 @@ def curves(
         axes.grid()
     all_axes[0].set_ylabel(heading(y))
     if lines:
-        labels = [str(name) for name in handles]
+        labels = [name if isinstance(name, str) else f"{lines} = {name}" for name in handles]
         figure.legend(list(handles.values()), labels, loc="outside upper center", ncols=3)
     return figure
 

@@ -18,7 +18,9 @@ from lab.workbench.notebooks import Notebook
 def tree_digest(path: Path, pattern: str = "*") -> str:
     """Of a file, or of the names and contents of the files below a folder."""
     names = sorted(
-        file.relative_to(path).as_posix() for file in path.rglob(pattern) if file.is_file()
+        file.relative_to(path).as_posix()
+        for file in path.rglob(pattern)
+        if file.is_file() and not file.name.startswith(".")
     )
     digest = hashlib.sha256()
     for name in names if path.is_dir() else [""]:

@@ -35,8 +35,10 @@ class Result(comparison.Comparison):
         return tables.to_html(self._summary())
 
     def plot(self, metric: str | None = None, **choices: Any) -> Figure:
-        """Scores for a comparison. For an ablation: a curve along one setting, a heat map over
-        two, and otherwise a forest plot of the effects. `choices` are as for `table`."""
+        """The plot that fits: scores for a comparison; a curve, heat map or forest for an ablation.
+
+        `choices` are as for `table`.
+        """
         metric = metric or next(iter(self.metrics))
         table = self.table(metric, **choices)
         if self.settings is None:

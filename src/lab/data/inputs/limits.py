@@ -9,15 +9,18 @@ from lab.errors import LabError
 PAGE_BYTES = 20_000_000
 DEPTH = 5_000
 TAGS = 500_000
+STYLES = 300
 EXPANSION = 500  # times the archive's size; the most repetitive real site packs 160 to 1
 EXPANSION_ALLOWED_ANYWAY = 200_000_000
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*)")
 # Empty elements, and those that the next of their kind closes.
-_NEVER_NEST = re.compile(
-    "a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|param|source|td|th|tr|wbr|"
-    "path|rect|circle|line|polygon|use|stop"
+_NEVER_NEST = set(
+    "a area base br col embed hr img input link meta option p param source td th tr wbr "  # noqa: SIM905
+    "path rect circle line polygon use stop".split()
 )
+_SIBLINGS = {("li", "li"), ("dd", "dd"), ("dd", "dt"), ("dt", "dd"), ("dt", "dt")}
+_STYLE = re.compile(r"<(/?(?:b|i|u|s|em|strong|font|big|small|code|tt|strike)\b[^<>]{0,200})", re.I)
 
 
 def require_page_size(size: int) -> None:
@@ -34,15 +37,33 @@ def require_parsable(html: str) -> None:
         raise LabError("the page is empty")
     if (tags := html.count("<")) > TAGS:
         raise LabError(f"more than the limit of {TAGS:,} tags")
-    if tags <= DEPTH:
-        return
-    depth, unclosed = 0, Counter[str]()
+    if tags > DEPTH and _too_deep(html):
+        raise LabError(f"nested deeper than the limit of {DEPTH:,} elements")
+    if tags > 4 * STYLES and _styles_left_open(html) > STYLES:
+        raise LabError(f"more than the limit of {STYLES} different styles left unclosed")
+
+
+def _too_deep(html: str) -> bool:
+    stack, opened = [""], Counter[str]()
     for closing, name in _TAG.findall(html.lower()):
-        if not _NEVER_NEST.fullmatch(name) and (unclosed[name] or not closing):
-            step = -1 if closing else 1
-            unclosed[name] += step
-            if (depth := depth + step) > DEPTH:
-                raise LabError(f"nested deeper than the limit of {DEPTH:,} elements")
+        if closing:
+            while opened[name]:
+                opened[top := stack.pop()] -= 1
+                if top == name:
+                    break
+        elif name not in _NEVER_NEST and (stack[-1], name) not in _SIBLINGS:
+            stack.append(name)
+            opened[name] += 1
+            if len(stack) > DEPTH + 1:
+                return True
+    return False
+
+
+def _styles_left_open(html: str) -> int:
+    """The parser copies each of these into every later paragraph."""
+    found = _STYLE.findall(html)
+    opening = [tag for tag in found if not tag.startswith("/")]
+    return min(2 * len(opening) - len(found), len(set(opening)))
 
 
 def require_expansion(archive: Path, expanded: int) -> None:
