@@ -113,8 +113,9 @@ def perform(job: Job) -> Files:
         for cell in executed.cells:
             if "injected-parameters" in cell.metadata.get("tags", ()):
                 # The staging folder is gone by the time that anyone reads this or runs it again.
-                kept = (line for line in cell.source.split("\n") if not line.startswith("out = "))
-                cell.source = "\n".join(kept).strip()
+                kept = {**job.settings, **places}.items()
+                lines = (f"{key} = {value!r}" for key, value in kept if key != "out")
+                cell.source = "\n".join(["# The parameters of this run", *lines])
         nbformat.write(executed, run.folder / f"{name}.ipynb")
         (run.folder / f"{name}.html").write_text(
             notebook_page(executed, run.title), encoding="utf-8"
