@@ -35,8 +35,8 @@ def reusable(keep: int = 500_000) -> Callable[[Function], Function]:
         remembered = lru_cache(keep)(function)
 
         @wraps(function)
-        def choose(*arguments: Any) -> Any:
-            return (remembered if _active.get() else function)(*arguments)
+        def choose(*arguments: Any, **options: Any) -> Any:
+            return (remembered if _active.get() else function)(*arguments, **options)
 
         return cast(Function, choose)
 

@@ -1,6 +1,7 @@
 """Word segmentation (分词) and tagging: rjieba for speed, jieba as its reference."""
 
 import re
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 from lab.errors import require_choice
 from lab.text.dictionary import dictionary
 from lab.text.normalise import HAN
+from lab.text.reuse import is_reusing, reusable
 
 ENGINES = ("rjieba", "jieba")
 
@@ -70,7 +72,13 @@ class Words:
     engine: str = "rjieba"
 
     def __call__(self, text: str) -> list[str]:
-        return [word for word in cutter(self.engine)(text.lower()) if word[0].isalnum()]
+        return _words(text, self.engine)
+
+
+@reusable()
+def _words(text: str, engine: str) -> list[str]:
+    words = [word for word in cutter(engine)(text.lower()) if word[0].isalnum()]
+    return list(map(sys.intern, words)) if is_reusing() else words  # a kept word is stored once
 
 
 def nouns(text: str) -> list[str]:

@@ -18,6 +18,7 @@ from lab.methods.profiles.fields import (
 )
 from lab.pages.page import Page
 from lab.text.normalise import unspaced
+from lab.text.reuse import reusable
 from lab.text.segment import tagger
 
 _DATE = r"(\d{4})\s*年\s*(?:(\d{1,2})\s*月)?"
@@ -49,6 +50,7 @@ def feature_fields(text: str) -> Profile:
     return found
 
 
+@reusable()
 def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
     """Steps 4 and 5: the words tagged as personal names, other than feature words."""
     features = feature_fields(text).values()
