@@ -29,7 +29,8 @@ def measure(name: str, side: int, scale: int) -> None:
     work()
     seconds = cpu_seconds() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps([seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)]))
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([seconds, 0 if workload.starts_a_process else megabytes]))
 
 
 def in_new_process(name: str, side: int, scale: int) -> list[float]:
@@ -45,7 +46,7 @@ def main(names: list[str]) -> None:
         workload = WORKLOADS[name]
         for scale in workload.scales:
             ours, peer = (in_new_process(name, side, scale) for side in (0, 1))
-            costs = [f"{seconds:.2f} s, {megabytes:,.0f} MB" for seconds, megabytes in (ours, peer)]
+            costs = [f"{s:.3g} s" + (f", {mb:,.0f} MB" if mb else "") for s, mb in (ours, peer)]
             cells = [workload.work, f"×{scale}", costs[0], workload.peer, costs[1]]
             cells += [f"{peer[0] / ours[0]:.2f}", workload.target]
             print(f"| {' | '.join(cells)} |", flush=True)

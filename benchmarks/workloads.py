@@ -13,6 +13,7 @@ from typing import Any
 import lab
 
 Work = Callable[[], Any]
+START_UP_PEER = "`import pandas`"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Workload:
     target: str
     prepare: Callable[[int], tuple[Work, Work]]
     scales: tuple[int, ...]
+
+    @property
+    def starts_a_process(self) -> bool:
+        """Then the measuring process's memory says nothing about the work."""
+        return self.peer == START_UP_PEER
 
 
 WORKLOADS: dict[str, Workload] = {}
@@ -190,12 +196,12 @@ def python(*words: Any) -> Work:
     return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
 
 
-@workload("`lab --help`", "`import pandas`", "", (1,))
+@workload("`lab --help`", START_UP_PEER, "", (1,))
 def help(scale: int) -> tuple[Work, Work]:
     return python("-m", "lab", "--help"), python("-c", "import pandas")
 
 
-@workload("`lab extract` on one page", "`import pandas`", "", (1,))
+@workload("`lab extract` on one page", START_UP_PEER, "", (1,))
 def start(scale: int) -> tuple[Work, Work]:
     folder = scratch_pages(1)
     return python("-m", "lab", "extract", folder, "-o", folder / "out.csv"), python(
