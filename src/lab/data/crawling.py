@@ -180,7 +180,7 @@ class SiteSpider(scrapy.Spider):
         return [_joined(here, target) for target in targets]
 
     def write(self, response: Any) -> None:
-        # Scrapy has undone any compression, and cookies are not ours to keep.
+        # Scrapy has undone any compression, so most headers no longer apply.
         kept = [
             (name, response.headers[name].decode("latin-1"))
             for name in ("Content-Type", "Location", "Last-Modified")
@@ -234,6 +234,7 @@ def crawl(url: str, out: Path, most: Limits) -> Outcome:
         "DOWNLOAD_TIMEOUT": 30,
         "RETRY_TIMES": 1,
         "HTTPERROR_ALLOW_ALL": True,
+        "COOKIES_ENABLED": False,  # their handler would fetch a list of domains from elsewhere
         "METAREFRESH_ENABLED": False,
         "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
         "DOWNLOADER_MIDDLEWARES": {StayOnSite: 1},
