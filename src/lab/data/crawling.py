@@ -21,6 +21,7 @@ from warcio import StatusAndHeaders, WARCWriter
 
 from lab.data.inputs import limits
 from lab.errors import LabError
+from lab.pages.addresses import joined
 from lab.pages.page import Page, decode_page
 
 AGENT = "web-mining-lab"
@@ -139,7 +140,7 @@ class SiteSpider(scrapy.Spider):
         if 300 <= response.status < 400:
             self.write(response)
             target = response.headers.get("Location", b"").decode(errors="replace")
-            yield from self.follow(_joined(response.url, target), depth, redirects + 1)
+            yield from self.follow(joined(response.url, target), depth, redirects + 1)
         elif response.status != 200:
             self.write(response)
             self.outcome.failures.append((response.url, f"the server answered {response.status}"))
@@ -170,14 +171,14 @@ class SiteSpider(scrapy.Spider):
             return []
         dom = Page(html).dom
         base = dom.css_first("base[href]")
-        here = _joined(response.url, base.attrs["href"] or "") if base else response.url
+        here = joined(response.url, base.attrs["href"] or "") if base else response.url
         nodes = dom.css("a[href], area[href], frame[src], iframe[src]")
         targets = [node.attrs.get("href") or node.attrs.get("src") or "" for node in nodes]
         for refresh in dom.css("meta[http-equiv=refresh i]"):
             targets += re.findall(
                 r"""(?i)url *= *['"]?([^'"]+)""", refresh.attrs.get("content") or ""
             )
-        return [_joined(here, target) for target in targets]
+        return [joined(here, target) for target in targets]
 
     def write(self, response: Any) -> None:
         # Scrapy has undone any compression, so most headers no longer apply.
@@ -204,13 +205,6 @@ class SiteSpider(scrapy.Spider):
 
     def closed(self, reason: str) -> None:
         self.outcome.ended = {"finished": "", "shutdown": "interrupted"}.get(reason, reason)
-
-
-def _joined(base: str, href: str) -> str:
-    try:
-        return urljoin(base, href.strip())
-    except ValueError:
-        return ""
 
 
 def crawl(url: str, out: Path, most: Limits) -> Outcome:

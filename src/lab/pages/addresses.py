@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote_to_bytes
+from urllib.parse import unquote_to_bytes, urljoin
 
 INDEX_FILE = re.compile(r"(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp)(?:\.html)?", re.I)
 URL = re.compile(r"(?:https?:)?//([^/?#]*)", re.I)
@@ -29,10 +29,23 @@ def unescape(text: str | bytes) -> str:
     if isinstance(text, str) and "%" not in text:
         return text
     raw = unquote_to_bytes(text.encode(errors="replace") if isinstance(text, str) else text)
+    return decode_address(raw)
+
+
+def decode_address(raw: bytes) -> str:
+    """An address or a file name is too short to detect an encoding in: it is UTF-8, or GBK."""
     try:
         return raw.decode()
     except UnicodeDecodeError:
         return raw.decode("gb18030", errors="replace")
+
+
+def joined(base: str, href: str) -> str:
+    """The absolute address, or "" if either part is malformed."""
+    try:
+        return urljoin(base, href.strip())
+    except ValueError:
+        return ""
 
 
 def _host(name: str) -> str:

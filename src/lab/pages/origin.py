@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from lab.pages.addresses import INDEX_FILE, URL, Addresses
+from lab.pages.addresses import INDEX_FILE, URL, Addresses, decode_address
 
 # A pattern over a sample is enough for a vote, and spares the pages a second parse.
 _HREF = re.compile(rb"""(?:href|HREF)\s*=\s*["']?([^"'\s<>#][^"'<>#\s]*)""")
@@ -21,14 +21,12 @@ def sample_hrefs(html: Mapping[str, str | bytes]) -> Counter[str]:
         start = html[page][:_SAMPLE_BYTES]
         raw = start.encode(errors="replace") if isinstance(start, str) else start
         counts.update(set(_HREF.findall(raw)))
-    return Counter({_decoded(href): count for href, count in sorted(counts.items())})
-
-
-def _decoded(href: bytes) -> str:
-    try:
-        return href.decode().replace("&amp;", "&")
-    except UnicodeDecodeError:
-        return href.decode("gb18030", errors="replace").replace("&amp;", "&")
+    return Counter(
+        {
+            decode_address(href).replace("&amp;", "&"): count
+            for href, count in sorted(counts.items())
+        }
+    )
 
 
 def find_root(addresses: Addresses) -> str:

@@ -14,6 +14,7 @@ from zipfile import BadZipFile, ZipFile
 
 from lab.data.inputs import limits
 from lab.errors import LabError
+from lab.pages.addresses import decode_address
 from lab.text.decode import encoding_of
 
 TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
@@ -59,10 +60,7 @@ def _refusal(cause: str) -> Callable[[], IO[bytes]]:
 
 def _readable(name: str) -> str:
     """Python escapes the bytes of a name that is not UTF-8, as one from Chinese Windows is not."""
-    try:
-        return name.encode().decode()
-    except UnicodeError:
-        return os.fsencode(name).decode("gb18030", "replace")
+    return decode_address(name.encode(errors="surrogateescape"))
 
 
 def _folder(folder: Path, prefix: str) -> Iterator[Member]:

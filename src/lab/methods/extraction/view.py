@@ -1,10 +1,8 @@
 """Stage 5: the whole description of a page, built around its body."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import urljoin
 
 import numpy as np
 from selectolax.lexbor import LexborNode
@@ -15,6 +13,7 @@ from lab.methods.extraction.body import measure
 from lab.methods.extraction.features import Features
 from lab.methods.extraction.model import shipped_model
 from lab.methods.extraction.summary import abstract, keywords
+from lab.pages.addresses import joined
 from lab.pages.page import Page, link_text
 
 PageType = Literal["topic", "hub", "picture"]
@@ -120,16 +119,10 @@ def _related(layout: Layout, features: Features) -> list[int]:
 
 def _addresses(page: Page, url: str, anchors: list[LexborNode]) -> list[tuple[str, str]]:
     if base := page.dom.css_first("base[href]"):
-        url = _joined(url, base.attrs.get("href") or "")
+        url = joined(url, base.attrs.get("href") or "") or url
     links: dict[str, str] = {}
     for anchor in {id(anchor): anchor for anchor in anchors}.values():
         href, text = (anchor.attrs.get("href") or "").strip(), link_text(anchor)
         if len(text) > 3 and not cues.RELATED.fullmatch(text) and cues.PAGE_ADDRESS.match(href):
-            links.setdefault(_joined(url, href), text)
+            links.setdefault(joined(url, href) or href, text)
     return [(text, address) for address, text in links.items() if address != url]
-
-
-def _joined(base: str, href: str) -> str:
-    with suppress(ValueError):  # a malformed address stays as written
-        return urljoin(base, href)
-    return href
