@@ -22,10 +22,7 @@ def write_csv(table: pd.DataFrame, path: Path, digits: int = 17) -> None:
     )
 
 
-def unguard(table: pd.DataFrame) -> pd.DataFrame:
-    return _replace_in_text(table, f"^'({FORMULA})", r"\1")
-
-
 def read_csv(path: Path) -> pd.DataFrame:
     """Read back what `write_csv` wrote."""
-    return unguard(pd.read_csv(path, keep_default_na=False, na_values=[""]))
+    table = pd.read_csv(path, keep_default_na=False, na_values=[""])
+    return _replace_in_text(table, f"^'({FORMULA})", r"\1")

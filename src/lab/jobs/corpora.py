@@ -75,9 +75,9 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     pages = _usable(_news_row, read_documents(path, shape))
     if not is_table(path) and len(set(folders := class_folders(pages["id"]))) > 1 and all(folders):
         pages["label"] = folders
-    if "label" in pages or "html" not in pages:
-        if "label" not in pages:
-            raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
+    if "label" not in pages and "html" not in pages:
+        raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
+    if "label" in pages:
         if len(bare := pages["id"][pages["label"].isna()]):
             raise LabError(f"{path}: the row with id {bare.iloc[0]} has no label.")
         pages = _with_enough(pages.assign(label=one_spelling(pages["label"])), path)

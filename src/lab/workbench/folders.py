@@ -1,6 +1,5 @@
 """Putting a finished run in its place: whole, one at a time, and never over a user's files."""
 
-import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +11,9 @@ from lab import paths
 from lab.data.runs import Run, read_run, read_runs
 from lab.display.report import MARKER, html_report
 from lab.errors import LabError
-from lab.files import has_marker, whole_file
+from lab.files import file_digest, has_marker, whole_file
 
 _REMEDY = "Move it, or write to another folder with --out."
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _own_files(folder: Path) -> set[str]:
@@ -27,7 +22,7 @@ def _own_files(folder: Path) -> set[str]:
     if run is None:
         return set()
     present = (path for path in folder.iterdir() if path.is_file())
-    return {"run.json"} | {p.name for p in present if run.files.get(p.name) == _digest(p)}
+    return {"run.json"} | {p.name for p in present if run.files.get(p.name) == file_digest(p)}
 
 
 def is_whole(run: Run) -> bool:
@@ -83,7 +78,7 @@ def require_own_report(out: Path) -> None:
 def publish(run: Run, target: Path) -> None:
     """Copy the run's folder to `target`, replacing an earlier run there."""
     staged = sorted(path for path in run.folder.iterdir() if path.name != "run.json")
-    run.files = {path.name: _digest(path) for path in staged}
+    run.files = {path.name: file_digest(path) for path in staged}
     run.save()
     new, old = (target.with_name(f".{target.name}.lab-{age}") for age in ("new", "old"))
     with locked(target.parent):

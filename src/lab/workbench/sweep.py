@@ -17,7 +17,7 @@ from lab.data.spreadsheets import write_csv
 from lab.display import plots
 from lab.errors import LabError
 from lab.evaluate.claims import COLUMNS
-from lab.files import whole_file
+from lab.files import file_digest, whole_file
 from lab.parallel import Workers
 from lab.workbench import folders, runner
 from lab.workbench.notebooks import find_notebook
@@ -81,9 +81,7 @@ def _folder_name(values: dict[str, Any]) -> str:
 
 def _digests(out: Path) -> dict[str, str]:
     files = (out / "sweep.csv", out / "sweep.png")
-    return {
-        path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files if path.exists()
-    }
+    return {path.name: file_digest(path) for path in files if path.exists()}
 
 
 def _require_own_summary(out: Path) -> None:
@@ -130,9 +128,6 @@ def gather(results: list[tuple[Point, Run]], out: Path) -> None:
             write_csv(table, csv)
             figure.savefig(picture)
             # Old digests and new, so that a kill between the renames leaves both files known.
-            digests = [
-                *_digests(out).values(),
-                *(hashlib.sha256(p.read_bytes()).hexdigest() for p in (csv, picture)),
-            ]
+            digests = [*_digests(out).values(), file_digest(csv), file_digest(picture)]
             with whole_file(out / "sweep.json") as record:
                 record.write_text(json.dumps(FORMAT | {"digests": digests}), encoding="utf-8")
