@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lab
+from lab.pages.page import decode_page
 from lab.text.counting import count_words
 from lab.text.dictionary import dictionary
 from lab.text.reuse import reusable, reusing
@@ -83,3 +84,26 @@ def test_links_resolve_within_the_site(href, target):
     pages = dict.fromkeys(["index.html", "a/index.htm", "a/茶.html"], "")
     site = lab.Site(pages, "index.html", prefixes=("http://old.example/", "/"))
     assert site.target("a/茶.html", href) == target
+
+
+TEA = "<title>明前绿茶上市</title><p>今年的明前绿茶已经到店，欢迎新老顾客前来品尝。</p>"
+SCRIPT = "<script>" + "var a = 1;\n" * 20_000 + "</script>"
+
+
+@pytest.mark.parametrize(
+    ("html", "encoding", "charset"),
+    [
+        ("<meta charset=gbk>" + SCRIPT + TEA + SCRIPT, "gbk", ""),
+        (SCRIPT + TEA + SCRIPT, "utf-8", ""),
+        (SCRIPT + TEA + SCRIPT, "gbk", "GB2312"),
+        ("<meta charset=gb2312>" + TEA, "utf-8", ""),
+        ("<meta charset=utf-8>" + TEA, "gbk", ""),
+        ("<meta charset=gb2312><title>联系</title>", "gbk", ""),
+        ("<title>聯絡</title>", "big5", "big5"),
+        ("<meta charset=gbk><title>𠮷野</title>", "gb18030", ""),
+        (TEA, "utf-8", "no-such-charset"),
+    ],
+    ids=range(9),
+)
+def test_a_page_decodes_to_what_was_saved(html, encoding, charset):
+    assert decode_page(html.encode(encoding), charset) == html

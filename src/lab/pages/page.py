@@ -3,7 +3,7 @@
 from functools import cached_property
 from html import escape
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from lab.text.normalise import squeeze
@@ -19,10 +19,15 @@ _BLOCKS = ",".join(sorted(BLOCK_TAGS))
 _BREAK = "\u2029"  # line ends in the source are only spaces, so blocks need a mark of their own
 
 
-def decode_page(content: bytes) -> str:
-    # The default fallbacks would garble a whole GBK page for one broken byte.
+def decode_page(content: bytes, charset: str = "") -> str:
+    """`charset` is the one that came with the page, as in an HTTP header."""
+    given = map_encoding_to_html5(charset, fallback_utf8=False)
+    # GB18030 is for a page that Chinese Windows saved again under its UTF-8 declaration.
     return bytes_to_str(
-        content, str(detect_encoding(content)), errors="replace", fallback_encodings=()
+        content,
+        str(given or detect_encoding(content, from_html_meta=True)),
+        errors="replace",
+        fallback_encodings=("utf-8", "big5hkscs", "cp950", "gb18030"),
     )
 
 

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader
 from lab import paths
 from lab.data.catalogue import Dataset, Files
 from lab.data.loaders import news
+from lab.pages.page import decode_page
 from lab.text.normalise import HAN, unspaced
 
 
@@ -22,7 +23,7 @@ def magic_html(files: Files, dataset: Dataset) -> pd.DataFrame:
     rows = []
     for kind in ("article", "forum"):
         for name, gold in json.loads(files[f"benchmark/data/{kind}/base.json"]).items():
-            html = files[f"benchmark/data/{kind}/htmls/{name}.html"].decode()
+            html = decode_page(files[f"benchmark/data/{kind}/htmls/{name}.html"])
             text = gold["content"]
             rows.append((f"{kind}/{name}", gold["url"], kind, _is_chinese(text), html, text))
     return pd.DataFrame(rows, columns=["id", "url", "kind", "chinese", "html", "text"])
@@ -31,7 +32,7 @@ def magic_html(files: Files, dataset: Dataset) -> pd.DataFrame:
 def page_types(files: Files, dataset: Dataset) -> pd.DataFrame:
     """Columns: `id, type, html`."""
     rows = [
-        (path, "topic" if "/detail/" in path else "hub", content.decode())
+        (path, "topic" if "/detail/" in path else "hub", decode_page(content))
         for path, content in files.items()
         if path.endswith(".html")
     ]

@@ -16,7 +16,8 @@ import pandas as pd
 
 from lab import paths
 from lab.data.catalogue import Dataset, Files
-from lab.pages.page import Page, as_html
+from lab.pages.page import Page, as_html, decode_page
+from lab.text.decode import decode
 from lab.text.normalise import unspaced
 
 FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
@@ -61,12 +62,12 @@ def _labelled(dataset: Dataset, pages: Iterable[str], is_html: bool) -> pd.DataF
 
 
 def whole_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
-    return _labelled(dataset, (content.decode() for content in files.values()), is_html=True)
+    return _labelled(dataset, map(decode_page, files.values()), is_html=True)
 
 
 def academicians(files: Files, dataset: Dataset) -> pd.DataFrame:
     (content,) = files.values()
-    rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
+    rows = csv.DictReader(io.StringIO(decode(content), newline=""))
     return _labelled(dataset, (row["introduce"] for row in rows), is_html=False)
 
 
@@ -80,7 +81,7 @@ def resumes(files: Files, dataset: Dataset) -> pd.DataFrame:
     rows = []
     for path, content in files.items():
         split = path.rpartition("/")[2].partition(".")[0]
-        for number, sentence in enumerate(re.split(r"\n\s*\n", content.decode().strip()), 1):
+        for number, sentence in enumerate(re.split(r"\n\s*\n", decode(content).strip()), 1):
             tagged = [(line[0], line.split()[-1]) for line in sentence.split("\n")]
             if sum(tag in ("B-NAME", "S-NAME") for _, tag in tagged) == 1:
                 name = "".join(character for character, tag in tagged if tag.endswith("-NAME"))

@@ -12,6 +12,7 @@ import pandas as pd
 
 from lab import paths
 from lab.data.catalogue import Dataset, Files
+from lab.text.decode import decode
 from lab.text.normalise import squeeze
 
 MIN_POSTS_A_TAG = 10
@@ -55,7 +56,7 @@ def weibo_posts(files: Files, dataset: Dataset) -> pd.DataFrame:
             column: [
                 line
                 for split in ("valid", "test")
-                for line in files[f"data/Weibo/{split}_{kind}.txt"].decode().split("\n")[:-1]
+                for line in decode(files[f"data/Weibo/{split}_{kind}.txt"]).split("\n")[:-1]
             ]
             for column, kind in {"label": "tag", "text": "post", "replies": "conv"}.items()
         }
@@ -79,7 +80,7 @@ def stage1(files: Files, dataset: Dataset) -> pd.DataFrame:
     for path, content in files.items():
         ((thread, title),) = re.findall(r"/(\d+)-\d+\[([^/]*)\]\.md$", path)
         titles[thread] = title
-        _, *parts = _POST.split(content.decode())
+        _, *parts = _POST.split(decode(content))
         for floor, time, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             floors[thread][int(floor)] = (time, body)
     rows = []

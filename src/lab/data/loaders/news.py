@@ -8,13 +8,14 @@ import pandas as pd
 from lab import paths
 from lab.data.catalogue import Dataset, Files
 from lab.pages.page import Page, visible_text
+from lab.text.decode import decode
 
 # The portal closes every description with a sentence that names the page's genre.
 _GENRE_SENTENCE = re.compile(r"是\w{2,4}小游戏，更多\w{2,4}小游戏尽在17yy经典小游戏。?")
 
 
 def _lines(content: bytes) -> list[str]:
-    return [line.strip() for line in content.decode().split("\n") if line.strip()]
+    return [line.strip() for line in decode(content).split("\n") if line.strip()]
 
 
 def thucnews_titles(files: Files, dataset: Dataset) -> pd.DataFrame:
@@ -36,17 +37,17 @@ def nlpcc_headlines(files: Files, dataset: Dataset) -> pd.DataFrame:
 def thucnews_fulltext(files: Files, dataset: Dataset) -> pd.DataFrame:
     rows = []
     for path, content in files.items():
-        title, _, body = content.decode().partition("\n")
+        title, _, body = decode(content).partition("\n")
         rows.append((path, path.split("/")[1], title.strip(), body.strip()))
     return pd.DataFrame(rows, columns=["id", "label", "title", "text"])
 
 
 def sogou(files: Files, dataset: Dataset) -> pd.DataFrame:
-    classes = dict(re.findall(r"(C\d+)\s+(\S+)", files["SogouC/ClassCode.txt"].decode()))
+    classes = dict(re.findall(r"(C\d+)\s+(\S+)", decode(files["SogouC/ClassCode.txt"])))
     rows = []
     for path, content in files.items():
         if "/ClassFile/" in path:
-            text = html.unescape(content.decode("gb18030", "replace")).replace("\0", "")
+            text = html.unescape(decode(content)).replace("\0", "")
             rows.append((path, classes[path.split("/")[2]], text.strip()))
     return pd.DataFrame(rows, columns=["id", "label", "text"])
 
@@ -55,7 +56,7 @@ def game_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
     """Only the parts of each page that do not print its genre: the rest gives the label away."""
     rows = []
     for path, content in files.items():
-        page = Page(content.decode("gb18030"))
+        page = Page(content)
         genre = next(li for li in page.dom.css("li") if li.text().startswith("分类："))
         introduction = page.dom.css_first("div#flashsay")
         rows.append(
