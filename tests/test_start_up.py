@@ -45,3 +45,10 @@ def test_heavy_imports(lab_command, words, needed):
 
 def test_every_public_name_resolves():
     assert all(getattr(lab, name).__doc__ for name in lab.__all__)
+
+
+def test_compiled_loops_run_without_a_cache_to_write_to():
+    """Numba finds no place for the cache of code that has no file, as on a read-only disk."""
+    from lab.text.compiled import compiled
+
+    assert compiled(eval("lambda x: x + 1"))(1) == 2

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.pipeline import Pipeline
@@ -17,6 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from lab.errors import LabError, require_choice
+from lab.text.compiled import compiled
 from lab.text.counting import count_words
 from lab.text.dictionary import dictionary
 
@@ -73,7 +73,7 @@ class KeywordCounts(TransformerMixin, BaseEstimator):
         return tags
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _train(
     offsets: np.ndarray,
     words: np.ndarray,

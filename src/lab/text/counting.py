@@ -4,10 +4,10 @@ from functools import cache
 from itertools import repeat
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from lab.text.codes import codes_of
+from lab.text.compiled import compiled
 from lab.text.dictionary import dictionary
 from lab.text.matching import best_words, trie
 from lab.text.reuse import reusable
@@ -29,7 +29,7 @@ def _count_one(text: str, dictionary_name: str, engine: str) -> tuple[np.ndarray
     return _tally(np.sort(found))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _tally(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`np.unique` with counts and without the -1s, at a tenth of its cost on a short array."""
     columns, counts, last = np.empty_like(ordered), np.zeros_like(ordered), -1

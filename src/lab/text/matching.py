@@ -7,9 +7,9 @@ tested to agree with jieba.
 from functools import cache
 
 import numpy as np
-from numba import njit
 
 from lab.text.codes import codes_of
+from lab.text.compiled import compiled
 from lab.text.dictionary import dictionary
 
 # A trie in one hash table: a slot holds (parent's slot, character), and the word that ends there.
@@ -17,7 +17,7 @@ Trie = tuple[np.ndarray, np.ndarray, np.ndarray]  # slots' keys, slots' words, w
 ROOT = np.int64(1 << 30)
 
 
-@njit(cache=True)
+@compiled
 def _slot(keys: np.ndarray, key: np.int64) -> np.int64:
     """Where the key is, or else the empty slot where it would go."""
     slot = (key * 0x2545F4914F6CDD1D >> 32) & (len(keys) - 1)
@@ -26,7 +26,7 @@ def _slot(keys: np.ndarray, key: np.int64) -> np.int64:
     return slot
 
 
-@njit(cache=True)
+@compiled
 def _build(codes: np.ndarray, lengths: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     keys, words, at = np.zeros(size, np.int64), np.full(size, -1, np.int32), 0
     for word, length in enumerate(lengths):
@@ -48,7 +48,7 @@ def trie(dictionary_name: str) -> Trie:
     return keys, words, np.log(np.append(frequencies, 1)) - np.log(frequencies.sum())
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def best_words(
     codes: np.ndarray, keys: np.ndarray, words: np.ndarray, chances: np.ndarray
 ) -> np.ndarray:

@@ -5,19 +5,20 @@ cannot be in more topics than threads, so its list is given that much room and n
 """
 
 import numpy as np
-from numba import njit
+
+from lab.text.compiled import compiled
 
 Postings = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # starts, ends, topics, totals
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def empty_postings(terms: np.ndarray, width: int) -> Postings:
     room = np.bincount(terms, minlength=width)
     starts = np.cumsum(room) - room
     return starts, starts.copy(), np.empty(len(terms), np.int32), np.empty(len(terms))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def add(postings: Postings, terms: np.ndarray, weights: np.ndarray, topic: int) -> None:
     """Add a vector to a topic. Adding its negative takes it out again."""
     starts, ends, topics, totals = postings
@@ -35,7 +36,7 @@ def add(postings: Postings, terms: np.ndarray, weights: np.ndarray, topic: int) 
             topics[at], totals[at] = topics[ends[term]], totals[ends[term]]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def meet(
     postings: Postings, terms: np.ndarray, weights: np.ndarray, dots: np.ndarray, met: np.ndarray
 ) -> np.ndarray:

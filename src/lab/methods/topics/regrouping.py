@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.preprocessing import normalize
@@ -17,6 +16,7 @@ from sklearn.preprocessing import normalize
 from lab.methods.topics.postings import add, empty_postings, meet
 from lab.methods.topics.single_pass import sum_by
 from lab.methods.topics.vectors import compact
+from lab.text.compiled import compiled
 
 # Chosen on the development halves, and by reading the topics of an unlabelled forum.
 SCALE = 0.55
@@ -47,7 +47,7 @@ def own_threshold(vectors: sparse.csr_array) -> float:
     return float(max(between, small_talk, chance))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _regroup(
     offsets: np.ndarray, terms: np.ndarray, weights: np.ndarray, sizes: np.ndarray, threshold: float
 ) -> np.ndarray:

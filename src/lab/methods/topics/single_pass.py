@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.preprocessing import normalize
@@ -11,9 +10,10 @@ from sklearn.preprocessing import normalize
 from lab.errors import LabError
 from lab.methods.topics.postings import add, empty_postings, meet
 from lab.methods.topics.vectors import compact
+from lab.text.compiled import compiled
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _one_pass(
     offsets: np.ndarray, terms: np.ndarray, weights: np.ndarray, known: int, threshold: float
 ) -> np.ndarray:
