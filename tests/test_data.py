@@ -13,10 +13,15 @@ from conftest import QuietHandler
 
 import lab
 from lab import paths
-from lab.data import cache
+from lab.data import cache, upstream
 from lab.data.catalogue import Dataset, catalogue
 
 FILES = {"data/体育/1.txt": "足球".encode(), "data/b.txt": b"two\n\n"}
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(upstream, "FIRST_WAIT", 0)
 
 
 def dataset(**origin):
@@ -146,6 +151,35 @@ def test_a_broken_download_keeps_nothing(package, serve, tmp_path):
     with pytest.raises(lab.LabError, match="SHA-256"):
         cache.fetch([dataset(url=f"{serve(tmp_path)}/deb", **package | {"sha256": "0"})])
     assert cached() == []
+
+
+def test_git_downloads_whatever_the_users_default_hash(repository, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", "sha256")
+    assert upstream.download(dataset(**repository, paths=["data/*.txt"])) == FILES
+
+
+def test_a_busy_server_is_asked_again_and_a_lost_set_stops_no_other(package, serve, tmp_path):
+    asked = []
+
+    class Busy(QuietHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(503) if asked.count("/deb") in (1, 2) else super().do_GET()
+
+    url = serve(tmp_path, Busy)
+    lost = replace(dataset(url=f"{url}/lost", **package), name="lost")
+    with pytest.raises(lab.LabError, match=r"1 of 2 data sets.*\n.*Could not download lost"):
+        cache.fetch([lost, dataset(url=f"{url}/deb", **package)])
+    assert (asked, cached()) == (["/lost", "/deb", "/deb", "/deb"], ["toy.tar.xz"])
+
+
+def test_an_archive_cut_short_is_fetched_again(package, serve, tmp_path):
+    toy = dataset(url=f"{serve(tmp_path)}/deb", **package)
+    paths.cache_folder().mkdir()
+    cache.cached_path(toy).write_bytes(packed(FILES)[:-9])
+    assert cache.fetch([toy], offline=True) == [toy]
+    cache.fetch([toy])
+    assert cache.read(toy) == FILES
 
 
 @pytest.fixture

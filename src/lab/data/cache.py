@@ -5,6 +5,7 @@ import lzma
 import shutil
 import sys
 import tarfile
+from collections.abc import Callable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -19,13 +20,22 @@ def cached_path(dataset: Dataset) -> Path:
     return paths.cache_folder() / f"{dataset.name}.tar.xz"
 
 
+def is_whole(archive: Path) -> bool:
+    """An xz file ends in its own mark, which one cut short lacks. `read` checks every byte."""
+    if not archive.is_file():
+        return False
+    with archive.open("rb") as file:
+        file.seek(max(0, archive.stat().st_size - 2))
+        return file.read() == b"YZ"
+
+
 def locate(dataset: Dataset) -> Path | None:
-    """The data set's archive in the cache, else in the mirror."""
+    """The data set's archive in the cache, else in the mirror. One cut short comes last."""
     cached, mirror = cached_path(dataset), paths.mirror_folder()
     if mirror and not mirror.is_dir():
         raise LabError(f"LAB_MIRROR names {mirror}, which is not a folder.")
     places = [cached, mirror / cached.name] if mirror else [cached]
-    return next((place for place in places if place.is_file()), None)
+    return max(filter(Path.is_file, places), key=is_whole, default=None)
 
 
 def read(dataset: Dataset) -> Files:
@@ -52,24 +62,43 @@ def read(dataset: Dataset) -> Files:
 
 
 def fetch(datasets: list[Dataset], offline: bool = False) -> list[Dataset]:
-    """Fill the cache from the mirror, else from upstream. Returns what `offline` left out."""
-    wanted = [dataset for dataset in datasets if not cached_path(dataset).is_file()]
-    mirrored = [dataset for dataset in wanted if locate(dataset)]
+    """Fill the cache from the mirror, else from upstream. Returns what `offline` left out.
+
+    A set that fails does not stop the rest; the error at the end names each.
+    """
+    wanted = [dataset for dataset in datasets if not is_whole(cached_path(dataset))]
+    mirrored = [
+        dataset for dataset in wanted if locate(dataset) not in (None, cached_path(dataset))
+    ]
     remote = [dataset for dataset in wanted if dataset not in mirrored]
+    failures = []
+
+    def attempt(get: Callable[[Dataset], None], dataset: Dataset) -> None:
+        try:
+            get(dataset)
+        except LabError as error:
+            failures.append(str(error))
+
     for dataset in tqdm(mirrored, "Copying from the mirror", unit="set", disable=not mirrored):
-        read(dataset)
-        with whole_file(cached_path(dataset)) as scratch:
-            shutil.copyfile(str(locate(dataset)), scratch)
-    if offline or not remote:
-        return remote
-    total = sum(dataset.download_size for dataset in remote)
-    print(f"Downloading up to {total / 1e6:,.1f} MB:", file=sys.stderr)
-    for dataset in remote:
-        size = dataset.download_size / 1e6
-        print(f"  {dataset.name}, {size:.1f} MB. Licence: {dataset.licence}", file=sys.stderr)
-    for dataset in remote:
-        _download(dataset)
-    return []
+        attempt(_copy, dataset)
+    if remote and not offline:
+        total = sum(dataset.download_size for dataset in remote)
+        print(f"Downloading up to {total / 1e6:,.1f} MB:", file=sys.stderr)
+        for dataset in remote:
+            size = dataset.download_size / 1e6
+            print(f"  {dataset.name}, {size:.1f} MB. Licence: {dataset.licence}", file=sys.stderr)
+        for dataset in remote:
+            attempt(_download, dataset)
+    if failures:
+        tally = f"{len(failures)} of {len(wanted)} data sets could not be fetched:"
+        raise LabError("\n  ".join([tally, *failures]) if len(wanted) > 1 else failures[0])
+    return remote if offline else []
+
+
+def _copy(dataset: Dataset) -> None:
+    read(dataset)
+    with whole_file(cached_path(dataset)) as scratch:
+        shutil.copyfile(str(locate(dataset)), scratch)
 
 
 def _download(dataset: Dataset) -> None:

@@ -12,16 +12,33 @@ from tempfile import TemporaryDirectory, TemporaryFile
 
 import requests
 from ar import Archive
+from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 from tqdm import tqdm
 
 from lab import paths
 from lab.data.catalogue import Dataset, Files
 from lab.errors import LabError
 
+TRIES = 4
+FIRST_WAIT = 2.0
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code >= 500 or error.response.status_code in (408, 429)
+    return isinstance(error, requests.RequestException | subprocess.CalledProcessError)
+
 
 def download(dataset: Dataset) -> Files:
+    retrying = Retrying(
+        retry=retry_if_exception(_may_pass),
+        stop=stop_after_attempt(TRIES),
+        wait=wait_exponential(FIRST_WAIT),
+        before_sleep=lambda _: print(f"{dataset.name} failed; trying again.", file=sys.stderr),
+        reraise=True,
+    )
     try:
-        return _from_git(dataset) if "repo" in dataset.origin else _from_debian(dataset)
+        return retrying(_from_git if "repo" in dataset.origin else _from_debian, dataset)
     except (requests.RequestException, subprocess.CalledProcessError) as error:
         address = dataset.origin.get("repo") or dataset.origin["url"]
         raise LabError(
@@ -63,7 +80,7 @@ def _from_git(dataset: Dataset) -> Files:
                 check=True,
             ).stdout
 
-        git("init", "--quiet", "--bare")
+        git("init", "--quiet", "--bare", "--object-format=sha1")
         git("remote", "add", "origin", dataset.origin["repo"])
         git("fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", commit)
         entries = git("ls-tree", "-r", "-z", commit).decode(errors="replace").split("\0")[:-1]
