@@ -173,3 +173,63 @@ def test_an_interrupted_crawl_keeps_what_it_has(crawl, tmp_path, stop):
     process.send_signal(getattr(signal, stop))
     process.communicate(timeout=60)
     assert 1 <= (lab.extract(tmp_path / "site.warc.gz")["error"] == "").sum() < 30
+
+
+def scripted(serve, tmp_path, answers):
+    """Each path gives its answers in turn, and then its last again. Others link to /a and /b."""
+
+    class Handler(Recorder):
+        requests: ClassVar[list] = []
+
+        def send_head(self):
+            turns = answers.get(
+                self.path, [(200, f'{self.path}<a href="/a"></a><a href="/b"></a>', {})]
+            )
+            status, body, headers = turns.pop(0) if len(turns) > 1 else turns[0]
+            self.answer(status, body, **headers)
+
+    return serve(tmp_path, Handler), Handler.requests
+
+
+def crawled(url, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "lab",
+        "crawl",
+        url,
+        "-o",
+        tmp_path / "s.warc.gz",
+        "--delay",
+        "0",
+    ]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+def test_robots_txt_is_followed_to_another_host_and_read_with_its_mark(serve, tmp_path):
+    rules = {"/rules": [(200, "\ufeffUser-agent: *\nDisallow: /a", {})]}
+    other, asked_there = scripted(serve, tmp_path, rules)
+    url, asked = scripted(
+        serve, tmp_path, {"/robots.txt": [(301, "", {"Location": f"{other}/rules"})]}
+    )
+    assert crawled(url, tmp_path).returncode == 0
+    assert [path for path, _ in asked_there + asked] == ["/rules", "/robots.txt", "/", "/b"]
+
+
+@pytest.mark.parametrize("path", ["/robots.txt", "/a"])
+def test_it_waits_as_long_as_the_server_asks(serve, tmp_path, path):
+    url, asked = scripted(
+        serve, tmp_path, {path: [(429, "", {"Retry-After": "1"}), (200, "<p>x", {})]}
+    )
+    assert crawled(url, tmp_path).returncode == 0
+    at = [p for p, _ in asked].index(path)
+    assert asked[at + 1][1] - asked[at][1] >= 1
+    assert lab.extract(tmp_path / "s.warc.gz")["error"].tolist() == [""] * 3
+
+
+def test_it_stops_if_asked_to_stay_away_for_long(serve, tmp_path):
+    away = (429, "", {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"})
+    url, asked = scripted(serve, tmp_path, {"/a": [away]})
+    result = crawled(url, tmp_path)
+    assert "answered 429" in result.stdout + result.stderr
+    assert [path for path, _ in asked] == ["/robots.txt", "/", "/a"]

@@ -106,4 +106,4 @@ SCRIPT = "<script>" + "var a = 1;\n" * 20_000 + "</script>"
     ids=range(9),
 )
 def test_a_page_decodes_to_what_was_saved(html, encoding, charset):
-    assert decode_page(html.encode(encoding), charset) == html
+    assert decode_page(html.encode(encoding), f"text/html; charset={charset}") == html

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from http.client import responses as REASONS
 from pathlib import Path
 from typing import Any
-from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 import scrapy
-from protego import Protego
 from scrapy.crawler import CrawlerProcess
 from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.linkextractors import IGNORED_EXTENSIONS
@@ -20,12 +19,11 @@ from tqdm import tqdm
 from warcio import StatusAndHeaders, WARCWriter
 
 from lab.data.inputs import limits
+from lab.data.manners import AGENT, FORBIDDEN, MAX_REDIRECTS, META, Manners
 from lab.errors import LabError
-from lab.pages.addresses import joined
+from lab.pages.addresses import decode_address, joined
 from lab.pages.page import Page, decode_page
 
-AGENT = "web-mining-lab"
-MAX_REDIRECTS = 10
 _NOT_PAGES = tuple(f".{extension}" for extension in IGNORED_EXTENSIONS)
 
 
@@ -42,6 +40,7 @@ class Outcome:
     pages: int = 0
     size: int = 0
     ended: str = ""
+    stopped: str = ""
     failures: list[tuple[str, str]] = field(default_factory=list)
     not_followed: Counter[str] = field(default_factory=Counter)
 
@@ -58,21 +57,6 @@ def site_of(url: str) -> tuple[str, int | None] | None:
         return None
 
 
-class StayOnSite:
-    """The last word on every request, including those that Scrapy makes for itself."""
-
-    def __init__(self, crawler: Any) -> None:
-        self.crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Any) -> "StayOnSite":
-        return cls(crawler)
-
-    def process_request(self, request: scrapy.Request) -> None:
-        if site_of(request.url) != site_of(self.crawler.spider.url):
-            raise IgnoreRequest("it leads off the site")
-
-
 class SiteSpider(scrapy.Spider):
     name = "site"
 
@@ -85,18 +69,8 @@ class SiteSpider(scrapy.Spider):
         self.answers = 0
 
     async def start(self) -> AsyncIterator[scrapy.Request]:
-        meta = {"dont_obey_robotstxt": True}
-        yield scrapy.Request(
-            urljoin(self.url, "/robots.txt"), self.begin, errback=self.failed, meta=meta
-        )
-
-    def begin(self, robots: Any) -> Iterator[scrapy.Request]:
-        """Scrapy obeys the rules of robots.txt, but not its delay, nor a server's error there."""
-        if robots.status >= 500:
-            raise CloseSpider(f"robots.txt answered {robots.status}, which forbids crawling")
-        asked = Protego.parse(robots.body.decode(errors="replace")).crawl_delay(AGENT) or 0
-        self.delay = max(self.most.delay, asked)
-        yield from self.follow(self.url, depth=0)
+        for request in self.follow(self.url, depth=0):
+            yield request
 
     def follow(
         self, url: str, depth: int, redirects: int = 0, encoding: str = "utf-8"
@@ -113,22 +87,17 @@ class SiteSpider(scrapy.Spider):
             self.outcome.not_followed["too deep"] += 1
         else:
             # Shallow pages first, so that an endless calendar cannot use up the page limit.
-            meta, further = (
-                {"dont_redirect": True, "download_slot": "site"},
-                {"depth": depth, "redirects": redirects},
-            )
             yield scrapy.Request(
                 url,
                 self.keep,
                 errback=self.failed,
-                meta=meta,
+                meta=META,
                 priority=-depth,
-                cb_kwargs=further,
+                cb_kwargs={"depth": depth, "redirects": redirects},
                 encoding=encoding,
             )
 
     def keep(self, response: Any, depth: int, redirects: int) -> Iterator[scrapy.Request]:
-        self.crawler.engine.downloader.slots["site"].delay = self.delay
         self.answers += 1
         if (
             self.outcome.pages >= self.most.pages
@@ -139,7 +108,7 @@ class SiteSpider(scrapy.Spider):
             raise CloseSpider("the size limit was reached")
         if 300 <= response.status < 400:
             self.write(response)
-            target = response.headers.get("Location", b"").decode(errors="replace")
+            target = decode_address(response.headers.get("Location", b""))
             yield from self.follow(joined(response.url, target), depth, redirects + 1)
         elif response.status != 200:
             self.write(response)
@@ -163,7 +132,8 @@ class SiteSpider(scrapy.Spider):
         return new
 
     def links(self, response: Any) -> list[str]:
-        html = decode_page(response.body)
+        media = response.headers.get("Content-Type", b"").decode("latin-1")
+        html = decode_page(response.body, media)
         try:
             limits.require_parsable(html)
         except LabError as error:
@@ -198,13 +168,14 @@ class SiteSpider(scrapy.Spider):
         self.outcome.size += len(response.body)
 
     def failed(self, failure: Any) -> None:
-        if "robots.txt" in (cause := failure.getErrorMessage()) and failure.check(IgnoreRequest):
-            self.outcome.not_followed["forbidden by robots.txt"] += 1
-        else:
+        if (cause := failure.getErrorMessage()) == FORBIDDEN:
+            self.outcome.not_followed[cause] += 1
+        elif cause or not failure.check(IgnoreRequest):
             self.outcome.failures.append((failure.request.url, cause or failure.type.__name__))
 
     def closed(self, reason: str) -> None:
-        self.outcome.ended = {"finished": "", "shutdown": "interrupted"}.get(reason, reason)
+        causes = {"finished": self.outcome.stopped, "shutdown": "interrupted"}
+        self.outcome.ended = causes.get(reason, reason)
 
 
 def crawl(url: str, out: Path, most: Limits) -> Outcome:
@@ -220,7 +191,6 @@ def crawl(url: str, out: Path, most: Limits) -> Outcome:
         )
     settings = {
         "USER_AGENT": AGENT,
-        "ROBOTSTXT_OBEY": True,
         "DOWNLOAD_DELAY": most.delay,
         "DOWNLOAD_DELAY_JITTER": 0,
         "CONCURRENT_REQUESTS": 1,
@@ -231,7 +201,7 @@ def crawl(url: str, out: Path, most: Limits) -> Outcome:
         "COOKIES_ENABLED": False,  # their handler would fetch a list of domains from elsewhere
         "METAREFRESH_ENABLED": False,
         "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
-        "DOWNLOADER_MIDDLEWARES": {StayOnSite: 1},
+        "DOWNLOADER_MIDDLEWARES": {Manners: 1000},
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
         "LOG_LEVEL": "CRITICAL",

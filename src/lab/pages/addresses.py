@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes, urljoin
 
@@ -12,6 +12,7 @@ _ABSOLUTE = re.compile(r"/|[a-zA-Z][\w+.-]*:")
 _HOST_FOLDER = re.compile(r"((?:[\w-]+\.)+[a-z]{2,}|localhost|\d+(?:\.\d+){3})([:+]\d+)?(?=/)")
 _QUERY_MARK = re.compile(r"\?|(?:@|%3[fF])(?=[\w-]+=)")  # wget writes "@" on Windows
 _ADDED_ENDING = re.compile(r"\.html$")  # by wget's --adjust-extension
+_MOST_REDIRECTS = 20
 
 Query = frozenset[tuple[str, str]]
 
@@ -40,10 +41,16 @@ def decode_address(raw: bytes) -> str:
         return raw.decode("gb18030", errors="replace")
 
 
+def slashed(href: str) -> str:
+    """Browsers read a backslash before the query as a slash, so authors on Windows write them."""
+    path, mark, query = href.strip().partition("?")
+    return path.replace("\\", "/") + mark + query
+
+
 def joined(base: str, href: str) -> str:
     """The absolute address, or "" if either part is malformed."""
     try:
-        return urljoin(base, href.strip())
+        return urljoin(base, slashed(href))
     except ValueError:
         return ""
 
@@ -68,10 +75,17 @@ def address(page_id: str) -> Address:
 
 
 class Addresses:
-    """Resolves links. Addresses that begin with one of `prefixes` lead below the folder `root`."""
+    """Resolves links. Addresses that begin with one of `prefixes` lead below the folder `root`.
+
+    An address among `redirects` is one more name of the page at which its redirects end.
+    """
 
     def __init__(
-        self, ids: Iterable[str], prefixes: Sequence[str] = ("/",), root: str = ""
+        self,
+        ids: Iterable[str],
+        prefixes: Sequence[str] = ("/",),
+        root: str = "",
+        redirects: Mapping[str, str] | None = None,
     ) -> None:
         self.of = {page: address(page) for page in ids}
         self.prefixes, self.root = prefixes, root
@@ -81,6 +95,14 @@ class Addresses:
         for page, (path, query, _) in self.of.items():
             self._name(path, query, page)
         # Other names come second, so that they never hide a page's own.
+        for source in (redirects := redirects or {}):
+            target = source
+            for _ in range(_MOST_REDIRECTS):
+                if target in redirects and target not in self.of:
+                    target = redirects[target].partition("#")[0]
+            path, query, _ = address(target)
+            if found := self._pages.get(posixpath.normpath(path), {}).get(query):
+                self._name(*address(source)[:2], found)
         for page in sorted(self.of, key=lambda page: (not page.endswith("index.html"), page)):
             path, query, _ = self.of[page]
             folder, name = posixpath.split(path)
@@ -110,7 +132,7 @@ class Addresses:
     def base(self, source: str, href: str = "") -> Address:
         """What the page's links are relative to, given the `href` of its <base>."""
         own = self.of.get(source) or address(source)
-        href = href.strip().partition("#")[0].partition("?")[0]
+        href = slashed(href).partition("#")[0].partition("?")[0]
         if not href:
             return own
         href += "/" if URL.fullmatch(href) or href.endswith(".") else ""
@@ -129,7 +151,7 @@ class Addresses:
         # Menus repeat on every page of a folder, so most links have been seen before.
         key = (base.path if href[:1] == "?" else base.path.rpartition("/")[0], href)
         if key not in self._resolved:
-            path, *rest = _QUERY_MARK.split(href, maxsplit=1)
+            path, *rest = _QUERY_MARK.split(slashed(href), maxsplit=1)
             paths = self._paths(base, path) if href else ()
             found = (self.find(place, "".join(rest)) for place in paths)
             self._resolved[key] = next(filter(None, found), None)

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from lab.pages.addresses import INDEX_FILE, URL, Addresses, decode_address
+from lab.pages.addresses import INDEX_FILE, URL, Addresses, decode_address, slashed
 
 # A pattern over a sample is enough for a vote, and spares the pages a second parse.
 _HREF = re.compile(rb"""(?:href|HREF)\s*=\s*["']?([^"'\s<>#][^"'<>#\s]*)""")
@@ -23,7 +23,7 @@ def sample_hrefs(html: Mapping[str, str | bytes]) -> Counter[str]:
         counts.update(set(_HREF.findall(raw)))
     return Counter(
         {
-            decode_address(href).replace("&amp;", "&"): count
+            slashed(decode_address(href)).replace("&amp;", "&"): count
             for href, count in sorted(counts.items())
         }
     )
@@ -54,6 +54,8 @@ def _home_rank(name: str) -> int:
 
 def find_home(addresses: Addresses, root: str, hrefs: Counter[str]) -> str:
     """The root's index file, else the most linked of the pages nearest to the root."""
+    if (entry := addresses.find(root)) and URL.match(entry):  # it may redirect to the home page
+        return entry
     linked: Counter[str] = Counter()
     for href, count in hrefs.items():
         linked[posixpath.basename(href)] += count

@@ -19,16 +19,14 @@ _BLOCKS = ",".join(sorted(BLOCK_TAGS))
 _BREAK = "\u2029"  # line ends in the source are only spaces, so blocks need a mark of their own
 
 
-def decode_page(content: bytes, charset: str = "") -> str:
-    """`charset` is the one that came with the page, as in an HTTP header."""
+def decode_page(content: bytes, content_type: str = "") -> str:
+    """`content_type` is the HTTP header that came with the page, if any did."""
+    charset = content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ")
     given = map_encoding_to_html5(charset, fallback_utf8=False)
-    # GB18030 is for a page that Chinese Windows saved again under its UTF-8 declaration.
-    return bytes_to_str(
-        content,
-        str(given or detect_encoding(content, from_html_meta=True)),
-        errors="replace",
-        fallback_encodings=("utf-8", "big5hkscs", "cp950", "gb18030"),
-    )
+    encoding = str(given or detect_encoding(content, from_html_meta=True))
+    # Chinese Windows saves a page again as GB18030, whatever it declares.
+    others = ("big5hkscs", "cp950") if "big5" in encoding else ("gb18030",)
+    return bytes_to_str(content, encoding, errors="replace", fallback_encodings=("utf-8", *others))
 
 
 def as_html(text: str) -> str:

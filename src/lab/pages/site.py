@@ -1,7 +1,7 @@
 """A saved web site: its pages and the links between them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import pandas as pd
@@ -21,6 +21,7 @@ class Site:
     `prefixes` are the beginnings of addresses that mean the root folder, such as "/" or
     "http://old.example/". `mask` is removed from every page; see `Page`. `root` is for ids that
     begin above the root folder, as with a host's name. `Site.saved` works these out.
+    `redirects` maps each URL that redirected to the URL that it gave.
     """
 
     html: Mapping[str, str | bytes]
@@ -28,16 +29,22 @@ class Site:
     prefixes: Sequence[str] = ("/",)
     mask: str = ""
     root: str = ""
+    redirects: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def saved(cls, html: Mapping[str, str | bytes], base_url: str | None = None) -> "Site":
+    def saved(
+        cls,
+        html: Mapping[str, str | bytes],
+        base_url: str | None = None,
+        redirects: Mapping[str, str] | None = None,
+    ) -> "Site":
         """A user's site, with its home page and old addresses found from the pages themselves.
 
         `base_url`, the address of the home page or its folder, settles what links leave unclear.
         """
         if not html:
             raise LabError("The site has no pages.")
-        addresses, hrefs = Addresses(html), origin.sample_hrefs(html)
+        addresses, hrefs = Addresses(html, redirects=redirects), origin.sample_hrefs(html)
         root, home, given = origin.find_root(addresses), None, []
         if base_url:
             url = base_url if URL.match(base_url) else f"http://{base_url}"
@@ -49,7 +56,8 @@ class Site:
                 home = addresses.find(root + url.removeprefix(folder))
         prefixes = {*given, *origin.find_prefixes(addresses, root, hrefs)}
         longest_first = tuple(sorted(prefixes, key=lambda prefix: (-len(prefix), prefix)))
-        return cls(html, home or origin.find_home(addresses, root, hrefs), longest_first, root=root)
+        home = home or origin.find_home(addresses, root, hrefs)
+        return cls(html, home, longest_first, root=root, redirects=redirects or {})
 
     def __repr__(self) -> str:
         return f"Site({len(self.html)} pages, home={self.home!r})"
@@ -64,7 +72,7 @@ class Site:
 
     @cached_property
     def addresses(self) -> Addresses:
-        return Addresses(self.html, self.prefixes, self.root)
+        return Addresses(self.html, self.prefixes, self.root, self.redirects)
 
     def target(self, source: str, href: str) -> str | None:
         """The saved page that `href` on page `source` leads to, if any."""

@@ -51,7 +51,7 @@ class Trees:
         return {
             name: Site(
                 dict(zip(pages["id"], pages["html"], strict=True)),
-                **pages.filter(["home", "prefixes", "mask", "root"]).iloc[0],
+                **pages.filter(["home", "prefixes", "mask", "root", "redirects"]).iloc[0],
             )
             for name, pages in self.pages.groupby("site", sort=False)
         }
