@@ -16,7 +16,7 @@ from warcio import StatusAndHeaders, WARCWriter
 import lab
 from lab import paths
 from lab.data.inputs import limits
-from lab.jobs.extract import extracted
+from lab.jobs.extract import COLUMNS, extracted
 
 BODY = "今天上午，市图书馆新馆正式向读者开放，馆内设有阅览室和报告厅，可同时接待两千人。"
 PAGE = f"<html><title>新馆开放</title><h1>新馆开放</h1><p>{BODY}</p></html>"
@@ -185,7 +185,7 @@ def test_archives_that_expand_too_far_are_refused_and_none_writes_a_file(lab_com
 def test_a_refusal_is_one_sentence_and_changes_nothing(lab_command, words, message):
     Path("empty").mkdir()
     Path("cut.zip").write_bytes(b"PK\3\4")
-    Path("out.csv").write_text("earlier")
+    Path("out.csv").write_text(",".join(COLUMNS) + "\nearlier")
     as_table(Path()), as_folder(Path("pages"))
     before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
     result = lab_command(*words.split())

@@ -297,3 +297,25 @@ def test_no_heavy_library_is_imported():
         "profile(Page('a')); assert not {'pandas', 'sklearn', 'jieba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "normal"),
+    [
+        ("birth", "1962年3月", "1962-03"),
+        ("birth", "１９６２．３", "1962-03"),
+        ("birth", "1962/3/14", "1962-03"),
+        ("birth", "1962-03-01T00:00:00", "1962-03"),
+        ("birth", "196203", "1962-03"),
+        ("birth", "一九六二年三月", "1962-03"),
+        ("name", "王 志强", "王志强"),
+        ("gender", "男性", "男"),
+        ("title", "特聘教授", "教授"),
+        ("supervisor_role", "硕导、博导", "博士生导师"),
+        ("birthplace", "江苏 扬州人", "江苏扬州"),
+    ],
+)
+def test_gold_is_normalised_as_answers_are(field, typed, normal):
+    html = "<p>王志强，男，1962年3月生，江苏扬州人，教授，博士生导师。</p>"
+    task = Profiles(pd.DataFrame([{"id": "1", "html": html, field: typed}]))
+    assert task.predict(profile).iloc[0][["gold", "outcome"]].tolist() == [normal, "right"]

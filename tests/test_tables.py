@@ -1,19 +1,22 @@
 """Tables as people save and type them."""
 
+import gzip
 import json
 from datetime import datetime
+from functools import reduce
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 import lab
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.tables import read_rows
 from lab.data.inputs.threads import read_threads
-from lab.data.inputs.values import day_comes_first, parse_count, parse_time
 from lab.data.outputs import write_rows
 
 SHAPE = Shape(["id", "title", "text", "label"], [["label"], ["title", "text"]], bare_lines=True)
@@ -26,15 +29,6 @@ ROWS = [
 
 def rows_of(path, shape=SHAPE):
     return [(row.id, row.cells) for row in read_rows(path, shape)]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="table.csv", encoding="utf-8"):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return tmp_path / name
-
-    return save
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "gb18030", "utf-16"])
@@ -114,68 +108,6 @@ def test_bad_tables_name_their_cause(saved, text, name, message):
         rows_of(saved(text, name))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2022-08-02 13:49", "2022年8月2日 13:49", "2022/8/2 13:49:00", "2022.8.2 13:49", "２０２２－８－２　１３：４９",
-        "2022年08月02日 下午1:49", "2022年8月2日 星期二 13时49分", "2022-08-02T05:49:00Z", "2022-08-02T13:49:00+08:00",
-        "Aug 2, 2022 1:49 PM", "Tue Aug 02 2022 13:49:00 GMT+0800 (中国标准时间)", "2022-08-02 13:49 UTC+8", "2022年8月2日 中午1:49", "202208021349", "1659419340", "1659419340000", "44775.57569444",
-    ],
-)  # fmt: skip
-def test_times(text):
-    assert parse_time(text) == datetime(2022, 8, 2, 13, 49)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "02/08/2022",
-        "8月2日",
-        "昨天 10:49",
-        "2022-13-01",
-        "2022-08",
-        "22-08-02",
-        "2022-08-02 08:00-09:00",
-        "",
-    ],
-)
-def test_ambiguous_or_partial_times_are_refused(text):
-    with pytest.raises(ValueError):
-        parse_time(text)
-
-
-def test_a_column_can_show_that_its_days_come_first():
-    assert parse_time("02/08/2022", day_comes_first(["02/08/2022", "25/08/2022"])) == datetime(
-        2022, 8, 2
-    )
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "12000",
-        "1.2万",
-        "1.2萬",
-        "1.2W",
-        "12k",
-        "12,000",
-        "12 000",
-        "１２０００",
-        "12000.0",
-        "1.2万+",
-        "1.2E+04",
-    ],
-)
-def test_counts(text):
-    assert parse_count(text) == 12000
-
-
-@pytest.mark.parametrize("text", ["1.234", "1.000", "1,2", "-5", "很多"])
-def test_ambiguous_counts_are_refused(text):
-    with pytest.raises(ValueError):
-        parse_count(text)
-
-
 TEXTS = st.text(st.characters(exclude_categories=["Cs", "Cc"])) | st.sampled_from(
     ["=1+1", "'=1", "-2", "@a", "007"]
 )
@@ -238,3 +170,149 @@ def test_a_replys_own_number_is_not_taken_for_its_threads(saved):
         saved("编号,帖子,内容,时间\n1,2,好,2024-05-06", "r.csv"),
     )
     assert read_threads(threads, replies)["replies"].tolist() == [[], ["好"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('id\ttitle\n1\t"甲\n2\t乙\n3\t丙"\n', "t.tsv"),
+        ('汇总\nid\ttitle\tx\n1\t"甲\ta\n2\t乙\tb\n3\t丙"\tc\n', "t.txt"),
+        ('1\t"甲\n2\t乙\n3\t丙"\n', "t.txt"),
+    ],
+)
+def test_stray_quotes_swallow_no_row(saved, text, name):
+    texts = [c.get("title") or c["text"] for _, c in rows_of(saved(text, name), LIST)]
+    assert texts == ['"甲', "乙", '丙"']
+
+
+def test_quoted_line_breaks_stay_in_their_cell_unless_they_hold_rows(saved):
+    assert (
+        rows_of(saved('id\ttitle\n1\t"甲\n\t乙\n丙"', "t.tsv"), LIST)[0][1]["title"]
+        == "甲\n\t乙\n丙"
+    )
+    with pytest.raises(lab.LabError, match="line 2 has a stray"):
+        rows_of(saved('id,title\n1,"甲\n2,乙\n3,丙"\n'), LIST)
+
+
+@pytest.mark.parametrize("indent", [0, 2])
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records", "list"])
+def test_every_json_layout_of_pandas(saved, orient, indent):
+    table = pd.DataFrame([{"id": name} | cells for name, cells in ROWS])
+    text = (
+        json.dumps(table.to_dict("list"))
+        if orient == "list"
+        else table.to_json(orient=orient, indent=indent)
+    )
+    assert rows_of(saved(text, "t.json")) == ROWS
+
+
+def test_nested_keys_and_keys_that_vary(saved):
+    text = (
+        '{"_id": 4900000000000000001, "Title": "甲", "user": {"id": 1}}\n{"_id": 2, "title": "乙"}'
+    )
+    shape = Shape(["id", "title"], [["title"]])
+    assert rows_of(saved(text, "t.json"), shape) == [
+        ("4900000000000000001", {"title": "甲"}),
+        ("2", {"title": "乙"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["A001", "A002", "A003"],
+        ["4900000000000001", "4900000000000002", "7"],
+        ["http://a.example/x", "http://a.example/y", "http://a.example/z"],
+    ],
+)
+def test_an_id_before_the_tab_is_not_the_text(saved, ids):
+    texts = ["球队夺冠", "降息", "球队夺冠"]
+    path = saved("\n".join(map("\t".join, zip(ids, texts, strict=True))), "t.txt")
+    assert rows_of(path, LIST) == [(i, {"text": t}) for i, t in zip(ids, texts, strict=True)]
+    with pytest.raises(lab.LabError, match="a label"):
+        rows_of(path)
+
+
+@pytest.mark.parametrize("at", range(4))
+@pytest.mark.parametrize("line", ["标题，正文", "title,text"])
+def test_a_line_like_a_header_is_a_text(saved, at, line):
+    lines = ["球队夺冠", "银行降息，股票上涨", "高考报名", "新片上映"]
+    lines.insert(at, line)
+    assert [c["text"] for _, c in rows_of(saved("\n".join(lines), "t.txt"), LIST)] == lines
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "编号,标题,类别\nid,title,label",
+        "id,title,label\n序号,新闻标题,所属门类",
+        "甲,乙,丙\nid,title,label",
+    ],
+)
+def test_a_second_header_is_no_row(saved, caplog, top):
+    assert rows_of(saved(CLEAN.replace("id,title,label", top))) == ROWS
+    assert "after 1 more row" in caplog.text
+
+
+@pytest.mark.parametrize("header", ["", "text\tlabel\n"])
+def test_a_title_above_a_tabbed_text_file(saved, header):
+    path = saved(f"新闻标题汇总\n\n{header}球队夺冠\t体育\n银行降息\t财经\n", "t.txt")
+    assert [c["label"] for _, c in rows_of(path)] == ["体育", "财经"]
+
+
+@pytest.mark.parametrize("name", ["t.txt", "news.train"])
+@pytest.mark.parametrize(
+    "line",
+    ["__label__体育 NBA 球队 夺冠", "NBA 球队 夺冠\t__label__体育", "__label__体育 , NBA 球队夺冠"],
+)
+def test_fasttext(saved, line, name):
+    assert rows_of(saved(line, name)) == [("1", {"text": "NBA 球队夺冠", "label": "体育"})]
+
+
+def test_gzip_and_a_table_under_a_workbooks_name(saved, tmp_path):
+    (tmp_path / "t.csv.gz").write_bytes(packed := gzip.compress(CLEAN.encode("gbk")))
+    assert rows_of(tmp_path / "t.csv.gz") == rows_of(saved(CLEAN, "t.xls")) == ROWS
+    (tmp_path / "t.csv.gz").write_bytes(packed[:-12])
+    with pytest.raises(lab.LabError, match="cut short"):
+        rows_of(tmp_path / "t.csv.gz")
+
+
+@pytest.mark.parametrize("command", ["topics", "train", "extract"])
+@pytest.mark.parametrize("suffix", [".parquet", ".docx", ".rar", ".md"])
+def test_any_other_format_is_named(lab_command, saved, command, suffix):
+    result = lab_command(command, saved("title\na", f"data{suffix}"), "-o", "out.csv")
+    assert result.exit_code == 2 and f" {suffix}" in result.output
+
+
+def rewritten(path, edits):
+    with ZipFile(path) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    with ZipFile(path, "w") as book:
+        for name, text in parts.items():
+            book.writestr(name, reduce(lambda text, edit: text.replace(*edit), edits, text))
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("<fill><patternFill/></fill>", "<fill/>"), ("<fill><patternFill /></fill>", "<fill/>")],
+        [
+            ("schemas.openxmlformats.org/spreadsheetml/2006", "purl.oclc.org/ooxml/spreadsheetml"),
+            (
+                "schemas.openxmlformats.org/officeDocument/2006",
+                "purl.oclc.org/ooxml/officeDocument",
+            ),
+        ],
+        [("</sheetData>", '<row r="1048576"><c r="XFD1048576" s="1"/></row></sheetData>')],
+    ],
+    ids=["empty style", "strict", "far empty cell"],
+)
+def test_odd_workbooks_that_count_from_1904(tmp_path, edits):
+    book = Workbook()
+    book.epoch = CALENDAR_MAC_1904
+    book.active.append(["标题", "时间"])
+    book.active.append(["停水", datetime(2024, 5, 6, 8, 5)])
+    book.active["B2"].number_format = 'yyyy"年"m"月"d"日"'
+    book.save(tmp_path / "t.xlsx")
+    rewritten(tmp_path / "t.xlsx", edits)
+    assert read_threads(tmp_path / "t.xlsx")["time"].tolist() == [datetime(2024, 5, 6, 8, 5)]

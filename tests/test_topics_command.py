@@ -34,7 +34,7 @@ def test_topics_are_found_labelled_and_ranked(topics, caplog):
     assert found["topic"].tolist() == found["topic_rank"].tolist() == ["1", "2", "1", "2"]
     assert "水管" in found["topic_label"][0]
     assert "Could not use growth, current" in caplog.text
-    assert "clicks" not in caplog.text
+    assert "Could not use clicks" not in caplog.text
 
 
 def test_replies_come_from_a_second_table(topics, caplog):

@@ -1,8 +1,9 @@
 """The `lab` command. Arguments only; each command imports what it needs when it runs."""
 
 import io
+import logging
 import sys
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -21,7 +22,7 @@ class _Lab(click.Group):
         except LabError as error:
             message = str(error)
         except KeyboardInterrupt:
-            click.echo("\nInterrupted. Whatever was finished is kept.", err=True)
+            click.echo("\nInterrupted. Outputs that were finished are kept.", err=True)
             ctx.exit(130)
         click.echo(f"Error: {message}", err=True)
         ctx.exit(2)
@@ -31,6 +32,8 @@ class _Lab(click.Group):
 @click.version_option(package_name="web-mining-lab")
 def main() -> None:
     """A workbench for Chinese web mining: run the papers, or use their methods on your pages."""
+    logging.getLogger("lab").setLevel(logging.INFO)  # always say which column was taken for what
+    cast(logging.Handler, logging.lastResort).setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have Chinese
 

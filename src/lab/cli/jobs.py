@@ -10,22 +10,24 @@ from lab.cli.options import (
     INPUT,
     POSITIVE,
     column_option,
+    force_option,
     method_option,
     output_option,
     worker_options,
 )
 from lab.data import outputs
-from lab.errors import LabError
-from lab.files import has_marker, whole_file
+from lab.files import has_marker, require_replaceable, whole_file
 
 
 def _write(rows: Iterable[dict[str, Any]], columns: list[str], out: Path) -> None:
     click.echo(f"Wrote {outputs.write_rows(rows, columns, out):,} rows to {out}.")
 
 
-def _require_output(out: Path, *inputs: Path | None) -> None:
+def _require_output(out: Path, force: bool, inputs: list[Path], *headings: list[str]) -> None:
+    """A command knows its own earlier output by the columns."""
     outputs.require_table_name(out)
-    outputs.require_apart(out, inputs)
+    what = f"an output of lab {click.get_current_context().info_name}"
+    require_replaceable(out, lambda path: outputs.heading_of(path) in headings, what, force, inputs)
 
 
 @click.command()
@@ -34,14 +36,14 @@ def _require_output(out: Path, *inputs: Path | None) -> None:
 @method_option
 @column_option
 @worker_options
-def extract(pages: Path, out: Path, **options: Any) -> None:
+def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:
     """Extract each page's type, headline, body, keywords, abstract and related links.
 
     PAGES is a file, a folder, a zip or tar archive, a WARC, or a table with an html column.
     """
     from lab.jobs.extract import COLUMNS, extracted
 
-    _require_output(out, pages)
+    _require_output(out, force, [pages], COLUMNS)
     _write(extracted(pages, **options), COLUMNS, out)
 
 
@@ -51,11 +53,11 @@ def extract(pages: Path, out: Path, **options: Any) -> None:
 @method_option
 @column_option
 @worker_options
-def profiles(pages: Path, out: Path, **options: Any) -> None:
+def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
     """Extract the name, gender, title, role, birth and birthplace of each page's expert."""
     from lab.jobs.profiles import COLUMNS, profiled
 
-    _require_output(out, pages)
+    _require_output(out, force, [pages], COLUMNS)
     _write(profiled(pages, **options), COLUMNS, out)
 
 
@@ -67,17 +69,16 @@ def profiles(pages: Path, out: Path, **options: Any) -> None:
 )
 @method_option
 @column_option
-def tree(site: Path, out: Path, **options: Any) -> None:
+def tree(site: Path, out: Path, force: bool, **options: Any) -> None:
     """Find each page's parent and category in a saved site, and write a view beside OUT."""
     from lab.display.tree_page import MARKER, tree_page
     from lab.jobs import tree as job
 
-    _require_output(out, site)
+    _require_output(out, force, [site], job.COLUMNS)
     view = out.with_suffix(".html")
-    if view.exists() and not has_marker(view, MARKER):
-        raise LabError(
-            f"{view} is not a view that lab wrote, and would be lost; choose another output."
-        )
+    require_replaceable(
+        view, lambda path: has_marker(path, MARKER), "a view that lab wrote", force, [site]
+    )
     result = job.tree(site, **options)
     with whole_file(view) as scratch:
         scratch.write_text(tree_page(result[result["error"] == ""]), encoding="utf-8")
@@ -88,6 +89,7 @@ def tree(site: Path, out: Path, **options: Any) -> None:
 @click.command()
 @click.argument("labelled", type=INPUT)
 @click.option("-o", "--out", required=True, type=Path, metavar="MODEL", help="Where to save it.")
+@force_option
 @click.option(
     "--method",
     type=click.Choice(["best", "paper", "keywords", "svm"]),
@@ -103,11 +105,11 @@ def tree(site: Path, out: Path, **options: Any) -> None:
     help="Of cross-validation; 0 skips it.",
 )
 @column_option
-def train(labelled: Path, out: Path, **options: Any) -> None:
+def train(labelled: Path, out: Path, force: bool, **options: Any) -> None:
     """Train a classifier on a table with label and title or text, or on one folder a class."""
     from lab.jobs import train as job
 
-    model, score = job.train(labelled, out, **options)
+    model, score = job.train(labelled, out, force=force, **options)
     for row in score.to_dict("records"):
         click.echo(
             "Cross-validated accuracy {accuracy:.3f} [{low:.3f}, {high:.3f}], mean recall "
@@ -126,11 +128,13 @@ def train(labelled: Path, out: Path, **options: Any) -> None:
 @click.option("--explain", is_flag=True, help="Add the words that decided each label.")
 @column_option
 @worker_options
-def classify(model: Path, pages: Path, out: Path, explain: bool, **options: Any) -> None:
+def classify(
+    model: Path, pages: Path, out: Path, force: bool, explain: bool, **options: Any
+) -> None:
     """Label pages, or the rows of a table, with a model from lab train."""
     from lab.jobs.classify import classified, columns_for
 
-    _require_output(out, model, pages)
+    _require_output(out, force, [model, pages], columns_for(True), columns_for(False))
     _write(classified(model, pages, explain, **options), columns_for(explain), out)
 
 
@@ -143,7 +147,12 @@ def classify(model: Path, pages: Path, out: Path, explain: bool, **options: Any)
     "--granularity", type=POSITIVE, default=1.0, help="Above 1 gives more, smaller topics."
 )
 @click.option("--threshold", type=click.FloatRange(0, 1), default=0.1, help="For --method paper.")
-@click.option("--at", metavar="TIME", help="Rank as of this moment; by default the last time seen.")
+@click.option(
+    "--at",
+    metavar="TIME",
+    help="Rank as of this moment, and count times such as 08-02 back from it."
+    " By default, the last time seen.",
+)
 @click.option(
     "--period-hours", type=POSITIVE, default=24.0, help="How recent 'current' is; by default 24."
 )
@@ -157,11 +166,11 @@ def classify(model: Path, pages: Path, out: Path, explain: bool, **options: Any)
     "--judgements", type=INPUT, help="Learn the weights from a table of thread ids: above, below."
 )
 @column_option
-def topics(threads: Path, out: Path, weights: str, **options: Any) -> None:
+def topics(threads: Path, out: Path, force: bool, weights: str, **options: Any) -> None:
     """Group a table of threads into topics, and rank the topics."""
-    _require_output(out, threads, options["replies"], options["judgements"])
     from lab.jobs import topics as job
 
+    _require_output(out, force, [threads, options["replies"], options["judgements"]], job.COLUMNS)
     result = job.topics(threads, weights=job.read_weights(weights) or None, **options)
     outputs.write_rows(result.to_dict("records"), job.COLUMNS, out)
     hot = result.groupby(["topic_rank", "topic_label"]).size()

@@ -22,21 +22,24 @@ def key_values(
     return pairs
 
 
-output_option = click.option(
-    "-o",
-    "--out",
-    required=True,
-    type=Path,
-    metavar="OUT",
-    help="A .csv, .tsv, .jsonl or .xlsx file.",
+force_option = click.option(
+    "--force", is_flag=True, help="Replace the output even if this command did not write it."
 )
+
+
+def output_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    kinds = "A .csv, .tsv, .jsonl or .xlsx file."
+    out = click.option("-o", "--out", required=True, type=Path, metavar="OUT", help=kinds)
+    return out(force_option(command))
+
+
 column_option = click.option(
     "--column",
     "columns",
     multiple=True,
     metavar="NAME=HEADING",
     callback=key_values,
-    help="Your table's heading for a column that lab does not recognise.",
+    help="Which of your columns to take: its heading, its number from 1, or nothing for none.",
 )
 method_option = click.option(
     "--method", type=click.Choice(["best", "paper"]), default="best", show_default=True

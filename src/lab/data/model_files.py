@@ -4,26 +4,20 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 
 from lab.data.inputs import limits
 from lab.errors import LabError
-from lab.files import whole_file
+from lab.files import has_marker, whole_file
 
 FORMAT = "lab-classifier"
 VERSION = 1
 
 
-def require_replaceable(path: Path) -> None:
-    """A model has no extension of its own, so a slip could aim it at any file."""
-    if path.is_dir():
-        raise LabError(f"{path} is a folder; give the model a file name.")
-    if path.exists():
-        with path.open("rb") as file:
-            if FORMAT.encode() not in file.read(200):
-                raise LabError(f"{path} is not a model, and would be lost; choose another output.")
+def is_model(path: Path) -> bool:
+    return is_zipfile(path) and has_marker(path, FORMAT)
 
 
 def write_model(parts: Mapping[str, Any], path: Path) -> None:

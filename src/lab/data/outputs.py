@@ -3,7 +3,8 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,38 @@ from lab.files import whole_file
 Rows = Iterable[Mapping[str, Any]]
 # A spreadsheet evaluates a CSV cell that starts like this, even in quotes. A leading apostrophe
 # stops it; text that has apostrophes there gets one more, so that reading can undo the guard.
-FORMULA = r"'*[=+\-@\t\r]"
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_EXACT_BELOW = 10**15  # a spreadsheet keeps 15 digits of a number
 CELL_LIMIT = 32_767
 ROW_LIMIT = 1_048_575
 
 
-def require_apart(out: Path, inputs: Iterable[str | Path | None]) -> None:
-    for path in filter(None, inputs):
-        if out.exists() and Path(path).exists() and out.samefile(path):
-            raise LabError(f"{out} is also an input, and would be lost; choose another output.")
-    if out.is_dir():
-        raise LabError(f"{out} is a folder; give the output a file name.")
+def guarded(value: Any) -> Any:
+    risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return "'" + value if risky else value
+
+
+def unguarded(value: Any) -> Any:
+    is_guarded = isinstance(value, str) and value[:1] == "'" and _FORMULA.match(value)
+    return value[1:] if is_guarded else value
+
+
+def heading_of(path: Path) -> list[str]:
+    """The column names of a file as `write_rows` wrote it. Any other file gives other names."""
+    if path.suffix.lower() == ".xlsx":
+        from python_calamine import CalamineError, load_workbook
+
+        with suppress(CalamineError), load_workbook(path) as book:
+            if book.sheet_names in (["results"], ["results", "continued"]):
+                sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+                return [str(name) for row in sheet.to_python(nrows=1) for name in row]
+        return []
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        line = file.readline(100_000_000).strip()
+    with suppress(ValueError, AttributeError):
+        return list(json.loads(line).keys())
+    return re.split("[,\t]", line)
 
 
 def require_table_name(out: Path) -> None:
@@ -36,7 +58,7 @@ def write_rows(rows: Rows, columns: Sequence[str], out: Path) -> int:
     """Takes one row at a time, so that any number fit in memory. Returns how many there were."""
     require_table_name(out)
     numbers = count()
-    with whole_file(out) as scratch:
+    with whole_file(out, useful_in_part=out.suffix.lower() != ".xlsx") as scratch:
         cells = (
             [_known(row.get(name)) for name in columns]
             for row, _ in zip(rows, numbers, strict=False)
@@ -55,10 +77,8 @@ def _flat(value: Any) -> Any:
 
 
 def _write_csv(rows: Iterable[list[Any]], columns: list[str], path: Path) -> None:
-    def guarded(value: Any) -> Any:
-        return "'" + value if isinstance(value, str) and re.match(FORMULA, value) else value
-
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+    # Without the byte-order mark, Excel reads the file in the system's code page.
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
         writer.writerow(map(guarded, columns))
         writer.writerows([guarded(_flat(value)) for value in row] for row in rows)
@@ -74,11 +94,25 @@ def _write_jsonl(rows: Iterable[list[Any]], columns: list[str], path: Path) -> N
             print(re.sub("[\x85\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04x}", record), file=file)
 
 
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """XlsxWriter hides a full disk in an error of its own."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        yield
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
 def _write_xlsx(rows: Iterable[list[Any]], columns: list[str], path: Path) -> None:
     """Text too long for one cell goes on in a second sheet."""
     from xlsxwriter import Workbook
 
-    with Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+    with (
+        _plain_errors(),
+        Workbook(path, {"constant_memory": True, "nan_inf_to_errors": True}) as book,
+    ):
         sheet, overflow, spilt = book.add_worksheet("results"), None, 0
         sheet.freeze_panes(1, 0)
         for column, name in enumerate(columns):
@@ -87,7 +121,9 @@ def _write_xlsx(rows: Iterable[list[Any]], columns: list[str], path: Path) -> No
             if number > ROW_LIMIT:
                 raise LabError("There are more rows than a sheet can hold; write CSV instead.")
             for column, value in enumerate(map(_flat, row)):
-                if isinstance(value, int | float):
+                if isinstance(value, float) or (
+                    type(value) in (int, bool) and abs(value) < _EXACT_BELOW
+                ):
                     sheet.write(number, column, value)
                 elif value is not None and (text := str(value)):
                     # Excel counts a rare character as two.

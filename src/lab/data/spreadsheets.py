@@ -1,28 +1,48 @@
-"""CSV files in which text stays text."""
+"""A run's tables as CSV files, in which text stays text and whole numbers stay whole."""
 
+import csv
+import io
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from lab.data.outputs import FORMULA
+from lab.data.outputs import guarded, unguarded
+from lab.errors import LabError
+from lab.text.decode import encoding_of
+
+_KEPT_TYPES = {"string": "str", "categorical": "str", "integer": "Int64"}
 
 
-def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
-    names = table.columns.astype(str).str.replace(pattern, replacement, regex=True)
-    return table.replace(pattern, replacement, regex=True).set_axis(names, axis=1)
+def types_to_keep(table: pd.DataFrame) -> dict[str, str]:
+    """The columns whose type a CSV file would not tell: 00123, or whole numbers with a gap."""
+    kinds = ((str(name), pd.api.types.infer_dtype(cells), cells) for name, cells in table.items())
+    return {
+        name: _KEPT_TYPES[kind]
+        for name, kind, cells in kinds
+        if kind in _KEPT_TYPES and (kind != "integer" or cells.hasnans)
+    }
 
 
 def write_csv(table: pd.DataFrame, path: Path, digits: int = 17) -> None:
-    guarded = _replace_in_text(table, f"^({FORMULA})", r"'\1")
-    guarded.to_csv(
-        path,
-        index=False,
-        lineterminator="\n",
-        float_format=lambda value: repr(float(f"{value:.{digits}g}")),  # 1.0 stays a float
-    )
+    def cell(value: object) -> object:
+        return repr(float(f"{value:.{digits}g}")) if isinstance(value, float) else guarded(value)
+
+    cells = [
+        ["" if gap else cell(v) for v, gap in zip(*row, strict=True)]
+        for row in zip(table.astype(object).to_numpy(), table.isna().to_numpy(), strict=True)
+    ]
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([map(guarded, table.columns), *cells])
 
 
-def read_csv(path: Path) -> pd.DataFrame:
-    """Read back what `write_csv` wrote."""
-    table = pd.read_csv(path, keep_default_na=False, na_values=[""])
-    return _replace_in_text(table, f"^'({FORMULA})", r"\1")
+def read_csv(path: Path, types: Mapping[str, str] | None = None) -> pd.DataFrame:
+    """Read back what `write_csv` wrote, even if a spreadsheet has saved it again."""
+    content = path.read_bytes()
+    text = io.StringIO(content.decode(encoding_of(content), "replace").removeprefix("\ufeff"))
+    try:
+        table = pd.read_csv(text, keep_default_na=False, na_values=[""], dtype=dict(types or {}))
+    except (ValueError, TypeError, OverflowError) as error:
+        raise LabError(f"{path} is damaged ({str(error).strip()}).") from error
+    texts = table.select_dtypes("str")
+    return table.assign(**texts.map(unguarded)).rename(columns=unguarded)

@@ -13,6 +13,7 @@ from lab.errors import LabError, require_choice
 from lab.evaluate.comparison import Comparison
 from lab.evaluate.statistics import ALPHA
 from lab.files import whole_file
+from lab.text.normalise import squeeze
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -35,7 +36,9 @@ _LOWER_IS_BETTER = ("drift", "wrong", "missing")
 
 
 def latex_text(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", " ".join(text.split()).translate(str.maketrans(_LATEX)))
+    lines = [squeeze(line).translate(str.maketrans(_LATEX)) for line in text.strip().splitlines()]
+    joined = re.sub("-(?=-)", "-{}", r" \\ ".join(lines))
+    return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{joined}\end{{tabular}}" if lines[1:] else joined
 
 
 def to_latex(table: pd.DataFrame) -> str:

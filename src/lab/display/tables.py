@@ -1,6 +1,8 @@
 """Tables as people read them: rounded, with each interval beside its figure."""
 
 import re
+from collections.abc import Callable
+from html import escape
 from numbers import Integral, Real
 from typing import Any
 
@@ -21,15 +23,20 @@ def cell_text(value: Any, signed: bool = False) -> str:
         return ""
     if isinstance(value, bool) or not isinstance(value, Real):
         return str(value)
-    sign, size = "+" if signed else "", abs(float(value))
-    digits = 0 if isinstance(value, Integral) or size >= 1000 else 1 if size >= 10 else 3
-    return f"{float(value):{sign}z,.{digits}f}"
+    if isinstance(value, Integral):  # it may be a year or an id, so it takes no separators
+        return f"{int(value):{'+' if signed else ''}d}"
+    size = abs(float(value))
+    if not signed and 1e-15 < size < 0.001:  # a setting such as 1e-5 is not zero
+        return f"{float(value):.3g}".replace("e-0", "e-")
+    digits = 0 if size >= 1000 else 1 if size >= 10 else 3
+    return f"{float(value):{'+' if signed else ''}z.{digits}f}"
 
 
 def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
-    if column.name in ("wins", "losses"):  # read back from CSV as floats, since one is missing
+    if column.name in ("wins", "losses"):  # floats, since the baseline's are missing
         column = column.astype("Int64")
-    return pd.Series([cell_text(value, signed) for value in column], column.index, dtype=object)
+    cells = [cell_text(value, signed) for value in column.astype(object)]
+    return pd.Series(cells, column.index, dtype=object)
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
@@ -51,10 +58,19 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(cells).rename(columns=heading)
 
 
+def _lines_joined(cells: pd.DataFrame, escaped: Callable[[str], str]) -> pd.DataFrame:
+    def joined(text: str) -> str:
+        return "<br>".join(map(escaped, text.replace("\t", " ").splitlines()))
+
+    return cells.map(joined).rename(columns=joined)
+
+
 def to_html(table: pd.DataFrame, fold: bool = False) -> str:
     """With `fold`, a long table opens on a click."""
     # The classes stop JupyterLab from typesetting the text between two dollar signs.
-    html = readable(table).to_html(index=False, border=0, classes="tex2jax_ignore mathjax_ignore")
+    html = _lines_joined(readable(table), escape).to_html(
+        index=False, border=0, escape=False, classes="tex2jax_ignore mathjax_ignore"
+    )
     if fold and len(table) > LONG:
         return f"<details><summary>Show {len(table)} rows</summary>{html}</details>"
     return html
@@ -66,6 +82,6 @@ def markdown_text(text: str) -> str:
 
 
 def to_markdown(table: pd.DataFrame) -> str:
-    cells = readable(table)
+    cells = _lines_joined(readable(table), markdown_text)
     rows = [cells.columns, ["---"] * cells.shape[1], *cells.to_numpy()]
-    return "\n".join("| " + " | ".join(map(markdown_text, row)) + " |" for row in rows)
+    return "\n".join("| " + " | ".join(row) + " |" for row in rows)

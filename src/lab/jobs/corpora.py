@@ -3,21 +3,29 @@
 Gold comes from the table's own columns, or from a second table, `gold`, matched by id.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import Document, is_table, read_documents
+from lab.data.inputs.documents import Document, read_documents
 from lab.data.inputs.sites import read_site
+from lab.data.inputs.tables import is_table
 from lab.data.inputs.threads import read_frame, read_threads
+from lab.data.inputs.values import says_nothing
 from lab.errors import LabError
 from lab.jobs.classify import fields_of
+from lab.jobs.labels import class_folders, classes_of, only_labelled
 from lab.jobs.pagewise import Row, each_page
 from lab.jobs.profiles import markup_of, read_biographies
-from lab.jobs.train import class_folders, one_spelling, read_labelled, require_classes
+from lab.jobs.topics import read_moment
+from lab.jobs.train import read_labelled, require_classes
 from lab.methods.classification.terms import FIELDS
+from lab.methods.profiles import FIELDS as PROFILE_FIELDS
+from lab.methods.profiles.values import normal_value
 from lab.parallel import Workers
 
 FEWEST = 5
@@ -27,7 +35,7 @@ Columns = Mapping[str, str]
 def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> pd.DataFrame:
     if gold is None:
         return pages
-    table = read_frame(gold, Shape(["page", *names], [["page"], names]))
+    table = read_frame(gold, Shape(["page", *names], [["page"], names], option=""))
     table["page"] = table["page"].str.replace("\\", "/")
     for fault, rows in {
         "is not in the data": ~table["page"].isin(pages["id"]),
@@ -52,9 +60,11 @@ def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
         {"site": path.resolve().name, "id": saved.ids, "html": list(saved.html.values())}
     )
     facts = {"kind": "web", "language": "", "home": saved.home, "mask": "", "root": saved.root}
-    pages = _with_gold(
-        pages.assign(**facts, prefixes=[saved.prefixes] * len(pages)), gold, ["parent"]
-    )
+    shared = {
+        "prefixes": [saved.prefixes] * len(pages),
+        "redirects": [saved.redirects] * len(pages),
+    }
+    pages = _with_gold(pages.assign(**facts, **shared), gold, ["parent"])
     if gold is None:
         return pages
     pages["parent"] = pages["parent"].str.replace("\\", "/").replace("", None)
@@ -78,9 +88,7 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     if "label" not in pages and "html" not in pages:
         raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
     if "label" in pages:
-        if len(bare := pages["id"][pages["label"].isna()]):
-            raise LabError(f"{path}: the row with id {bare.iloc[0]} has no label.")
-        pages = _with_enough(pages.assign(label=one_spelling(pages["label"])), path)
+        pages = _with_enough(only_labelled(pages), path)
     pages = pages.fillna("")
     if "title" not in pages:  # a plain text's first line serves
         pages[["title", "text"]] = pages["text"].str.partition("\n")[[0, 2]].to_numpy()
@@ -110,15 +118,31 @@ def experts(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     fields = ["name", "gender", "rank", "supervisor_role", "birth", "birthplace"]
     pages = _usable(_expert_row, read_biographies(path, columns, fields))
     pages = _with_gold(pages.drop(columns=["text", "url"], errors="ignore"), gold, fields)
-    return pages.rename(columns={"rank": "title"})
+    pages = pages.rename(columns={"rank": "title"})
+    for field in pages.columns.intersection(PROFILE_FIELDS):
+        given = pages[field].map(lambda text: "" if says_nothing(text) else text, "ignore")
+        pages[field] = given.map(partial(normal_value, field), "ignore")
+        if not given.dropna().any():  # a column left empty is no gold
+            del pages[field]
+    for row in pages.dropna(subset="birth").itertuples() if "birth" in pages else ():
+        if not re.fullmatch(r"|\d{4}(-\d\d)?", row.birth):
+            raise LabError(
+                f"{gold or path}: the birth of {row.id!r}, {row.birth!r}, is not a date; "
+                "write it as 1962-03."
+            )
+    return pages
 
 
-def forum(path: Path, gold: Path | None, columns: Columns, replies: str = "") -> pd.DataFrame:
-    threads = _with_gold(read_threads(path, replies or None, columns), gold, ["label"])
+def forum(
+    path: Path, gold: Path | None, columns: Columns, replies: str = "", moment: str = ""
+) -> pd.DataFrame:
+    at = read_moment(moment) if moment else None
+    threads = read_threads(path, replies or None, columns, at, labelled=gold is None)
+    threads = _with_gold(threads, gold, ["label"])
     if "time" not in threads:
         raise LabError(
             f"{path} has no time column, which this notebook needs; lab topics does not."
         )
     if "label" in threads:
-        threads["label"] = threads["label"].replace("", None)
+        threads["label"] = classes_of(threads["label"]).replace("", None)
     return threads.sort_values("time", kind="stable", ignore_index=True)

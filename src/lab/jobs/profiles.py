@@ -28,7 +28,7 @@ def read_biographies(
 ) -> Iterator[Document]:
     if isinstance(pages, str | Path) and Path(pages).suffix.lower() == ".txt" and not columns:
         return read_files(Path(pages), plain_text=True)  # one biography, and not a table
-    return read_documents(pages, Shape(["id", "html", "text", *gold], [["html", "text"]], columns))
+    return read_documents(pages, Shape(["id", "html", "text", *gold], [["text", "html"]], columns))
 
 
 def markup_of(document: Document) -> str:

@@ -46,7 +46,8 @@ def topics(
         raise LabError("granularity and period_hours must be numbers above 0.")
     if weights is not None and judgements is not None:
         raise LabError("Give either weights or judgements to learn them from, not both.")
-    table = read_threads(threads, replies, columns)
+    given = None if at is None else read_moment(at)
+    table = read_threads(threads, replies, columns, given)
     timed = "time" in table
     if at is not None and not timed:
         raise LabError("The threads have no time column, so they cannot be ranked at a moment.")
@@ -55,7 +56,7 @@ def topics(
         if timed
         else table.assign(time=pd.Timestamp(0)).drop(columns="reply_times", errors="ignore")
     )
-    moment = last_time(table) if at is None else read_moment(at)
+    moment = last_time(table) if given is None else given
 
     known = ranking.as_of(table.sort_values("time", kind="stable"), moment)
     notes = Cleaning().dropped(known) if method == "paper" else pd.Series("", known.index)
@@ -125,7 +126,7 @@ def _features(
 
 def _pairs(source: Source, threads: pd.DataFrame, found: pd.Series, order: pd.Index) -> np.ndarray:
     """Judgements between threads, as positions of their topics in `order`."""
-    table = read_frame(source, Shape(["above", "below"], [["above"], ["below"]]))
+    table = read_frame(source, Shape(["above", "below"], [["above"], ["below"]], option=""))
     topic_at = order.get_indexer(found.reindex(threads.index))
     sides = (positions_of(table[side], table["place"], threads) for side in ("above", "below"))
     pairs = np.column_stack([topic_at[positions] for positions in sides])

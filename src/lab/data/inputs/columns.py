@@ -1,101 +1,118 @@
-"""What people call their columns."""
+"""Which of a user's columns is which, by the words of its heading and the values below it."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
+from lab.data.inputs.headings import NAMED, SURE, fit, words_of
+from lab.data.inputs.values import LIKE_A_TIME, agree
 from lab.errors import LabError, require_choice
-from lab.text.normalise import simplified
 
-# If a table has two names of one column, the earlier name here wins.
-NAMES = {
-    "id": "id 编号 threadid tid 帖子id 主题id 帖子编号 主题编号 docid 文章id 序号",
-    "url": "url 网址 链接 link",
-    "html": "html 网页 源码 源代码 网页源码 页面",
-    "title": "title 标题 headline 题目 新闻标题 帖子标题 文章标题 subject",
-    "text": "text 正文 body content 内容 文本 帖子内容 新闻内容 回复内容 评论内容 简介 sentence",
-    "description": "description 描述 摘要 abstract",
-    "keywords": "keywords 关键词 关键字",
-    "anchors": "anchors 链接文本 锚文本",
-    "label": "label 类别 分类 标签 category class 类目 栏目 话题 topic",
-    "time": "time 发布时间 发帖时间 发表时间 回复时间 评论时间 datetime timestamp published "
-    "createdat 创建时间 时间 date 发布日期 日期",
-    "date": "date 日期 发布日期 发帖日期 回复日期",
-    "clicks": "clicks 点击 点击数 点击量 点击次数 views 浏览 浏览量 浏览数 阅读 阅读量 阅读数 查看",
-    "comments": "comments 评论数 回复数 replies 回帖数 评论量 回复量 评论 回复",
-    "pictures": "pictures 图片数 images",
-    "thread": "thread threadid 帖子id 主题id tid 帖子编号 主题编号 主帖id 所属帖子 帖子 主题",
-    "above": "above higher winner 较热",
-    "below": "below lower loser 较冷",
-    "page": "page id 页面 文件 文件名 file path 路径 编号 url 网址",
-    "body": "body text 正文 content 内容",
-    "parent": "parent 父页面 父节点 上级",
-    "name": "name 姓名",
-    "gender": "gender 性别",
-    "rank": "title 职称",
-    "supervisor_role": "supervisorrole 导师类别 导师资格",
-    "birth": "birth 出生年月 出生日期",
-    "birthplace": "birthplace 出生地 籍贯",
-}
+Cells = Sequence[str]
 
 
-def _key(heading: str, exact: bool = False) -> str:
-    """Without case, width, spacing, punctuation or, unless `exact`, a remark in brackets."""
-    plain = simplified(unicodedata.normalize("NFKC", heading[:200])).lower()
-    return re.sub(r"[\W_]", "", plain if exact else re.sub(r"(?<=\w)\s*\(.*\)\s*$", "", plain))
+def _suits(column: str, cells: Cells) -> bool:
+    """Whether the first values could be this column's: 评论 may hold comments, or count them."""
+    if not (filled := [cell.strip() for cell in cells if cell.strip()]):
+        return True
+    if column == "id":
+        return 2 * len(set(filled)) > len(filled)
+    if column in ("clicks", "comments", "pictures", "text"):
+        counts = sum(bool(re.fullmatch(r"[\d.,]+ ?\w?\+?", cell)) for cell in filled)
+        return counts < len(filled) if column == "text" else 2 * counts > len(filled)
+    return column != "time" or any(map(LIKE_A_TIME.search, filled))
 
 
 @dataclass(frozen=True)
 class Shape:
     """The columns that a job reads. It needs one from each group of `needed`.
 
-    `named` maps any of them to the user's own heading. With `bare_lines`, a text file may have no
-    header: one text a line, perhaps with a label before or after a tab.
+    `named` maps any of them to the user's own heading, to a position from 1, or to "" for none.
+    With `bare_lines`, a text file may have no header: one text a line, perhaps with a tab.
     """
 
     columns: Sequence[str]
     needed: Sequence[Sequence[str]]
-    named: Mapping[str, str] = field(default_factory=dict)
+    named: Mapping[str, str | int] = field(default_factory=dict)
     bare_lines: bool = False
+    option: str = "--column "  # how a user names a column of this table, if they can
 
     def __post_init__(self) -> None:
         for column in self.named:
             require_choice("column", column, self.columns)
 
-    def find(self, headings: Sequence[str]) -> dict[str, list[int]]:
-        """The positions at which each column's best name stands."""
-        named = {column: _key(heading, exact=True) for column, heading in self.named.items()}
-        exact = [_key(heading, exact=True) for heading in headings] if named else []
-        usual = [
-            "" if named and exact[position] in named.values() else _key(heading)
-            for position, heading in enumerate(headings)
-        ]
-        found = {}
-        for column in self.columns:
-            names, keys = (
-                ([named[column]], exact) if column in named else (NAMES[column].split(), usual)
-            )
-            if name := next((name for name in names if name in keys), None):
-                found[column] = [position for position, key in enumerate(keys) if key == name]
+    @property
+    def by_position(self) -> bool:
+        return any(str(given).isdecimal() for given in self.named.values())
+
+    def _fits(self, headings: Cells, positions: bool = True) -> dict[str, dict[int, int]]:
+        """For each column, how well the heading at each position fits."""
+        found: dict[str, dict[int, int]] = {column: {} for column in self.columns}
+        numbered = re.fullmatch("01[0-9]*|0", "".join(headings))  # as pandas heads its columns
+        for column, given in ((c, str(given)) for c, given in self.named.items() if given != ""):
+            if given.isdecimal() and 0 < int(given) <= len(headings) and not numbered:
+                found[column] = {int(given) - 1: NAMED} if positions else {}
+            else:
+                keys = ("".join(words_of(heading[:200])) for heading in headings)
+                found[column] = {
+                    i: NAMED for i, k in enumerate(keys) if k == "".join(words_of(given))
+                }
+        used = {at for fits in found.values() for at in fits}
+        for column in found.keys() - self.named.keys():
+            fits = ((at, fit(column, h[:200])) for at, h in enumerate(headings) if at not in used)
+            found[column] = {at: how for at, how in fits if how}
         return found
 
-    def missing(self, headings: Sequence[str]) -> Sequence[str]:
-        found = self.find(headings)
-        groups = [*([column] for column in self.named), *self.needed]
-        return next((group for group in groups if not found.keys() & set(group)), [])
+    def _remedy(self, column: str, otherwise: str) -> str:
+        option = f"say which with {self.option}{column}=HEADING, or give its number from 1."
+        return option if self.option else f"{otherwise}."
 
-    def positions(self, headings: Sequence[str], place: str) -> dict[str, int]:
-        if group := self.missing(headings):
-            wanted = " or ".join(repr(self.named.get(column, column)) for column in group)
-            seen = ", ".join(repr(heading[:20]) for heading in headings[:12])
-            raise LabError(
-                f"{place} has no column {wanted} among {seen}; "
-                f"name yours with --column {group[0]}=HEADING."
-            )
-        found = self.find(headings)
-        for first, *others in found.values():
-            if others:
-                twins = f"{headings[first]!r} and {headings[others[0]]!r}"
-                raise LabError(f"{place} has two columns, {twins}; rename one, or use --column.")
-        return {column: positions[0] for column, positions in found.items()}
+    def likeness(self, cells: Cells) -> int:
+        """How much a row is like a header: only sure words count, as any text may end in 内容."""
+        best = (max(fits.values(), default=0) for fits in self._fits(cells, False).values())
+        return sum(how for how in best if how >= SURE)
+
+    def _ranks(self, header: Cells, below: list[Cells]) -> dict[str, dict[int, tuple[bool, int]]]:
+        """For each column, the positions that fit no other column better."""
+        fits, ranks = self._fits(header), {}
+        for column, found in fits.items():
+            for at, how in found.items():
+                suits = how == NAMED or _suits(column, below[at])
+                shared = any(at in fits[other] for other in fits.keys() - {column, "date"})
+                if suits or (how == SURE and not shared):  # then a bad value gets its own message
+                    literal = column in ("id", "page") and words_of(header[at]) == [column]
+                    ranks[column, at] = suits or literal, how + literal
+        tops = {at: max(r for (_, other), r in ranks.items() if other == at) for _, at in ranks}
+        return {
+            c: {at: r for at, r in tops.items() if ranks.get((c, at)) == r} for c in self.columns
+        }
+
+    def choose(self, header: Cells, rows: Sequence[Cells], place: str) -> dict[str, list[int]]:
+        """Each column's position; or several, if they agree in the first `rows`."""
+        below: list[Cells] = [
+            ["".join(row[at : at + 1]) for row in rows] for at in range(len(header))
+        ]
+        taken: dict[str, list[int]] = {}
+        for column, ranks in self._ranks(header, below).items():
+            best = [at for at in sorted(ranks) if ranks[at] == max(ranks.values())]
+            if not best or (column == "date" and taken.get("time", [None])[0] in best):
+                continue
+            pairs, timed = combinations(best, 2), column in ("time", "date")
+            rivals = next(((a, b) for a, b in pairs if not agree(below[a], below[b], timed)), None)
+            if not rivals:  # the fullest first, and one with a clock before one without
+                fullness = {at: (":" in "".join(below[at]), -below[at].count("")) for at in best}
+                taken[column] = sorted(best, key=fullness.__getitem__, reverse=True)
+            elif column not in ("id", "date") or ranks[best[0]][1] >= SURE:
+                twins = " and ".join(f"{header[at]!r} (column {at + 1})" for at in rivals)
+                remedy = self._remedy(column, "rename or delete one")
+                raise LabError(
+                    f"{place} has two columns that could be the {column}, {twins}; {remedy}"
+                )
+        for group in [*([c] for c, given in self.named.items() if given != ""), *self.needed]:
+            if not taken.keys() & set(group):
+                wanted = " or ".join(repr(self.named.get(column) or column) for column in group)
+                seen = ", ".join(repr(heading[:20]) for heading in header[:30])
+                remedy = self._remedy(group[0], "rename yours")
+                raise LabError(f"{place} has no column {wanted} among {seen}; {remedy}")
+        return taken

@@ -1,35 +1,70 @@
 """The files in a folder, an archive or a WARC, one at a time. Nothing is unpacked onto the disk."""
 
+import gzip
 import io
 import lzma
 import os
+import re
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import IO, Any
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, cast
 from zipfile import BadZipFile, ZipFile
 
 from lab.data.inputs import limits
 from lab.errors import LabError
-from lab.pages.addresses import decode_address
+from lab.pages.addresses import decode_address, joined
 from lab.text.decode import encoding_of
 
 TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+GZIP = b"\x1f\x8b"
 WARCS = (".warc", ".warc.gz")
 DAMAGE = (BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 
 
 @dataclass(frozen=True)
 class Member:
-    """`open` works only until the next member is asked for. A WARC knows `url` and `media`."""
+    """`open` works only until the next member is asked for. A WARC knows `url` and `media`.
+
+    `media` is the HTTP Content-Type, or what the record is instead; a redirect `leads_to` a URL.
+    """
 
     name: str
     open: Callable[[], IO[bytes]]
     url: str = ""
     media: str = ""
+    leads_to: str = ""
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+
+
+class _Unzipped(gzip.GzipFile):
+    def read1(self, size: int = -1) -> bytes:
+        limits.require_expansion(Path(self.name), self.tell())
+        return super().read1(size)
+
+    def readline(self, size: int | None = -1) -> bytes:
+        limits.require_expansion(Path(self.name), self.tell())
+        return super().readline(size)
+
+
+def unpacked(path: Path) -> IO[bytes]:
+    with path.open("rb") as file:
+        is_gzip = file.read(2) == GZIP
+    return cast(IO[bytes], _Unzipped(path)) if is_gzip else path.open("rb")
+
+
+def start_of(path: Path, size: int) -> bytes:
+    """Enough to tell a file's kind. Any damage is reported when the file is read."""
+    with suppress(*DAMAGE), unpacked(path) as file:
+        return file.read(size)
+    return b""
 
 
 def members(path: Path) -> Iterator[Member]:
@@ -114,22 +149,42 @@ def _warc(path: Path) -> Iterator[Member]:
 
 def _response(record: Any) -> Member:
     url = record.headers.get("WARC-Target-URI", "").strip("<>")
+
+    def failed(cause: str) -> Member:
+        return Member(url, _refusal(cause), url, "text/html")
+
     # FastWARC would pass a truncated record as whole, so its length is checked here.
     wanted = min(record.content_length, 2 * limits.PAGE_BYTES)
     if len(block := record.reader.read(wanted)) < wanted:
-        return Member(url, _refusal("the WARC is cut short here"), url, "text/html")
-    record.set_bytes_content(block)
-    try:
-        record.parse_http(auto_decode="all", quirks_mode=True)
-    except OSError as error:
-        return Member(url, _refusal(f"its HTTP headers are damaged ({error})"), url, "text/html")
-    http = record.http_headers
-    media = (http or record.headers).get("Content-Type", "").partition(";")[0].strip().lower()
-    status = http.status_code if http else 200
-    if 300 <= status < 400 or not url.startswith("http"):
-        return Member(url, io.BytesIO, url, "redirect" if url.startswith("http") else "crawl log")
-    if record.headers.get("WARC-Type") == "revisit":
-        return Member(url, io.BytesIO, url, "revisit")
+        return failed("the WARC is cut short here")
+
+    def body(decoding: str) -> bytes:
+        twin.set_bytes_content(block)
+        twin.parse_http(auto_decode=decoding, quirks_mode=True)
+        return twin.reader.read(limits.PAGE_BYTES + 1)
+
+    # Some crawlers store a body decoded, and keep the headers that say it is not.
+    for decoding in ("all", "transfer", "content", "none"):
+        twin = type(record)()
+        twin.is_http = record.is_http
+        with suppress(OSError):
+            if content := body(decoding):
+                break
+        content = b""
+    http = twin.http_headers
+    if record.is_http and not (http is not None and http.status_code):
+        return failed("its HTTP headers are damaged")
+    headers, status = (record.headers, 200) if http is None else (http, http.status_code)
+    media = headers.get("Content-Type", "")
+    if not url.startswith("http") or record.headers.get("WARC-Type") == "revisit":
+        return Member(url, io.BytesIO, url, "revisit" if url.startswith("http") else "crawl log")
+    if 300 <= status < 400:
+        target = decode_address(http.get_bytes(b"Location") or b"")
+        return Member(url, io.BytesIO, url, "redirect", joined(url, target))
     if status != 200:
-        return Member(url, _refusal(f"the server answered {status}"), url, "text/html")
-    return Member(url, lambda: record.reader, url, media)
+        return failed(f"the server answered {status}")
+    promised = headers.get("Content-Length", "")
+    short = promised.isdecimal() and int(promised) > len(block) and b"</html" not in content.lower()
+    if (short or "WARC-Truncated" in record.headers) and re.search("html|^$", media.lower()):
+        return failed("it is truncated: the crawler kept only a part of it")
+    return Member(url, partial(io.BytesIO, content), url, media)

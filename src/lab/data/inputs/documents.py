@@ -1,6 +1,8 @@
 """`PAGES`: a file, a folder, an archive, a WARC or a table, as one stream of documents."""
 
 import email
+import gzip
+import io
 import logging
 import mimetypes
 import re
@@ -8,12 +10,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from email.policy import default as email_policy
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import cast
 
 from lab.data.inputs import limits, tables
 from lab.data.inputs.columns import Shape
-from lab.data.inputs.containers import DAMAGE, Member, members
+from lab.data.inputs.containers import DAMAGE, GZIP, Member, members, suffix_of
 from lab.errors import LabError
 from lab.files import SCRATCH
 from lab.pages.page import decode_page
@@ -47,33 +49,33 @@ class Document:
     error: str = ""
 
 
-def is_table(source: tables.Source) -> bool:
-    if not isinstance(source, str | Path):
-        return True
-    return Path(source).suffix.lower() in tables.SUFFIXES and not Path(source).is_dir()
-
-
-def read_documents(source: tables.Source, shape: Shape) -> Iterator[Document]:
+def read_documents(
+    source: tables.Source, shape: Shape, redirects: dict[str, str] | None = None
+) -> Iterator[Document]:
     """`shape` is for a table; if it has the column `text`, then .txt files count as documents.
 
     A document that cannot be read comes with its `error`. Files that are not pages at all are
-    counted in the log.
+    counted in the log. A WARC's redirects are put in `redirects`.
     """
-    if is_table(source):
+    if tables.is_table(source):
         for row in tables.read_rows(source, shape):
             cells = dict(row.cells)
             document = Document(row.id, cells.pop("url", ""), cells.pop("html", ""), cells)
             has_text = any(cells.get(column) for column in ("title", "text"))
             yield document if has_text and not document.html else _checked(document)
     else:
-        yield from read_files(Path(source), plain_text="text" in shape.columns)
+        yield from read_files(Path(source), "text" in shape.columns, redirects)
 
 
-def read_files(source: Path, plain_text: bool) -> Iterator[Document]:
+def read_files(
+    source: Path, plain_text: bool, redirects: dict[str, str] | None = None
+) -> Iterator[Document]:
     skipped, found = Counter[str](), False
     for member in members(source):
         if SCRATCH in member.name:  # the output, while it is being written into this folder
             continue
+        if member.leads_to and redirects is not None:
+            redirects[member.url] = member.leads_to
         outcome = _document(member, plain_text)
         if isinstance(outcome, str):
             skipped[outcome] += 1
@@ -82,7 +84,10 @@ def read_files(source: Path, plain_text: bool) -> Iterator[Document]:
             yield outcome
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in skipped.most_common())
     if not found:
-        raise LabError(f"{source} holds no pages{kinds and f', only: {kinds}'}.")
+        raise LabError(
+            f"{source} holds no pages{kinds and f', only: {kinds}'}. "
+            "lab reads HTML, text, zip, tar, WARC, CSV, TSV, JSON and workbooks."
+        )
     if skipped:
         log.warning("Passed over, as not pages: %s.", kinds)
 
@@ -102,29 +107,30 @@ def report_failures(total: int, failed: int, examples: list[tuple[str, str]]) ->
 def _document(member: Member, plain_text: bool) -> Document | str:
     """The document, or what kind of file this is instead."""
     # wget keeps a query in the file's name, after "?" or, on Windows, "@".
-    suffixes = (
-        PurePosixPath(name.lower()).suffix
-        for name in (member.name, re.split("[?@]", member.name)[0])
-    )
+    suffixes = map(suffix_of, (member.name, re.split("[?@]", member.name)[0]))
     suffix = max(suffixes, key=lambda found: found in PAGE_SUFFIXES + _SCRIPT_SUFFIXES)
-    is_page = "html" in member.media if member.media else suffix in PAGE_SUFFIXES + _SCRIPT_SUFFIXES
+    media = member.media.partition(";")[0].strip().lower()
+    is_page = "html" in media if media else suffix in PAGE_SUFFIXES + _SCRIPT_SUFFIXES
     is_text = plain_text and suffix == ".txt" and not member.url
     if not member.url and (_BESIDE.search(member.name) or _ASSETS.search(member.name)):
         return "saved beside a page"
-    if not (is_page or is_text) and (member.media or _MEDIA.guess_type(f"file{suffix}")[0]):
-        return member.media or suffix
+    if not (is_page or is_text) and (
+        media or (not member.url and _MEDIA.guess_type(f"file{suffix}")[0])
+    ):
+        return media or suffix
     try:
-        stream = member.open()
-        try:
+        with member.open() as stream:
             content = stream.read(limits.PAGE_BYTES + 1)
-        finally:
-            stream.close()
+        if content.startswith(GZIP):  # wget saves a page as the server sent it
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.PAGE_BYTES + 1)
         if not (is_page or is_text or _MARKUP.search(content[:2000])):
             return suffix or "without an extension"
         limits.require_page_size(len(content))
         if is_text:
             return _plain_text(member.name, content)
-        html, url = _unpacked(content) if suffix.startswith(".mht") else (decode_page(content), "")
+        html, url = decode_page(content, member.media), ""
+        if suffix.startswith(".mht"):
+            html, url = _unpacked(content)
     except (LabError, *DAMAGE) as error:
         return Document(
             member.name, member.url, error=getattr(error, "strerror", None) or str(error)
@@ -133,7 +139,7 @@ def _document(member: Member, plain_text: bool) -> Document | str:
         return "made by a tool"
     if match := _SAVED_FROM.search(html[:3000]):
         url = match[1] or (match[2] if "://" in match[2] else f"http://{match[2]}")
-    return _checked(Document(member.name, member.url or url, html.removeprefix("\ufeff")))
+    return _checked(Document(member.name, member.url or url, html))
 
 
 def _plain_text(name: str, content: bytes) -> Document:
@@ -149,9 +155,8 @@ def _unpacked(content: bytes) -> tuple[str, str]:
     part = email.message_from_bytes(content, policy=email_policy).get_body(("html",))
     if part is None:
         raise LabError("the saved file holds no page")
-    return decode_page(cast(bytes, part.get_payload(decode=True))), str(
-        part.get("Content-Location", "")
-    )
+    html = decode_page(cast(bytes, part.get_payload(decode=True)), part.get("Content-Type", ""))
+    return html, str(part.get("Content-Location", ""))
 
 
 def _checked(document: Document) -> Document:

@@ -1,160 +1,161 @@
-"""Each kind of table file as numbered rows of text, read a row at a time."""
+"""Each kind of text table as numbered rows of cells, read a row at a time."""
 
 import csv
 import json
-import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from itertools import islice
+from io import TextIOWrapper
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 from lab.data.inputs import limits
-from lab.data.outputs import FORMULA
+from lab.data.inputs.containers import DAMAGE, unpacked
+from lab.data.outputs import unguarded
 from lab.errors import LabError
 from lab.pages.page import decode_page
 from lab.text.decode import encoding_of
 
 Grid = Iterator[tuple[int, list[str]]]
-HEAD = 40  # rows that may stand above the header
-_SEPARATORS = ",\t;|，；"
-_STREAMED_FROM = 20_000_000  # bytes of a workbook, unpacked
+HEAD = 60  # rows in which the header is looked for
 _LONGEST_LINE = 5 * limits.PAGE_BYTES
+csv.field_size_limit(_LONGEST_LINE)
 
 
 def cell_text(value: Any) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return ""
+    if isinstance(value, list):
+        return "\n".join(map(cell_text, value))
     if isinstance(value, bytes):  # a page, in a DataFrame
         return decode_page(value)
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    text = value.isoformat() if isinstance(value, date) else str(value)
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else "" if value != value else str(value)
+    text = "" if value is None else value.isoformat() if isinstance(value, date) else str(value)
     return text.encode(errors="replace").decode()  # JSON can spell half of a character
 
 
 def lines_of(path: Path) -> Iterator[str]:
-    with path.open("rb") as file:
-        telling = (line for line in iter(lambda: file.readline(1 << 20), b"") if not line.isascii())
-        encoding = encoding_of(b"".join(islice(telling, 60)))
-    with path.open(encoding=encoding, errors="surrogateescape", newline="") as text:
-        try:
+    try:
+        with unpacked(path) as file:
+            telling = (b for b in iter(lambda: file.readline(1 << 20), b"") if not b.isascii())
+            encoding = encoding_of(b"".join(islice(telling, 60)))
+        with TextIOWrapper(unpacked(path), encoding, "surrogateescape", "") as text:
             for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
                 if len(line) == _LONGEST_LINE:
                     raise LabError(f"{path}, line {number} is past the limit of 100 MB a line.")
                 if re.search("[\udc80-\udcff]|\0.\0.\0", line):
-                    raise LabError(
-                        f"{path}, line {number} is not {encoding} text; save it as UTF-8."
-                    )
+                    raise LabError(f"{path}, line {number} is not {encoding} text; save as UTF-8.")
                 yield line.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise LabError(f"{path} is not whole {encoding} text; save it as UTF-8.") from error
+    except UnicodeError as error:
+        raise LabError(f"{path} is not whole {encoding} text; save it as UTF-8.") from error
+    except (FileNotFoundError, PermissionError):
+        raise
+    except DAMAGE as error:
+        raise LabError(f"{path} is damaged or cut short ({error}).") from error
 
 
-def _split(lines: Iterable[str], path: Path, separator: str, quoting: Any) -> Grid:
-    csv.field_size_limit(_LONGEST_LINE)
-    rows = csv.reader(
-        lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=separator != "\t"
-    )
+def separator_of(path: Path, likeness: Callable[[list[str]], int]) -> str:
+    """The one that makes an early row most like a header, else the rows most alike in width."""
+    head = [line[:5000] for line in islice(lines_of(path), HEAD) if line.strip()]
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = list(csv.reader(head, delimiter=separator))
+        best = max(((likeness(cells), len(cells)) for cells in rows), default=(0, 0))
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        return best if best[0] else (0, max(widths.values(), default=0) * (1 + separator.isascii()))
+
+    return max(",\t;|，；" if ".csv" in path.name.lower() else "\t,;|，；", key=fit)
+
+
+def _quoted(lines: Iterable[str], path: Path, separator: str) -> Grid:
+    rows = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
     start = 1
     try:
         for cells in rows:
-            # Undo the guard that our own files put before text that looks like a formula.
-            yield start, [cell[1:] if re.match(f"'{FORMULA}", cell) else cell for cell in cells]
+            if rows.line_num > start and _swallowed_rows(cells, separator):
+                raise csv.Error
+            yield start, list(map(unguarded, cells))
             start = rows.line_num + 1
     except csv.Error as error:
         raise LabError(f"{path}, line {start} has a stray or unclosed quotation mark.") from error
 
 
-def delimited(path: Path, likeness: Callable[[list[str]], int]) -> Grid:
-    """Split at whichever separator makes an early row most like a header."""
-    head = list(islice(lines_of(path), HEAD))
+def _swallowed_rows(cells: list[str], separator: str) -> bool:
+    """Whether two stray quotation marks joined lines that are each a whole row.
 
-    def fit(separator: str) -> tuple[int, int]:
-        rows = (line[:5000].split(separator) for line in head)
-        return max(((likeness(cells), len(cells)) for cells in rows), default=(0, 0))
+    Commas are common in text, so there the rows' numbers must run on as well.
+    """
+    lines = [line.split(separator) for line in re.split("[\r\n]+", separator.join(cells))]
+    if len(lines) < 2 or len(cells) < 2 or any(len(line) != len(cells) for line in lines):
+        return False
+    first, second = (re.fullmatch(r"[!-~]*?(\d{1,30})", line[0]) for line in lines[:2])
+    return separator == "\t" or bool(first and second and int(second[1]) - int(first[1]) == 1)
 
-    separator = max(_SEPARATORS, key=fit)
+
+def delimited(path: Path, separator: str) -> Grid:
+    """Spreadsheets quote tab-separated cells, but in a typed file a quotation mark is only text."""
     if separator == "\t":
-        return _tabbed(path)
-    return _split(lines_of(path), path, separator, csv.QUOTE_MINIMAL)
+        try:
+            for _ in _quoted(lines_of(path), path, separator):
+                pass
+        except LabError:
+            return typed_lines(path)
+    return _quoted(lines_of(path), path, separator)
 
 
 def typed_lines(path: Path) -> Grid:
-    """Tab-separated cells of a file without a header, where every line is a row of its own."""
+    """Tab-separated cells, where every line is a row of its own."""
     for number, line in enumerate(lines_of(path), 1):
-        try:
-            yield number, next(_split([line], path, "\t", csv.QUOTE_MINIMAL))[1]
-        except LabError:
-            yield number, line.rstrip("\r\n").split("\t")
+        cells = line.rstrip("\r\n").split("\t")
+        yield number, [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
 
 
-def _tabbed(path: Path) -> Grid:
-    """Spreadsheets quote tab-separated cells, but in a typed file a quotation mark is only text."""
-    try:
-        for _ in _split(lines_of(path), path, "\t", csv.QUOTE_MINIMAL):
-            pass
-    except LabError:
-        return _split(lines_of(path), path, "\t", csv.QUOTE_NONE)
-    return _split(lines_of(path), path, "\t", csv.QUOTE_MINIMAL)
+_QUOTED = re.compile('"(?:[^"]|"")*+"')
 
 
-def json_records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """JSON Lines, or one JSON list of records, which are then numbered as if they were lines."""
-    first = next((line.strip() for line in lines_of(path) if line.strip()), "")
-    texts = ["".join(lines_of(path))] if first.startswith("[") else lines_of(path)
-    for number, text in enumerate(texts, 1):
+def json_rows(path: Path) -> Grid:
+    """The header is row 0, and has the keys of every record."""
+    keys = list(dict.fromkeys(key for _, record in _records(path) for key in record))
+    yield 0, keys
+    for number, record in _records(path):
+        yield number, [cell_text(record.get(key)) for key in keys]
+
+
+def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """From JSON Lines, or from one JSON value that may take many lines."""
+    first = [line.strip() for line in islice(filter(str.strip, lines_of(path)), 2)]
+    by_line = len(first) == 2 and all(line[0] in "{[" for line in first) and first[0][-1] in "}]"
+    number = 0
+    for line, text in enumerate(lines_of(path) if by_line else ["".join(lines_of(path))]):
         try:
             parsed = json.loads(text, strict=False) if text.strip() else []
         except (ValueError, RecursionError) as error:
-            line = number + getattr(error, "lineno", 1) - 1 if first.startswith("[") else number
+            line += 1 if by_line else getattr(error, "lineno", 1)
             raise LabError(f"{path}, line {line} is not a JSON record.") from error
-        for place, record in enumerate(parsed if isinstance(parsed, list) else [parsed], number):
+        for record in [parsed] if by_line and isinstance(parsed, dict) else _listed(parsed):
+            number += 1
             if not isinstance(record, dict):
-                raise LabError(f"{path}, record {place} is not a JSON object.")
-            yield place, {key: _json_text(value) for key, value in record.items()}
+                raise LabError(f"{path}, record {number} is not a JSON object.")
+            inner = ((f"{k}.{i}", v[i]) for k, v in record.items() if type(v) is dict for i in v)
+            flat = chain(((k, v) for k, v in record.items() if type(v) is not dict), inner)
+            yield number, dict(flat)
 
 
-def _json_text(value: Any) -> str:
-    return "\n".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
-
-
-def sheets(path: Path) -> Iterator[tuple[str, Grid]]:
-    """The visible sheets of a workbook, by name."""
-    from openpyxl import load_workbook
-
-    try:
-        with ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        limits.require_expansion(path, size)
-        book = load_workbook(path, read_only=size > _STREAMED_FROM, data_only=True)
-    except (BadZipFile, KeyError, SyntaxError) as error:
-        raise LabError(f"{path} is not an XLSX workbook, or is damaged or locked.") from error
-    try:
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                yield sheet.title, _sheet_rows(sheet, book.read_only)
-    finally:
-        book.close()
-
-
-def _sheet_rows(sheet: Any, streamed: bool) -> Grid:
-    """A cell merged down several rows counts in each. A streamed sheet does not show its merges."""
-    if streamed:
-        sheet.reset_dimensions()  # some programs record a size that leaves rows out
-    merged = {
-        (row, span.min_col): sheet.cell(span.min_row, span.min_col)
-        for span in (() if streamed else sheet.merged_cells.ranges)
-        for row in range(span.min_row, span.max_row + 1)
-    }
-    for number, row in enumerate(sheet.rows, 1):
-        yield number, [_shown(merged.get((number, at), cell)) for at, cell in enumerate(row, 1)]
-
-
-def _shown(cell: Any) -> str:
-    """A number formatted as 0000 keeps the zeros that the spreadsheet shows."""
-    text = cell_text(cell.value)
-    padded = text.isdigit() and re.fullmatch("0+", cell.number_format or "")
-    return text.zfill(len(cell.number_format)) if padded else text.replace("_x000D_", "")
+def _listed(value: Any) -> list[Any]:
+    """The records of a list, of any layout that pandas writes, or of a list under one key."""
+    if not isinstance(value, dict) or not value:
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    if {"columns", "data"} <= value.keys():
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts) and not any(
+        isinstance(cell, dict) for cell in parts[0]
+    ):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if all(isinstance(part, dict) for part in parts):
+        by_row = all(re.search(r"\d", key) for key in value)
+        rows = dict.fromkeys(chain.from_iterable(parts))
+        return parts if by_row else [{k: v.get(row) for k, v in value.items()} for row in rows]
+    lists = [part for part in parts if isinstance(part, list) and part and type(part[0]) is dict]
+    return lists[0] if len(lists) == 1 and not value.keys() & {"title", "text", "html"} else [value]

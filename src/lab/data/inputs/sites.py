@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import is_table, read_documents, report_failures
-from lab.data.inputs.tables import Source
+from lab.data.inputs.documents import read_documents, report_failures
+from lab.data.inputs.tables import Source, is_table
 from lab.pages.site import Site
 
 log = logging.getLogger("lab")
@@ -18,7 +18,8 @@ def read_site(
 ) -> tuple[Site, pd.DataFrame, dict[str, str]]:
     """The site; the `id` and `error` of each page left out; and files' ids by their address."""
     shape = Shape(["id", "url", "html"], [["html"], ["url", "id"]], columns or {})
-    documents = list(read_documents(source, shape))
+    redirects: dict[str, str] = {}
+    documents = list(read_documents(source, shape, redirects))
     # Links lead to addresses, unless HTTrack has rewritten them to lead to its files.
     by_address = all(d.url and "by HTTrack" not in d.html[:3000] for d in documents if not d.error)
     pages: dict[str, str] = {}
@@ -30,7 +31,7 @@ def read_site(
         else:
             pages[name], ids[name] = document.html, name if is_table(source) else document.id
     report_failures(len(documents), len(unread), unread)
-    site = Site.saved(dict(sorted(pages.items())), base_url)
+    site = Site.saved(dict(sorted(pages.items())), base_url, redirects)
     if len(pages) > 1 and not any(outline.links for outline in site.outlines.values()):
         log.warning("No page links to another, so the tree is a guess. Try --base-url.")
     return site, pd.DataFrame(unread, columns=["id", "error"]), ids

@@ -4,19 +4,25 @@ import logging
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
-from lab.data.inputs import grids
+from lab.data.inputs import grids, lists
 from lab.data.inputs.columns import Shape
+from lab.data.inputs.containers import start_of, suffix_of
+from lab.data.inputs.headings import SURE, fit
+from lab.data.inputs.workbooks import sheets
 from lab.errors import LabError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Source = Union[str, Path, "pd.DataFrame"]
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".jsonl", ".ndjson", ".json", ".xlsx", ".xlsm", ".xls")
+_JSON = (".jsonl", ".ndjson", ".json")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", *_JSON, *_WORKBOOKS)
 log = logging.getLogger("lab")
 _Cells = Iterator[tuple[str, dict[str, str]]]
 
@@ -34,22 +40,26 @@ def name_of(source: Source) -> str:
     return str(source) if isinstance(source, str | Path) else "The table"
 
 
+def is_table(source: Source) -> bool:
+    if not isinstance(source, str | Path):
+        return True
+    path = Path(source)
+    return not path.is_dir() and (suffix_of(path.name) in _SUFFIXES or lists.is_fasttext(path))
+
+
 def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
     """Empty rows are passed over. A table without any row is an error."""
     number, seen, repeated = 0, set[str](), list[Row]()
     for number, (place, cells) in enumerate(_cells(source, shape), 1):
         plain = {column: text.replace("\xa0", " ").strip() for column, text in cells.items()}
-        row = Row(
-            plain.get("id") or str(number), place, {k: v for k, v in plain.items() if k != "id"}
-        )
-        if "id" in plain:
-            repeated += [row] * (row.id in seen and not repeated)
-            seen.add(row.id)
+        own = plain.pop("id", "")
+        row = Row(own or str(number), place, plain)
+        if own:
+            repeated += [row] * (own in seen and not repeated)
+            seen.add(own)
         yield row
     for row in repeated:
-        log.warning(
-            "Ids repeat, first %r at %s. The output keeps the rows' order.", row.id, row.place
-        )
+        log.warning("Ids repeat, first %r at %s. The rows keep their order.", row.id, row.place)
     if not number:
         raise LabError(f"{name_of(source)} has no rows.")
 
@@ -60,67 +70,79 @@ def _cells(source: Source, shape: Shape) -> _Cells:
         header = list(map(str, source.columns))
         return _below_header("The table, row", enumerate(chain([header], rows)), shape)
     path = Path(source)
-    suffix = path.suffix.lower()
-    if path.is_dir():
-        raise LabError(f"{path} is a folder, but a table is needed here.")
-    if suffix == ".xls":
-        raise LabError(f"{path} is in Excel's old format; save it as XLSX or CSV.")
-    if suffix in (".xlsx", ".xlsm"):
+    suffix = suffix_of(path.name)
+    if path.is_dir() or (suffix and not is_table(path)):
+        kind = "folder" if path.is_dir() else f"{suffix} file"
+        raise LabError(f"{path} is a {kind}; give a table as CSV, TSV, JSON or a workbook.")
+    start = start_of(path, 200)
+    # Exporters give a workbook's name to HTML and to delimited text, and a CSV's to a workbook.
+    if suffix in _WORKBOOKS and re.match(rb"\W*<", start):
+        raise LabError(f"{path} is HTML or XML under a workbook's name; open it and save as XLSX.")
+    is_binary = start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+    if is_binary or (suffix in _WORKBOOKS and not re.search(b"[,\t]", start)):
         return _workbook(path, shape)
-    if suffix in (".jsonl", ".ndjson", ".json"):
-        return _records(path, shape)
-    if shape.bare_lines and suffix != ".csv" and not _has_header(path, shape):
-        return _bare_lines(path, shape)
-    grid = grids.delimited(path, lambda cells: len(shape.find(cells)))
-    return _below_header(f"{path}, line", grid, shape)
+    if suffix in _JSON or re.match(rb'\W*{\s*"[^"]*"\s*:', start):
+        return _below_header(f"{path}, record", grids.json_rows(path), shape)
+    separator = grids.separator_of(path, shape.likeness)
+    plain = shape.bare_lines and suffix != ".csv" and not shape.named
+    if lists.is_fasttext(path) or (plain and lists.is_bare(path, separator, shape)):
+        return lists.rows(path, shape)
+    return _below_header(f"{path}, line", grids.delimited(path, separator), shape, separator)
 
 
-def _has_header(path: Path, shape: Shape) -> bool:
-    """Whether an early line is mostly column names, or the lines are too wide to do without."""
-    lines = [line.strip() for line in islice(grids.lines_of(path), grids.HEAD) if line.strip()]
-    rows = [re.split("[\t,;|，]", line) for line in lines]
-    # In a plain list, a later line that happens to be a column's name is only a text.
-    likely = rows[:1] + [cells for cells in rows if len(cells) > 1]
-    named = any(2 * len(shape.find(cells)) > len(cells) for cells in likely)
-    wide = 2 * sum(line.count("\t") > 1 for line in lines) > len(lines)
-    return bool(shape.named) or named or wide
+def _header_at(rows: list[list[str]], shape: Shape) -> int:
+    """The row most like a header, else the first that is not as narrow as a title."""
+    widths = [len(set(cells) - {""}) for cells in rows[:10]]
+    first = next(at for at, width in enumerate(widths) if 2 * width > max(widths))
+    return max(range(len(rows)), key=lambda at: (shape.likeness(rows[at]), at == first))
 
 
-def _below_header(where: str, grid: grids.Grid, shape: Shape) -> _Cells:
+def _restates(header: list[str], shape: Shape, cells: list[str]) -> bool:
+    """Whether the row names half of the header's columns again, as in another language."""
+    pairs = list(zip(header, cells, strict=False))
+    named = [c for c in shape.columns if any(fit(c, heading) for heading in header)]
+    again = [max(fit(c, b[:200]) if fit(c, a) else 0 for a, b in pairs) for c in named]
+    return SURE in again and 2 * again.count(0) <= len(again)
+
+
+def _below_header(where: str, grid: grids.Grid, shape: Shape, separator: str = "") -> _Cells:
+    """A row numbered 0 is known to be the header."""
     filled = ((number, cells) for number, cells in grid if any(map(str.strip, cells)))
-    head = list(islice(filled, grids.HEAD))
-    if not head:
+    if not (head := list(islice(filled, grids.HEAD))):
         return
-
-    def fit(row: tuple[int, list[str]]) -> tuple[bool, int]:
-        return not shape.missing(row[1]), len(shape.find(row[1]))
-
-    start, header = max(head, key=fit)
-    if not shape.find(header):  # quote the likeliest header in the message
-        start, header = max(head[:5], key=lambda row: sum(map(bool, row[1])))
-    positions = shape.positions(header, f"{where} {start}")
-    if (above := sum(number < start for number, _ in head)) > 3:
-        log.warning(
-            "%s %d is the header; the %d rows above it were passed over.", where, start, above
-        )
-    for number, cells in chain(head, filled):
-        if number <= start or cells == header:  # files joined end to end repeat their header
+    rows, known = [cells for _, cells in head], head[0][0] == 0
+    start = 0 if known else _header_at(rows, shape)
+    header, place = rows[start], where.rpartition(",")[0] if known else f"{where} {head[start][0]}"
+    headers = [header, *takewhile(partial(_restates, header, shape), rows[start + 1 : start + 3])]
+    if shape.by_position and not (known or shape.likeness(header)):
+        header, headers = [f"column {n + 1}" for n in range(max(map(len, rows)))], []
+    body = head[start + len(headers) :]
+    taken = shape.choose(header, [cells for _, cells in body if cells not in headers], place)
+    told = [f"{c} is {' or '.join(repr(header[at]) for at in ats)}" for c, ats in taken.items()]
+    if above := start + len(headers[1:]):
+        told.append(f"after {above} more {'row' if above == 1 else 'rows'} of titles")
+    obvious = not above and all(header[ats[0]] == column for column, ats in taken.items())
+    message = f"{place}{'' if headers else ' is data, not a header'}: {', '.join(told)}."
+    log.log(logging.INFO if obvious else logging.WARNING, "%s", message)
+    for number, cells in chain(body, filled):
+        if cells in headers:  # files joined end to end repeat their header
             continue
-        if len(header) == 1:
-            cells = [",".join(cells).rstrip(",")]
-        elif where.endswith("line") and any(map(str.strip, cells[len(header) :])):
+        if len(header) == 1 and separator:
+            cells = [separator.join(cells).rstrip(separator)]
+        elif separator and any(map(str.strip, cells[len(header) :])):
             raise LabError(
                 f"{where} {number} has {len(cells)} cells, but the header has {len(header)}; "
                 "put text that holds the separator in quotation marks."
             )
-        padded = cells + [""] * len(header)
-        yield f"{where} {number}", {column: padded[at] for column, at in positions.items()}
+        cells = cells + [""] * len(header)
+        found = {c: next(filter(None, (cells[i] for i in ats)), "") for c, ats in taken.items()}
+        yield f"{where} {number}", found
 
 
 def _workbook(path: Path, shape: Shape) -> _Cells:
     """Every sheet that has the needed columns, one after another."""
     refusals, found = [], False
-    for name, grid in grids.sheets(path):
+    for name, grid in sheets(path):
         try:
             for row in _below_header(f"{path}, sheet {name}, row", grid, shape):
                 found = True
@@ -131,45 +153,3 @@ def _workbook(path: Path, shape: Shape) -> _Cells:
         raise refusals[0]
     for refusal in refusals:
         log.warning("A sheet was passed over. %s", refusal)
-
-
-def _records(path: Path, shape: Shape) -> _Cells:
-    """JSON records need not all have the same keys, so each is matched by its own."""
-    keys = list(dict.fromkeys(key for _, record in grids.json_records(path) for key in record))
-    columns = shape.positions(list(dict.fromkeys(map(str.lower, keys))), str(path)) if keys else {}
-    layouts: dict[tuple[str, ...], dict[str, list[int]]] = {}
-    for number, record in grids.json_records(path):
-        if any(values := list(record.values())):
-            if (layout := tuple(record)) not in layouts:
-                layouts[layout] = shape.find(layout)
-            at = layouts[layout]
-            yield (
-                f"{path}, line {number}",
-                {c: values[at[c][0]] if c in at else "" for c in columns},
-            )
-
-
-def _bare_lines(path: Path, shape: Shape) -> _Cells:
-    """`text<TAB>label`, `label<TAB>text` or text alone. The label is the side that repeats."""
-
-    def lines() -> grids.Grid:
-        filled = (
-            (n, [cell for cell in cells if cell.strip()]) for n, cells in grids.typed_lines(path)
-        )
-        return ((number, cells) for number, cells in filled if cells)
-
-    pairs = [cells for _, cells in islice(lines(), 5000) if len(cells) > 1]
-    left, right = ([cells[side].strip()[:200] for cells in pairs] for side in (0, -1))
-    label_first = (len(set(left)), len("".join(left))) < (len(set(right)), len("".join(right)))
-    labels = left if label_first else right
-    needs_label = ["label"] in [list(group) for group in shape.needed]
-    if needs_label and len(labels) > 5 * len(set(labels)) and labels.count(labels[0]) == 1:
-        raise LabError(
-            f"{path} starts with the label {labels[0]!r}, which no other line has. If that line is "
-            "a header, name its columns with --column text=HEADING --column label=HEADING."
-        )
-    for number, cells in lines():
-        if len(cells) == 1 and needs_label:
-            raise LabError(f"{path}, line {number} has no tab between its text and its label.")
-        label = {"label": cells.pop(0 if label_first else -1)} if len(cells) > 1 else {}
-        yield f"{path}, line {number}", {"text": "\t".join(cells)} | label

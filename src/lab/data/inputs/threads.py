@@ -1,6 +1,7 @@
 """A user's forum: a table of threads, and perhaps a table of their replies."""
 
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -12,21 +13,22 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.tables import Source, read_rows
 from lab.errors import LabError
 
-THREAD_COLUMNS = ["id", "title", "text", "time", "date", "clicks", "comments", "pictures", "label"]
+THREAD_COLUMNS = ["id", "title", "text", "time", "date", "clicks", "comments", "pictures"]
 REPLY_PREFIX = "reply_"
 
 
-def read_frame(source: Source, shape: Shape) -> pd.DataFrame:
-    """The whole table, with `id` and `place`, and its times and counts parsed."""
+def read_frame(source: Source, shape: Shape, at: datetime | None = None) -> pd.DataFrame:
+    """The whole table, with `id` and `place`, and its counts and times parsed, as of `at`."""
     table = pd.DataFrame(
         {"id": r.id, "place": r.place, **r.cells} for r in read_rows(source, shape)
     )
     table = table.fillna("")  # a workbook's sheets need not all have every column
     if "date" in table:  # a clock time in one column, and its day in another
-        clock = table["time"].str.match(r"\D*\d\d?[:：点时]|$")
-        table["time"] = table["time"].mask(clock, table.pop("date") + " " + table["time"])
+        days, times = table.pop("date"), table.get("time", pd.Series("", table.index))
+        table["time"] = times.mask(times.str.match(values.CLOCK_ALONE), days + " " + times)
     if "time" in table:
-        parse = partial(values.parse_time, day_first=values.day_comes_first(table["time"].tolist()))
+        day_first = values.day_comes_first(table["time"].tolist())
+        parse = partial(values.parse_time, day_first=day_first, at=at)
         table["time"] = pd.Series(_parsed(table, "time", parse), dtype="datetime64[us]")
     for column in table.columns.intersection(["clicks", "comments", "pictures"]):
         table[column] = _parsed(table, column, values.parse_count)
@@ -60,7 +62,11 @@ def positions_of(ids: pd.Series, places: pd.Series, threads: pd.DataFrame) -> np
 
 
 def read_threads(
-    source: Source, replies: Source | None = None, columns: Mapping[str, str] | None = None
+    source: Source,
+    replies: Source | None = None,
+    columns: Mapping[str, str] | None = None,
+    at: datetime | None = None,
+    labelled: bool = False,
 ) -> pd.DataFrame:
     """In the file's order. In `columns`, the replies' headings go under `reply_text` and so on."""
     named = dict(columns or {})
@@ -69,14 +75,21 @@ def read_threads(
         for k in list(named)
         if k.startswith(REPLY_PREFIX)
     }
-    threads = read_frame(source, Shape(THREAD_COLUMNS, [["title", "text"]], named))
+    threads = read_frame(
+        source, Shape(THREAD_COLUMNS + ["label"] * labelled, [["title", "text"]], named), at
+    )
     threads = threads.assign(
         **{column: "" for column in ("title", "text") if column not in threads}
     )
     if replies is None:
         return threads
-    shape = Shape(["thread", "text", "time", "date"], [["thread"], ["text"], ["time"]], of_replies)
-    posts = read_frame(replies, shape).sort_values("time", kind="stable")
+    shape = Shape(
+        ["thread", "text", "time", "date"],
+        [["thread"], ["text"], ["time"]],
+        of_replies,
+        option=f"--column {REPLY_PREFIX}",
+    )
+    posts = read_frame(replies, shape, at).sort_values("time", kind="stable")
     members = posts.groupby(positions_of(posts["thread"], posts["place"], threads)).indices
     rows = [members.get(position, []) for position in range(len(threads))]
     texts, times = posts["text"].to_numpy(), posts["time"].to_numpy()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import warnings
+from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 
 from dateutil import parser
@@ -10,19 +11,48 @@ from dateutil import parser
 from lab.text.normalise import simplified
 
 BEIJING = timezone(timedelta(hours=8))
-_NOTHING = {"", "-", "--", "—", "/", "na", "n/a", "nan", "null", "none", "#n/a", "无", "暂无"}
+_NOTHING = {
+    "",
+    "-",
+    "--",
+    "—",
+    "/",
+    "na",
+    "n/a",
+    "nan",
+    "null",
+    "none",
+    "#n/a",
+    "无",
+    "暂无",
+    "未知",
+    "不详",
+}
 _UNITS = {"": 1, "k": 10**3, "千": 10**3, "w": 10**4, "万": 10**4, "m": 10**6, "亿": 10**8}
 _COUNT = re.compile(
     r"(\d{1,3}(?:[, ']\d{3})+|\d+)(\.\d+)?(e\+?\d{1,2})? ?([k千w万m亿]?)\+?[次条个人]?"
 )
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?[日号]?(.*)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b")
-_HALF_DAYS = {"凌晨": "am", "早上": "am", "上午": "am", "下午": "pm", "傍晚": "pm", "晚上": "pm"}
+_NO_YEAR = re.compile(r"(\d\d?) ?[-/月] ?(\d\d?)(?![-/.]?\d) ?[日号]?(.*)")
+_RECENT = re.compile(r"(今|昨|前)[天日](.*)|()(\D{0,2} ?\d\d?[:点时].{0,9})")
+_AGO = re.compile(r"刚刚|(\d{1,4}|半) ?个?(秒|分|小时|天|周)钟?之?前")
+_SECONDS = {"秒": 1, "分": 60, "小时": 3600, "天": 86400, "周": 7 * 86400}
+_CLOCK = re.compile(
+    r"(?:(凌晨|[清早]晨|早上|上午)|(中午|下午|傍晚)|(晚上?|夜[里间]|[深半]夜))? ?"
+    r"(\d\d?)[:时点](?:(\d\d?)[:分]?)?(?:(\d\d?)秒?)?"
+)
+LIKE_A_TIME = re.compile(r"\d ?[-/:：－年月点]|\d\.\d+\.|前|刚|[今昨]|\d{5}|\b(19|20)\d\d\b")
+CLOCK_ALONE = r"\D{0,2} ?\d\d?[:：点时]|$"
 
 
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip()
     return text if text.isascii() else simplified(text)
+
+
+def says_nothing(text: str) -> bool:
+    return _plain(text).lower() in _NOTHING
 
 
 def parse_count(text: str) -> float:
@@ -45,8 +75,27 @@ def day_comes_first(texts: list[str]) -> bool | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def parse_time(text: str, day_first: bool | None = None) -> datetime:
-    """A time without a zone. One that names its zone becomes Beijing time."""
+def agree(ones: Sequence[str], others: Sequence[str], as_times: bool) -> bool:
+    """Whether two columns say the same wherever both say anything. A day fits any time in it."""
+
+    def same(*texts: str) -> bool:
+        if not as_times or any(re.match(CLOCK_ALONE, text) for text in texts):
+            return as_times
+        try:
+            early, late = sorted(parse_time(text, False, datetime(2000, 12, 31)) for text in texts)
+        except ValueError:
+            return False
+        return early in (late, late.replace(second=0), datetime(*late.timetuple()[:3]))
+
+    pairs = zip(map(str.strip, ones), map(str.strip, others), strict=True)
+    return all(a == b or not (a and b) or same(a, b) for a, b in pairs)
+
+
+def parse_time(text: str, day_first: bool | None = None, at: datetime | None = None) -> datetime:
+    """A time without a zone. One that names its zone becomes Beijing time.
+
+    One without its year or its day, or one such as 25分钟前, counts back from `at`.
+    """
     text = re.sub(r"\(?(星期|周)[一二三四五六日天]\)?|^发[表布]于", " ", _plain(text)).strip()
     # dateutil reads GMT+8 as POSIX does, as eight hours behind.
     text = re.sub(r"(GMT|UTC)(?=[+-])|\([^()]*\)$", "", text).strip()
@@ -58,6 +107,13 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
         return datetime.fromtimestamp(int(text[:10]), BEIJING).replace(tzinfo=None)
     if re.fullmatch(r"[3-5]\d{4}(\.\d+)?", text):  # a spreadsheet's day number
         return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86400))
+    if match := _AGO.fullmatch(text) or _RECENT.fullmatch(text) or _NO_YEAR.fullmatch(text):
+        if at is None:
+            raise ValueError(
+                "counts back from when it was collected; give that time with --at "
+                "(in a notebook, as moment)"
+            )
+        text = _counted_back(match, at)
     if match := _YEAR_FIRST.fullmatch(text):
         text, day_first = "{}-{:0>2}-{:0>2} {}".format(*match.groups()[:3], _clock(match[4])), False
     elif (match := _YEAR_LAST.match(text)) and day_first is None and int(match[1]) != int(match[2]):
@@ -71,16 +127,27 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
     return found.astimezone(BEIJING).replace(tzinfo=None) if found.tzinfo else found
 
 
+def _counted_back(match: re.Match[str], at: datetime) -> str:
+    if match.re is _AGO:
+        count = 0.5 if match[1] == "半" else int(match[1] or 0)
+        return str(at - timedelta(seconds=count * _SECONDS[match[2] or "秒"]))
+    if match.re is _RECENT:
+        day = at.date() - timedelta("今昨前".index(match[1] or "今"))
+        return f"{day} {match[2] or match[4] or ''}"
+    month, day_number = int(match[1]), int(match[2])
+    year = at.year - ((month, day_number) > (at.month, at.day))
+    return f"{year - year % 4 * ((month, day_number) == (2, 29))}-{month}-{day_number} {match[3]}"
+
+
 def _clock(text: str) -> str:
-    half = next((mark for word, mark in _HALF_DAYS.items() if word in text), "")
-    half = "pm" if re.search("中午 ?0?[12](?!\\d)", text) else half
-    if re.search("晚上 ?12", text):
+    if not (match := _CLOCK.fullmatch(text.strip().replace("点半", "点30"))):
+        return text.removeprefix("T")
+    morning, afternoon, night, hour = *match.groups()[:3], int(match[4])
+    if night and hour == 12:
         raise ValueError("could be either midnight of that day; write it with a 24-hour clock")
-    text = re.sub("|".join(_HALF_DAYS) + "|中午|^T", "", text).replace("点半", "点30")
-    return (
-        re.sub(r"(\d+)[时点](?:(\d+)分?)?(?:(\d+)秒)?", lambda m: ":".join(m.groups("00")), text)
-        + half
-    )
+    later = (afternoon and hour < (3 if afternoon == "中午" else 12)) or (night and 5 < hour < 12)
+    hour = hour + 12 if later else hour % 12 if morning else hour
+    return f"{hour}:{match[5] or 0:0>2}:{match[6] or 0:0>2}"
 
 
 def _complete(text: str, day_first: bool) -> datetime:

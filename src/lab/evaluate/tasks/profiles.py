@@ -10,6 +10,7 @@ import pandas as pd
 from lab.evaluate.metrics import Metric, ratio
 from lab.evaluate.splits import halves
 from lab.methods.profiles import FIELDS, Field
+from lab.methods.profiles.values import normal_value
 from lab.pages.page import Page, page_for_method
 
 STATED = ("right", "wrong", "missing")
@@ -35,7 +36,7 @@ def _share(part: tuple[str, ...], whole: tuple[str, ...], higher_is_better: bool
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """`pages` has `id`, `html` and any of the gold fields. Values must match exactly.
+    """`pages` has `id`, `html` and any of the gold fields. Gold is normalised as answers are.
 
     Items carry the frozen `half`. To score part of a data set, give `pages` that column first.
     """
@@ -59,7 +60,9 @@ class Profiles:
             for field, gold in golds.items():
                 answer = profile.get(field)
                 found = answer.value if isinstance(answer, Field) else answer
-                result = outcome(found, None if pd.isna(gold) else gold)
+                gold = gold if pd.isna(gold) else normal_value(field, str(gold))
+                same = found and normal_value(field, found)
+                result = outcome(same, None if pd.isna(gold) else gold)
                 rows.append(
                     page | {"field": field, "gold": gold, "predicted": found, "outcome": result}
                 )

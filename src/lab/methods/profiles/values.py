@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from lab.methods.profiles import patterns
 from lab.methods.profiles.fields import Field, normal_date, normal_role
-from lab.text.normalise import simplified, unspaced
+from lab.text.normalise import half_width, simplified, unspaced
 
 _DIGITS = str.maketrans("〇○零一二三四五六七八九元正", "00012345678911")
+_GENDERS = {"m": "男", "male": "男", "f": "女", "female": "女"}
 _LATE_MONTHS = {"十": "10", "十一": "11", "十二": "12"}
 
 
@@ -39,6 +40,24 @@ def read(kind: str, match: re.Match[str] | None, written: str) -> Field | None:
     elif kind == "title":
         value = re.sub("高工$", "高级工程师", value)
     return Field(value, evidence, start)
+
+
+def normal_value(field: str, text: str) -> str:
+    """A value as someone typed it, in the form that answers take. Any other stays as it is."""
+    written = half_width(text).strip()
+    plain = folded(written)
+    if field == "birth":
+        found = read(field, patterns.VALUES[field].search(plain), written)
+    elif field == "title":
+        found = read(field, patterns.VALUES[field].fullmatch(unspaced(plain)), written)
+    elif field == "supervisor_role":  # the highest that is stated
+        mark = next((mark for mark in ("博", "硕", "研究生导师") if mark in plain), "")
+        return normal_role(mark) if mark else written
+    elif field == "gender":
+        return _GENDERS.get(plain.lower(), plain.removesuffix("性"))
+    else:
+        return unspaced(text).removesuffix("人" if field == "birthplace" else "")
+    return found.value if found else unspaced(plain)
 
 
 def first(kind: str, matches: Iterable[re.Match[str] | None], written: str) -> Field | None:
