@@ -1,5 +1,6 @@
 """Every notebook on a user's files, with gold and without."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -64,6 +65,9 @@ def test_it_runs(files, lab_command, name, options, made, scored):
     assert ("empty.html: the page is empty" in result.output) == ("pages" in options)
     report = Path("results/latest/report.html").read_text("utf-8")
     assert "<b>$x$" not in report
+    assert not re.search("football|medicine|stand-in", report)
+    assert set(re.findall('href="#(.*?)"', report)) <= set(re.findall('id="(.*?)"', report))
+    assert report.count("Not measured: ") == sum(bool(claim["lacking"]) for claim in run.claims)
     if "titles.txt" in options or "news.csv" in options:
         assert "=1+1 &lt;b&gt;$x$" in report
         assert not any("\n=1+1" in path.read_text("utf-8") for path in run.folder.glob("*.csv"))
@@ -73,3 +77,18 @@ def test_a_missing_column_is_named(lab_command):
     pd.DataFrame({"title": ["a"]}).to_csv("data.csv", index=False)
     result = lab_command("run", "keyword_weights", "--data", "data.csv")
     assert (result.exit_code, "has no column 'label'" in result.output) == (1, True)
+
+
+def test_gold_scores_only_the_pages_and_fields_that_it_has(lab_command):
+    texts = [
+        f"{name}，男，1962年3月生，江苏扬州人，教授。" for name in ("王志强", "李建国", "陈明远")
+    ]
+    pd.DataFrame({"id": list("abc"), "text": texts}).to_csv("people.csv", index=False)
+    Path("gold.csv").write_text(
+        "id,姓名,出生年月,性别\na,王志强,1962年3月,\nb,李建国,1962.3,", "gbk"
+    )
+    result = lab_command("run", "expert_profiles", "--data", "people.csv", "--gold", "gold.csv")
+    run = read_run(Path("results/latest/expert_profiles"))
+    assert run.table("overall").set_index("method")["f1"]["ours"] == 1
+    assert run.table("claims")["verdict"][0] == "untested"
+    assert "the data has no gender or title or birthplace" in result.output

@@ -68,9 +68,9 @@ def test_a_new_paper_needs_only_its_notebook_and_toml(lab_command, write_noteboo
     assert result.exit_code == 0
     assert "not reached" in result.output
     folder = Path("a {b} 结果/toy")
-    assert (
-        folder / "scores.csv"
-    ).read_text() == "method,score,low,high,flag\n007,0.6,0.55,0.65,False\n"
+    assert (folder / "scores.csv").read_text(
+        "utf-8"
+    ) == "\ufeffmethod,score,low,high,flag\n007,0.6,0.55,0.65,False\n"
     assert list(pd.read_csv(folder / "claims.csv")) == [
         "claim",
         "paper",

@@ -5,7 +5,10 @@ from difflib import get_close_matches
 
 
 class LabError(ValueError):
-    """The command line prints this without a traceback."""
+    """The command line and Jupyter print this without a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"LabError: {self}"]
 
 
 def unknown(kind: str, name: object, valid: Iterable[object]) -> LabError:

@@ -4,6 +4,7 @@ import pickle
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from lab.errors import LabError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 CONNECT_SECONDS = 15
+_DIED = "A worker process died, which often means that memory ran out. Try fewer --jobs."
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,7 @@ class Workers:
         packed, parts = dumps(function), map(dumps, batches)
         if self.scheduler:
             return chain.from_iterable(_on_cluster(packed, parts, self.scheduler))
-        from joblib import Parallel, delayed
-
-        pool = Parallel(self.jobs, return_as="generator", batch_size=1)
-        return chain.from_iterable(pool(delayed(_apply)(packed, part) for part in parts))
+        return chain.from_iterable(_on_cores(packed, parts, self.jobs))
 
 
 # A worker keeps the function, with any data in it, from one batch to the next.
@@ -62,9 +61,19 @@ def _apply(function: bytes, items: bytes) -> list[Any]:
     return list(map(_unpacked(function), pickle.loads(items)))
 
 
+def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[list[Any]]:
+    from joblib import Parallel, delayed
+
+    pool = Parallel(jobs, return_as="generator", batch_size=1)
+    try:
+        yield from pool(delayed(_apply)(function, part) for part in batches)
+    except BrokenExecutor as error:
+        raise LabError(_DIED) from error
+
+
 def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iterator[list[Any]]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise LabError(
             'A scheduler needs Dask: run pip install ".[cluster]" in the checkout.'
@@ -80,9 +89,12 @@ def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iter
         shared = client.submit(bytes, function, pure=False)
         window = 2 * sum(client.nthreads().values())
         pending: deque[Any] = deque()
-        for part in batches:
-            pending.append(client.submit(_apply, shared, part, pure=False))
-            if len(pending) > window:
+        try:
+            for part in batches:
+                pending.append(client.submit(_apply, shared, part, pure=False))
+                if len(pending) > window:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        except KilledWorker as error:
+            raise LabError(_DIED) from error

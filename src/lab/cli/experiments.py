@@ -44,9 +44,8 @@ def _source(data: str, gold: str, columns: dict[str, str]) -> dict[str, str]:
 
 
 def _say_failed(result: "Run") -> None:
-    message = (
-        f"  {result.notebook} failed. {result.error}\n  See {result.folder / result.notebook}.html"
-    )
+    page = result.folder / f"{result.notebook}.html"
+    message = f"  {result.notebook} failed. {result.error}" + f"\n  See {page}" * page.exists()
     click.secho(message, fg="red", err=True)
 
 
@@ -57,7 +56,8 @@ def _say_verdicts(result: "Run") -> None:
         click.echo(f"  {note}", err=True)
     for claim in claim_rows(result):
         paper = claim["paper"] and f"(paper {claim['paper']})"
-        figures = " ".join(filter(None, [claim["ours"], claim["interval"], paper]))
+        lacking = claim.get("lacking", "")
+        figures = lacking or " ".join(filter(None, [claim["ours"], claim["interval"], paper]))
         click.secho(f"  {claim['verdict']:<14}", fg=_COLOURS.get(claim["verdict"]), nl=False)
         click.echo(claim["claim"] + (figures and f": {figures}"))
     click.echo(f"  Done in {result.seconds:.0f} s.")
@@ -79,6 +79,7 @@ def run(
     targets = [out / job.notebook.name for job in planned]
     folders.require_own_report(out)
     runner.prepare(planned, targets)
+    runner.mark_unfinished(planned, targets)
     results, failed = runner.run_jobs(planned, targets, workers), []
     for number, job in enumerate(planned, 1):
         click.secho(
@@ -162,14 +163,14 @@ def list_notebooks(names: tuple[str, ...]) -> None:
 @click.argument("folder", type=FOLDER, default=DEFAULT_OUT)
 def check(folder: Path) -> None:
     """Compare a run with the reference for its data. Exits 1 if any figure differs."""
-    from lab.workbench.reference import TOLERANCE, differences, reference_for, runs_in
+    from lab.workbench.reference import TOLERANCE, differences, runs_in
 
     differing = False
-    for result, expected in [(result, reference_for(result)) for result in runs_in(folder)]:
-        found = differences(result, expected)
+    for result, found in [(result, differences(result)) for result in runs_in(folder)]:
         differing |= bool(found)
         outcome = "DIFFERS from" if found else f"matches, within {TOLERANCE},"
-        click.echo(f"{result.folder.name} {outcome} the reference for {result.data} data")
+        kind = result.data and f" for {result.data} data"
+        click.echo(f"{result.folder.name} {outcome} the reference{kind}")
         for line in found:
             click.echo(f"  {line}")
     raise SystemExit(int(differing))

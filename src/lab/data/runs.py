@@ -11,20 +11,24 @@ from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 
 FORMAT = "lab-run"
-VERSION = 1
+VERSION = 2  # 1 has no `types` in its outputs
 SAMPLE_MARK = "sample data"
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
 
 
 @dataclass
 class Output:
-    """A table, figure or view. `private` ones quote the data; `timing` ones vary by machine."""
+    """A table, figure or view. `private` ones quote the data; `timing` ones vary by machine.
+
+    `types` names the columns whose type the CSV file would not tell.
+    """
 
     name: str
     kind: str
     caption: str
     private: bool = False
     timing: bool = False
+    types: dict[str, str] = field(default_factory=dict)
 
     @property
     def file(self) -> str:
@@ -58,7 +62,12 @@ class Run:
     files: dict[str, str] = field(default_factory=dict)
 
     def table(self, name: str) -> pd.DataFrame:
-        return read_csv(self.folder / f"{name}.csv")
+        types = (o.types for o in self.outputs if o.file == f"{name}.csv")
+        table = read_csv(path := self.folder / f"{name}.csv", next(types, {}))
+        whole = "verdict" in table and table["verdict"].count() == len(table) == len(self.claims)
+        if name == "claims" and not whole:
+            raise LabError(f"{path} is damaged: it does not hold the run's claims.")
+        return table
 
     def save(self) -> None:
         record = {"format": FORMAT, "version": VERSION} | asdict(self)
@@ -76,7 +85,7 @@ def read_run(folder: Path) -> Run | None:
         return None
     if not isinstance(record, dict) or record.pop("format", None) != FORMAT:
         return None
-    if (version := record.pop("version", None)) != VERSION:
+    if (version := record.pop("version", None)) not in (1, VERSION):
         raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
     try:
         outputs = [Output(**output) for output in record.pop("outputs")]
@@ -85,7 +94,26 @@ def read_run(folder: Path) -> Run | None:
         raise LabError(f"{path} is damaged: {error}") from error
 
 
+def find_run(folder: Path) -> Run | None:
+    """Like `read_run`, but a run that is damaged comes with that as its `error`."""
+    record = folder / "run.json"
+    try:
+        if run := read_run(folder):
+            if not run.error:
+                run.table("claims")
+            return run
+        error = f"{record} is missing or damaged."
+        content = record.read_bytes() if record.is_file() else b""
+        if not (FORMAT.encode() in content or (folder / "claims.csv").is_file()):
+            return None
+    except LabError as fault:
+        error = str(fault)
+    except OSError as fault:
+        error = f"{fault.filename}: {fault.strerror}."
+    return Run(folder, folder.name, folder.name, "", 99, "", {}, {}, 0, "", error=error)
+
+
 def read_runs(folder: Path) -> list[Run]:
     """Every run directly below `folder`, in the papers' order. Failed runs have an `error`."""
-    found = (read_run(path.parent) for path in sorted(folder.glob("[!.]*/run.json")))
+    found = (find_run(path) for path in sorted(folder.glob("[!.]*")) if path.is_dir())
     return sorted(filter(None, found), key=lambda run: run.order)

@@ -3,6 +3,7 @@
 import base64
 import shlex
 from collections import Counter
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import pandas as pd
 from lab.data.runs import Run
 from lab.display import tables
 from lab.display.templates import templates
+from lab.errors import LabError
 
 MARKER = '<meta name="generator" content="lab-report">'
 
@@ -39,10 +41,17 @@ def command(run: Run) -> str:
     return shlex.join(words)
 
 
+def _table_or_fault(run: Run, name: str) -> str:
+    try:
+        return tables.to_html(_table(run, name), fold=True)
+    except LabError as error:
+        return f'<p class="notice">{escape(str(error))}</p>'
+
+
 def _table(run: Run, name: str) -> pd.DataFrame:
     """Without the column that marks sample data in the CSV: the report says so in the caption."""
     table = run.table(name)
-    return table.drop(columns="data") if run.data == "sample" else table
+    return table.drop(columns="data", errors="ignore") if run.data == "sample" else table
 
 
 def _picture(path: Path) -> str:
@@ -53,6 +62,7 @@ _HELPERS: dict[str, Any] = {
     "claim_rows": claim_rows,
     "command": command,
     "table": _table,
+    "table_or_fault": _table_or_fault,
     "picture": _picture,
     "tables": tables,
 }
@@ -61,11 +71,22 @@ templates.globals.update(_HELPERS)
 
 def html_report(runs: list[Run], shipped: list[Run]) -> str:
     """`shipped` runs, made on real data, are quoted beside runs that used the sample."""
+    earlier = [
+        run.folder
+        for run in runs
+        if any(
+            (other.started, bool(other.error)) > (run.started, bool(run.error))
+            for other in runs
+            if other.notebook == run.notebook
+        )
+    ]
+    current = [run for run in runs if not run.error and run.folder not in earlier]
     return templates.get_template("report.html").render(
         marker=MARKER,
-        tally=Counter(row["verdict"] for run in runs if not run.error for row in claim_rows(run)),
+        earlier=earlier,
+        tally=Counter(row["verdict"] for run in current for row in claim_rows(run)),
         runs=[run for run in runs if not run.error],
-        failed=[run for run in runs if run.error],
+        failed=[run for run in runs if run.error and not (run.started and run.folder in earlier)],
         shipped={run.notebook: run for run in shipped},
     )
 

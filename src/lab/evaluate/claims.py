@@ -22,6 +22,9 @@ class Claim:
     own `bar` if the paper gives no figure: at least that, or `at_most`. A claim of "direction"
     says that the row beats its table's baseline or, with `baseline_wins`, the reverse. An
     "untested" claim gives its reason in `note`. `settings` fixes the claim's parameters.
+
+    On a user's data, the claim is judged only if that has all that it `needs`, and the entries of
+    `own` replace those that name our data sets.
     """
 
     text: str
@@ -35,6 +38,8 @@ class Claim:
     baseline_wins: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
     note: str = ""
+    needs: list[str] = field(default_factory=list)
+    own: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
@@ -77,14 +82,5 @@ class Claim:
         return ours, low, high, "holds" if ours > 0 else "reversed"
 
 
-def verdicts(
-    claims: list[Claim], tables: Mapping[str, pd.DataFrame], partial: bool = False
-) -> pd.DataFrame:
-    """With `partial`, as on a user's data, a claim whose row was not made is "untested"."""
-
-    def judged(claim: Claim) -> tuple[float, float, float, str]:
-        if partial and (claim.table not in tables or claim.rows(tables).empty):
-            return UNTESTED
-        return claim.judge(tables)
-
-    return pd.DataFrame([(c.text, c.paper, *judged(c)) for c in claims], columns=COLUMNS)
+def verdicts(claims: list[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.DataFrame([(c.text, c.paper, *c.judge(tables)) for c in claims], columns=COLUMNS)

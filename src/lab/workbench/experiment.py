@@ -4,6 +4,7 @@ import html
 import io
 import re
 import time
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +17,7 @@ from matplotlib.figure import Figure
 from lab.data import cache
 from lab.data.loading import load
 from lab.data.runs import SAMPLE_MARK, Output
-from lab.data.spreadsheets import write_csv
+from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.graphs import View
 from lab.display.style import stamp
@@ -24,9 +25,9 @@ from lab.errors import LabError, require_choice
 from lab.evaluate.claims import Claim, verdicts
 from lab.progress import unattended
 from lab.workbench.folders import publish
-from lab.workbench.notebooks import Notebook, find_notebook
+from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.records import collected, new_run
-from lab.workbench.skipping import skip_cells_unless
+from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import Source
 from lab.workbench.studies import Result
 
@@ -40,14 +41,24 @@ class Experiment:
     """
 
     def __init__(
-        self, notebook: Notebook, source: Source, settings: dict[str, Any], out: Path
+        self,
+        notebook: Notebook,
+        source: Source,
+        settings: dict[str, Any],
+        variables: dict[str, Any],
     ) -> None:
         self.notebook = notebook
         self.sample, self.own = source.kind == "sample", source.kind == "own"
         self._started = time.perf_counter()
-        self._run = new_run(notebook, source, settings, out / notebook.name)
+        self._variables = variables
+        self._given = deepcopy({k: variables[k] for k in [*settings, *PLACES] if k in variables})
+        out = Path(variables.get("out", "results/notebook"))
+        self._run = new_run(notebook, source, deepcopy(settings), out / notebook.name)
         self._run.datasets = source.credits(notebook, settings)
-        self._claims = [Claim(**claim) for claim in notebook.about["claims"]]
+        self._claims = [
+            Claim(**claim | (claim.get("own", {}) if self.own else {}))
+            for claim in notebook.about["claims"]
+        ]
         self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}
         self._own = pd.DataFrame()
         self._provided: dict[str, bool] = {}
@@ -85,7 +96,8 @@ class Experiment:
         timing: bool = False,
     ) -> None:
         """Mark a table `private` if it quotes the data, and `timing` if it varies by machine."""
-        output = self._keep(Output(name, "table", caption, private, timing), table.copy())
+        about = Output(name, "table", caption, private, timing, types_to_keep(table))
+        output = self._keep(about, table.copy())
         display(HTML(self._caption(output) + tables.to_html(table, fold=True)))
 
     def figure(self, name: str, figure: Figure, caption: str, *, private: bool = False) -> None:
@@ -111,6 +123,7 @@ class Experiment:
         display(HTML(self._caption(output)), view)
 
     def _keep(self, output: Output, content: pd.DataFrame | bytes) -> Output:
+        self._require_same_parameters()
         if not re.fullmatch(r"[\w-]+", output.name) or output.name in (
             "claims",
             self.notebook.name,
@@ -127,9 +140,35 @@ class Experiment:
     def _caption(output: Output) -> str:
         return f'<p class="tex2jax_ignore mathjax_ignore"><i>{html.escape(output.caption)}</i></p>'
 
+    def _require_same_parameters(self) -> None:
+        """In JupyterLab a value can change while results made with the old one stay."""
+        for name, old in self._given.items():
+            if repr(new := self._variables.get(name, old)) == repr(old):
+                continue
+            change = f"{name} was {old!r} at lab.start, and is now {new!r:.60}."
+            if not (unattended() or self.notebook.reassigns(name)):
+                raise LabError(f"{change} Run the cell with lab.start again, and all below it.")
+            if name not in PLACES and change not in self._run.notes:
+                self._run.notes.append(change)
+
+    @property
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        return {o.name: t for o, t in self._outputs.values() if isinstance(t, pd.DataFrame)}
+
+    def _lacking(self, claim: Claim) -> str:
+        """Why the claim cannot be judged on a user's data; empty if it can."""
+        if not self.own or claim.kind == "untested":
+            return ""
+        if claim.table in self._tables:
+            no_row = "the data gives no such result" * claim.rows(self._tables).empty
+            return why_not(claim.needs, self.has) or no_row
+        makers = (cell for cell in self.notebook.code() if f'"{claim.table}"' in cell)
+        reasons = (why_not(claim.needs + needs_of(cell), self.has) for cell in makers)
+        return next(filter(None, reasons), "the data gives no such result")
+
     def _judged(self) -> pd.DataFrame:
-        kept = {o.name: t for o, t in self._outputs.values() if isinstance(t, pd.DataFrame)}
-        judged = verdicts(self._claims, kept, partial=self.own)
+        claims = [replace(c, kind="untested") if self._lacking(c) else c for c in self._claims]
+        judged = verdicts(claims, self._tables)
         return judged.assign(verdict=SAMPLE_MARK) if self.sample else judged
 
     def verdicts(self) -> HTML:
@@ -138,13 +177,17 @@ class Experiment:
 
     def finish(self) -> None:
         """Write the run's folder."""
+        self._require_same_parameters()
         judged = self._judged()
         with TemporaryDirectory() as staging:
             run = replace(
                 self._run,
                 folder=Path(staging),
                 seconds=round(time.perf_counter() - self._started, 1),
-                claims=[{"kind": c.kind, "table": c.table, "note": c.note} for c in self._claims],
+                claims=[
+                    {"kind": c.kind, "table": c.table, "note": c.note, "lacking": self._lacking(c)}
+                    for c in self._claims
+                ],
                 outputs=[output for output, _ in self._outputs.values()],
             )
             write_csv(judged, run.folder / "claims.csv", digits=6)
@@ -178,6 +221,6 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
         cache.fetch([dataset for dataset in notebook.datasets if not cache.locate(dataset)])
     elif (data, source.kind) == ("auto", "sample"):
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
-    run = Experiment(notebook, source, settings, Path(variables.get("out", "results/notebook")))
+    run = Experiment(notebook, source, settings, variables)
     skip_cells_unless(run.has)
     return run

@@ -63,7 +63,7 @@ def require_replaceable(target: Path, incoming: set[str] | None = None) -> None:
         return
     run = read_run(target)
     if target.is_symlink() or not target.is_dir() or (run is None and any(target.iterdir())):
-        raise LabError(f"{target} exists and is not a run that lab wrote. {_REMEDY}")
+        raise LabError(f"{target} exists and is damaged, or is not a run that lab wrote. {_REMEDY}")
     for name in sorted({*(run.files if run else ()), *(incoming or ())} - _own_files(target)):
         if (target / name).exists():
             raise LabError(f"{target / name} was changed or added since lab wrote there. {_REMEDY}")

@@ -1,9 +1,12 @@
 """Finding notebooks. An experiment is `NAME.ipynb` with `NAME.toml` beside it."""
 
+import ast
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +20,7 @@ from lab.workbench.parameters import Parameter, read_parameters
 
 # These say where to read and write, and are not settings.
 PLACES = ("data", "gold", "columns", "out")
-_COMMON_RULES = {"seed": {"min": 0, "max": 2**32 - 1}}
+_SEED = {"min": 0, "max": 2**32 - 1}
 
 
 @dataclass(frozen=True)
@@ -32,24 +35,51 @@ class Notebook:
     def about(self) -> dict[str, Any]:
         path = self.path.with_suffix(".toml")
         defaults = {"title": self.name, "citation": "", "order": 99}
-        lists: dict[str, Any] = {"datasets": [], "deviations": [], "claims": [], "parameters": {}}
+        lists: dict[str, Any] = {
+            "datasets": [],
+            "deviations": [],
+            "stand_ins": [],
+            "claims": [],
+            "parameters": {},
+        }
         try:
             return defaults | lists | tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except ValueError as error:
             raise LabError(f"{path} is not valid TOML: {error}") from error
 
+    def code(self, parameters: bool = False) -> list[str]:
+        """The saved code cells that are tagged as parameters, or else the others."""
+        cells = json.loads(self.path.read_bytes())["cells"]
+        return [
+            "".join(cell["source"])
+            for cell in cells
+            if cell["cell_type"] == "code"
+            and ("parameters" in cell["metadata"].get("tags", ())) == parameters
+        ]
+
+    def reassigns(self, name: str) -> bool:
+        """Whether the notebook's own code uses a parameter's name for something else."""
+        for cell in self.code():
+            with suppress(SyntaxError):
+                for node in ast.walk(ast.parse(re.sub(r"(?m)^\s*[%!].*", "", cell))):
+                    if (
+                        isinstance(node, ast.Name)
+                        and node.id == name
+                        and type(node.ctx) is ast.Store
+                    ):
+                        return True
+        return False
+
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """The notebook's settings, which leaves out `PLACES`."""
         try:
-            cells = json.loads(self.path.read_bytes())["cells"]
-            (cell,) = (c for c in cells if "parameters" in c["metadata"].get("tags", ()))
-            found = read_parameters(
-                "".join(cell["source"]), _COMMON_RULES | self.about["parameters"]
-            )
+            (cell,) = self.code(parameters=True)
+            own = self.about["parameters"]
+            found = read_parameters(cell, own | {"seed": _SEED | own.get("seed", {})})
         except LabError:
             raise
-        except (ValueError, SyntaxError, KeyError) as error:
+        except (ValueError, SyntaxError, KeyError, TypeError, ArithmeticError) as error:
             raise LabError(
                 f"{self.path} needs one cell tagged 'parameters', holding only lines of the form "
                 f"name = literal ({error})."

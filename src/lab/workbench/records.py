@@ -22,22 +22,26 @@ _PACKAGES = (
 
 @contextmanager
 def collected(notes: list[str]) -> Iterator[None]:
-    """Keep what the readers say about pages that they could not use."""
+    """Keep what the readers say: the columns taken, and the pages left out."""
 
     def keep(record: logging.LogRecord) -> bool:
         notes.append(record.getMessage())
         return False
 
-    logging.getLogger("lab").addFilter(keep)
+    log = logging.getLogger("lab")
+    level = log.level
+    log.addFilter(keep)
+    log.setLevel(logging.INFO)
     try:
         yield
     finally:
-        logging.getLogger("lab").removeFilter(keep)
+        log.removeFilter(keep)
+        log.setLevel(level)
 
 
 def new_run(notebook: Notebook, source: Source, settings: dict[str, Any], folder: Path) -> Run:
     about = notebook.about
-    defaults = notebook.settings({})
+    defaults = {name: parameter.usual for name, parameter in notebook.parameters.items()}
     for claim in about["claims"]:
         defaults |= claim.get("settings", {})
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
@@ -55,5 +59,5 @@ def new_run(notebook: Notebook, source: Source, settings: dict[str, Any], folder
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         versions={"python": platform.python_version(), "machine": machine}
         | {package: version(package) for package in _PACKAGES.split()},
-        deviations=about["deviations"],
+        deviations=about["deviations"] + about["stand_ins"] * (source.kind != "own"),
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lab import paths
-from lab.data.runs import Run, read_run, read_runs
+from lab.data.runs import Run, find_run, read_run, read_runs
 from lab.display.report import markdown_report
 from lab.errors import LabError
 
@@ -16,7 +16,7 @@ TOLERANCE = 0.001  # absolute up to 1, relative above; counts and text must be e
 
 
 def runs_in(folder: Path) -> list[Run]:
-    single = read_run(folder)
+    single = find_run(folder)
     runs = [single] if single else read_runs(folder)
     if not runs:
         raise LabError(f"There are no runs in {folder}. Make one with: lab run")
@@ -37,11 +37,13 @@ def reference_for(run: Run) -> Run:
     return reference
 
 
-def differences(run: Run, reference: Run) -> list[str]:
+def differences(run: Run) -> list[str]:
     """Every way in which the run departs from the reference, better or worse. Timings aside."""
     if run.error:
-        return [f"the run failed. {run.error}"]
-    found = []
+        return [f"the run failed. {run.error}" if run.started else run.error]
+    reference = reference_for(run)
+    lost = (o.file for o in run.outputs if not (run.folder / o.file).is_file())
+    found = [f"{file} is not in {run.folder}" for file in lost]
     if [d["digests"] for d in run.datasets] != [d["digests"] for d in reference.datasets]:
         found.append("it read other data than the reference did")
     timed = {output.name for output in reference.outputs if output.timing}
@@ -55,12 +57,24 @@ def differences(run: Run, reference: Run) -> list[str]:
         if absent:
             found.append(f"{name}.csv is not in {absent[0]}")
             continue
-        ours, theirs = run.table(name), reference.table(name)
+        try:
+            ours, theirs = run.table(name), reference.table(name)
+        except LabError as error:
+            found.append(str(error))
+            continue
         if name == "claims":
             rows = [row for row, claim in enumerate(reference.claims) if claim["table"] in timed]
             ours, theirs = ours.drop(rows, errors="ignore"), theirs.drop(rows)
         found += [f"{name}.csv, {difference}" for difference in _table_differences(ours, theirs)]
-    return found
+    return list(dict.fromkeys(found))
+
+
+def _as_inferred(column: pd.Series) -> pd.Series:
+    """So that a column compares the same whether or not its run recorded its type."""
+    try:
+        return pd.to_numeric(column.astype(object).fillna(np.nan))
+    except ValueError:
+        return column
 
 
 def _table_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
@@ -70,7 +84,7 @@ def _table_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
         return [f"{len(ours)} rows; expected {len(theirs)}"]
     found = []
     for column in theirs.columns.drop("seconds", errors="ignore"):
-        a, b = ours[column], theirs[column]
+        a, b = (_as_inferred(table[column]) for table in (ours, theirs))
         same = (a.astype(object) == b.astype(object)) | (a.isna() & b.isna())
         if b.dtype.kind == "f":
             same |= (pd.to_numeric(a, errors="coerce") - b).abs() <= TOLERANCE * np.fmax(1, b.abs())

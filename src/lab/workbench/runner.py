@@ -4,10 +4,11 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import nbformat
@@ -123,10 +124,26 @@ def perform(job: Job) -> Files:
         return {path.name: path.read_bytes() for path in run.folder.iterdir()}
 
 
+def _beside(target: Path, state: str) -> Path:
+    return target.with_name(f"{target.name}.{state}")
+
+
+def mark_unfinished(jobs: list[Job], targets: list[Path]) -> None:
+    """Said beforehand, so that not even a kill leaves an earlier result looking new."""
+    earlier = [(job, target) for job, target in zip(jobs, targets, strict=True) if read_run(target)]
+    for job, target in earlier:
+        with TemporaryDirectory() as folder, suppress(LabError):
+            run = new_run(job.notebook, job.source, job.settings, Path(folder))
+            run.error = "It was interrupted, or is still running."
+            folders.publish(run, _beside(target, "failed"))
+    for out in {target.parent for _, target in earlier}:
+        folders.write_report(out)
+
+
 def _deliver(files: Files, fingerprint: str, target: Path) -> Run:
     """A failure goes to `NAME.failed`, so that an earlier result in `NAME` stays as it was."""
-    failed = target.with_name(f"{target.name}.failed")
-    with TemporaryDirectory() as folder:
+    failed = _beside(target, "failed")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         run = read_run(_write(files, folder))
         assert run is not None
         run.fingerprint = fingerprint
@@ -134,11 +151,24 @@ def _deliver(files: Files, fingerprint: str, target: Path) -> Run:
         NotebookNotary().sign(nbformat.read(run.folder / f"{run.notebook}.ipynb", as_version=4))
         try:
             folders.publish(run, failed if run.error else target)
-        except LabError as error:
-            return replace(run, error=str(error), folder=target)
+        except (LabError, OSError) as error:
+            cause = f"{target} could not be replaced ({getattr(error, 'strerror', error)})."
+            kept = _rescued(run, _beside(target, "new"))
+            return replace(
+                run, error=f"{run.error} {cause} The run is in {kept}.".strip(), folder=kept
+            )
     if not run.error:
         folders.withdraw(failed)
     return replace(run, folder=failed if run.error else target)
+
+
+def _rescued(run: Run, place: Path) -> Path:
+    """As when a table of the earlier run is open in Excel, or the output's disk is full."""
+    try:
+        folders.publish(run, place)
+    except (LabError, OSError):
+        return run.folder.rename(Path(mkdtemp(prefix="lab-")) / run.notebook)
+    return place
 
 
 def run_jobs(jobs: list[Job], targets: list[Path], workers: Workers) -> Iterator[Run]:

@@ -5,7 +5,7 @@ the run has all that it names. This is done in the kernel, so Run All and paperm
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from IPython import get_ipython
@@ -18,21 +18,25 @@ _HINTS = {
 }
 
 
+def needs_of(cell: str) -> list[str]:
+    match = _NEEDS.match(cell)
+    return list(map(str.strip, match[1].split(","))) if match else []
+
+
+def why_not(needs: Iterable[str], has: Callable[[str], bool]) -> str:
+    """Empty if nothing is lacking."""
+    lacking = [need for need in dict.fromkeys(needs) if not has(need)]
+    hints = [_HINTS[need] for need in lacking if need in _HINTS]
+    return hints[0] if hints else f"the data has no {' or '.join(lacking)}" * bool(lacking)
+
+
 @dataclass(frozen=True)
 class _Skipper:
     has: Callable[[str], bool]
 
     def __call__(self, lines: list[str]) -> list[str]:
-        match = _NEEDS.match(lines[0]) if lines else None
-        lacking = (
-            [need for need in map(str.strip, match[1].split(",")) if not self.has(need)]
-            if match
-            else []
-        )
-        if not lacking:
-            return lines
-        reason = _HINTS.get(lacking[0], f"the data has no {lacking[0]}")
-        return [f"print({f'This cell is skipped: {reason}.'!r})\n"]
+        reason = why_not(needs_of("".join(lines[:1])), self.has)
+        return [f"print({f'This cell is skipped: {reason}.'!r})\n"] if reason else lines
 
 
 def skip_cells_unless(has: Callable[[str], bool]) -> None:

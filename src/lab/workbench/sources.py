@@ -68,7 +68,7 @@ class Source:
             ]
         elif self.kind == "sample":
             credit = "Model-written and model-labelled for this project"
-            rows = [("sample", credit, "As the project's code", tree_digest(SAMPLE))]
+            rows = [("sample", credit, "MIT, as the project's code", tree_digest(SAMPLE))]
         else:
             files = filter(
                 None, (self.data, self.gold, *self._further(notebook, settings).values())
@@ -90,4 +90,5 @@ class Source:
         columns = {name.strip(): heading for name, _, heading in pairs}
         gold = Path(self.gold) if self.gold else None
         reader = resolve_name(notebook.about["reader"])
-        return reader(Path(self.data), gold, columns, **self._further(notebook, settings))
+        read = {n: settings[n] for n, p in notebook.parameters.items() if p.rules.get("for_reader")}
+        return reader(Path(self.data), gold, columns, **self._further(notebook, settings), **read)

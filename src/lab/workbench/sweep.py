@@ -51,7 +51,7 @@ def plan(
         raise LabError(f"{min(both)} is both in the grid and fixed with -p.")
     axes = []
     for key, text in grid.items():
-        is_list = key in parameters and isinstance(parameters[key].default, list)
+        is_list = key in parameters and isinstance(parameters[key].usual, list)
         axes.append(
             [value.strip() for value in re.split(";" if is_list or ";" in text else "[,，]", text)]
         )
@@ -87,9 +87,14 @@ def _digests(out: Path) -> dict[str, str]:
 def _require_own_summary(out: Path) -> None:
     record, known = out / "sweep.json", []
     if record.exists():
-        if b'"lab-sweep"' not in record.read_bytes():
-            raise LabError(f"{record} is not lab's. Move it, or choose another --out.")
-        known = json.loads(record.read_bytes())["digests"]
+        try:
+            stored = json.loads(record.read_bytes())
+            known = list({FORMAT["format"]: stored["digests"]}[stored["format"]])
+        except (ValueError, KeyError, TypeError):
+            raise LabError(
+                f"{record} is damaged, or is not lab's. Move it, with sweep.csv and sweep.png, "
+                "or choose another --out. Finished points are kept."
+            ) from None
     for name, digest in _digests(out).items():
         if digest not in known:
             raise LabError(
