@@ -136,3 +136,37 @@ def test_partial_times_need_the_moment(lab_command):
     Path("t.csv").write_text("标题,时间\n东区停水,08-02 10:49\n夜市开张,25分钟前", encoding="utf-8")
     assert "--at" in lab_command("topics", "t.csv", "-o", "out.csv").output
     assert lab_command("topics", "t.csv", "--at", "2024-08-04 9:00", "-o", "out.csv").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "帖子ID,帖子内容,发帖时间,回复内容,回复时间",
+        "video_id,post_content,post_time,comment,comment_time",
+    ],
+)
+def test_a_reply_is_not_taken_for_the_post_beside_it(saved, header):
+    replies = saved(f"{header}\n1,停水,2024-05-06 08:00,我家也是,2024-05-06 09:00", "r.csv")
+    thread = read_threads(saved("id,title\n1,停水"), replies).iloc[0]
+    assert (thread["replies"], thread["reply_times"][0]) == (["我家也是"], datetime(2024, 5, 6, 9))
+
+
+def test_a_table_of_comments_has_their_own_ids():
+    table = pd.DataFrame(
+        {"note_id": [1, 2], "content": list("甲乙"), "label": [0, 1]},
+        pd.Index([7, 8], name="comment_id"),
+    )
+    assert read_labelled(table)["id"].tolist() == ["7", "8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("内容,类别\n夺冠,\n降息,", "no labels"),
+        ("内容,话题,人工标注\n夺冠,足球,好\n降息,利率,坏", "two columns"),
+        ('内容,类别\n夺冠,"体育\n新闻"\n降息,财经', "on one row"),
+    ],
+)
+def test_labels_that_cannot_be_trusted_are_refused(saved, text, message):
+    with pytest.raises(lab.LabError, match=message):
+        read_labelled(saved(text))

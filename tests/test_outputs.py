@@ -108,3 +108,8 @@ def test_a_full_disk_names_the_users_file(lab_command, out):
     assert (result.returncode, "Traceback" in result.stderr) == (2, False)
     assert f"{out} could not be written" in result.stderr and not Path(out).exists()
     assert out == "out.xlsx" or len(Path("out.partial.csv").read_bytes()) == 4000
+
+
+def test_two_levels_of_columns_are_joined(tmp_path):
+    lab.export(VALUES.groupby("code").agg({"year": ["min", "max"]}), tmp_path / "t.md")
+    assert (tmp_path / "t.md").read_text("utf-8").startswith("| code | year min | year max |")

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from datetime import datetime
 from functools import reduce
 from zipfile import ZipFile
@@ -95,7 +96,7 @@ def test_other_headings_can_be_named(saved):
         ("", "t.csv", "no rows"),
         ("a\t1\nb\n", "t.txt", "line 2 has no tab"),
         (
-            "句子\t情感\n" + "好看\t1\n难看\t0\n不错\t1\n太差\t0\n" * 5,
+            "原话\t好坏\n" + "好看\t1\n难看\t0\n不错\t1\n太差\t0\n" * 5,
             "t.tsv",
             "If that line is a header",
         ),
@@ -316,3 +317,41 @@ def test_odd_workbooks_that_count_from_1904(tmp_path, edits):
     book.save(tmp_path / "t.xlsx")
     rewritten(tmp_path / "t.xlsx", edits)
     assert read_threads(tmp_path / "t.xlsx")["time"].tolist() == [datetime(2024, 5, 6, 8, 5)]
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '{"title": "汇总", "data": [A, B]}',
+        '{"code": 0, "data": {"list": [A, B]}}',
+        '{"train": [A], "test": [B]}',
+    ],
+)
+def test_records_inside_an_object(saved, wrapper):
+    a, b = (json.dumps({"id": name} | cells) for name, cells in ROWS)
+    assert (
+        rows_of(saved(re.sub("[AB]", lambda m: a if m[0] == "A" else b, wrapper), "t.json")) == ROWS
+    )
+
+
+def test_stray_quotes_in_a_csv_without_ids_are_refused(saved):
+    with pytest.raises(lab.LabError, match="line 2 has a stray"):
+        rows_of(saved('text,label\n"好球,体育\n降息,财经\n真是好球",体育'))
+    assert len(rows_of(saved('text,label\n"好的,谢谢\n再见",体育'))) == 1
+
+
+@pytest.mark.parametrize("header", ["评论文本\t情感极性", "text_a\tlabel", "句子\t情感"])
+def test_a_header_of_unsure_words_is_still_a_header(saved, header):
+    path = saved(f"{header}\n好看\t1\n难看\t0", "t.txt")
+    assert (
+        [c["text"] for _, c in rows_of(path)]
+        == [c["text"] for _, c in rows_of(path, LIST)]
+        == ["好看", "难看"]
+    )
+
+
+def test_a_heading_like_cell_among_the_data_is_no_header(saved):
+    shape = Shape(LIST.columns, LIST.needed, {"text": "1"})
+    assert len(rows_of(saved("夺冠,体育\n开赛,标题\n降息,财经"), shape)) == 3
+    assert len(rows_of(saved("内容\n夺冠"), shape)) == 1
+    assert len(rows_of(saved("标题,五月的数据\n内容,类别\n夺冠,体育"), LIST)) == 1

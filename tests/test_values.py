@@ -60,6 +60,8 @@ def test_a_column_can_show_that_its_days_come_first():
         "１２０００",
         "12000.0",
         "1.2万+",
+        "1.2万次播放",
+        "评论[12000]",
         "1.2E+04",
     ],
 )
@@ -90,6 +92,9 @@ def test_ambiguous_counts_are_refused(text):
         ("半小时前", "2024-08-04 11:30"),
         ("3天前", "2024-08-01 12:00"),
         ("刚刚", "2024-08-04 12:00"),
+        ("3天前·天津", "2024-08-01 12:00"),
+        ("编辑于 08-02 上海", "2024-08-02 00:00"),
+        ("08月02日 10:49 来自iPhone 15", "2024-08-02 10:49"),
     ],
 )
 def test_a_partial_time_counts_back_from_the_moment(text, time):
@@ -110,3 +115,9 @@ def test_a_day_within_the_last_year_needs_no_year(days, at):
 )  # fmt: skip
 def test_parts_of_the_day(clock, hour):
     assert parse_time(f"2024年5月6日 {clock}") == datetime(2024, 5, 6, hour)
+
+
+@pytest.mark.parametrize("text", ["星期一 10:00", "周三 10:00"])
+def test_a_weekday_alone_is_not_taken_for_today(text):
+    with pytest.raises(ValueError):
+        parse_time(text, at=AT)

@@ -88,7 +88,9 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
         return
     require_choice("format for a table", suffix, (*_AS_TEXT, ".csv", ".xlsx"))
     labelled = any(result.index.names) or not result.index.equals(pd.RangeIndex(len(result)))
-    table = result.reset_index(drop=not labelled).rename(columns=str)
+    table = result.reset_index(drop=not labelled)
+    names = (name if isinstance(name, tuple) else (name,) for name in table.columns)
+    table.columns = [" ".join(map(str, name)).strip() for name in names]
     if table.columns.has_duplicates:
         raise LabError(f"Two columns are called {table.columns[table.columns.duplicated()][0]!r}.")
     if suffix in _AS_TEXT:

@@ -22,7 +22,7 @@ def classes_of(labels: pd.Series) -> pd.Series:
 
     Labels that differ only in case, width, script or a trailing ".0" take the commonest form.
     """
-    labels = labels.fillna("")
+    labels = labels.fillna("").str.replace("[\u200b-\u200f\ufeff]", "", regex=True)
     nothing = _NO_LABEL if (labels == "+").any() else _NO_LABEL + "|-"
     labels = labels.mask(labels.map(lambda label: bool(re.fullmatch(nothing, label))), "")
     forms = labels.value_counts().index.to_series()

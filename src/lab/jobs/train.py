@@ -33,9 +33,8 @@ def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> p
     shape = Shape(["id", "label", "html", *FIELDS], needed, columns or {}, bare_lines=True)
     pages = pd.DataFrame(each_page(fields_of, read_documents(source, shape), Workers()))
     pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS]).fillna("")
-    if not is_table(source):
-        pages = pages.assign(label=class_folders(pages["id"]))
-    pages = only_labelled(pages)
+    labels = pages.get("label", "") if is_table(source) else class_folders(pages["id"])
+    pages = only_labelled(pages.assign(label=labels))
     require_classes(pages, source)
     return pages
 
@@ -43,15 +42,17 @@ def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> p
 def require_classes(pages: pd.DataFrame, source: Source) -> None:
     classes = pages["label"].unique()
     if len(classes) < 2:
-        found = f"only the class {classes[0]!r}" if len(classes) else "no folder for each class"
+        found = f"only the class {classes[0]!r}" if len(classes) else "no labels or class folders"
         raise LabError(f"{name_of(source)} has {found}, and training needs two classes or more.")
     if len(classes) > MAX_CLASSES:
         raise LabError(
             f"{name_of(source)} has {len(classes):,} labels, past the limit of "
             f"{MAX_CLASSES}; is that the right column?"
         )
+    if several := [label for label in classes if "\n" in label]:
+        raise LabError(f"{name_of(source)} has the labels {several[0]!r} on one row; give it one.")
     lone = pages.drop_duplicates("label", keep=False)
-    if len(pages) > 5 * len(classes) and len(lone):
+    if len(lone) and pages["label"].value_counts().iloc[0] > 2:
         some = (f"{row.label!r} (id {row.id})" for row in lone[:5].itertuples())
         log.warning("Classes of one page, which may be slips or a header: %s.", ", ".join(some))
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from lab.data.inputs.headings import NAMED, SURE, fit, words_of
+from lab.data.inputs.headings import NAMED, SURE, WORDS, fit, is_of_a_reply, words_of
 from lab.data.inputs.values import LIKE_A_TIME, agree
 from lab.errors import LabError, require_choice
 
@@ -52,7 +52,11 @@ class Shape:
         numbered = re.fullmatch("01[0-9]*|0", "".join(headings))  # as pandas heads its columns
         for column, given in ((c, str(given)) for c, given in self.named.items() if given != ""):
             if given.isdecimal() and 0 < int(given) <= len(headings) and not numbered:
-                found[column] = {int(given) - 1: NAMED} if positions else {}
+                found[column] = (
+                    {int(given) - 1: NAMED}
+                    if positions or fit(column, headings[int(given) - 1][:200]) == SURE
+                    else {}
+                )
             else:
                 keys = ("".join(words_of(heading[:200])) for heading in headings)
                 found[column] = {
@@ -69,19 +73,24 @@ class Shape:
         return option if self.option else f"{otherwise}."
 
     def likeness(self, cells: Cells) -> int:
-        """How much a row is like a header: only sure words count, as any text may end in 内容."""
-        best = (max(fits.values(), default=0) for fits in self._fits(cells, False).values())
-        return sum(how for how in best if how >= SURE)
+        """How much a row is like a header. One unsure word is nothing: any text may end in 内容."""
+        best = [max(fits.values(), default=0) for fits in self._fits(cells, False).values()]
+        known = len(cells) > 1 and all(any(fit(c, cell[:200]) for c in WORDS) for cell in cells)
+        return sum(how for how in best if how >= SURE) + (known and any(best))
 
     def _ranks(self, header: Cells, below: list[Cells]) -> dict[str, dict[int, tuple[bool, int]]]:
         """For each column, the positions that fit no other column better."""
         fits, ranks = self._fits(header), {}
+        # A table of replies may repeat their thread's id, text and time beside their own.
+        replies = "thread" in fits or any(is_of_a_reply(h) and fit("id", h) for h in header)
         for column, found in fits.items():
             for at, how in found.items():
                 suits = how == NAMED or _suits(column, below[at])
                 shared = any(at in fits[other] for other in fits.keys() - {column, "date"})
                 if suits or (how == SURE and not shared):  # then a bad value gets its own message
                     literal = column in ("id", "page") and words_of(header[at]) == [column]
+                    if replies and column in ("id", "text", "time") and is_of_a_reply(header[at]):
+                        how = NAMED
                     ranks[column, at] = suits or literal, how + literal
         tops = {at: max(r for (_, other), r in ranks.items() if other == at) for _, at in ranks}
         return {
@@ -103,7 +112,7 @@ class Shape:
             if not rivals:  # the fullest first, and one with a clock before one without
                 fullness = {at: (":" in "".join(below[at]), -below[at].count("")) for at in best}
                 taken[column] = sorted(best, key=fullness.__getitem__, reverse=True)
-            elif column not in ("id", "date") or ranks[best[0]][1] >= SURE:
+            elif column != "url" and (column not in ("id", "date") or ranks[best[0]][1] >= SURE):
                 twins = " and ".join(f"{header[at]!r} (column {at + 1})" for at in rivals)
                 remedy = self._remedy(column, "rename or delete one")
                 raise LabError(

@@ -86,7 +86,8 @@ def read_files(
     if not found:
         raise LabError(
             f"{source} holds no pages{kinds and f', only: {kinds}'}. "
-            "lab reads HTML, text, zip, tar, WARC, CSV, TSV, JSON and workbooks."
+            "Pages may be in a folder, a zip, a tar or a WARC. "
+            "Give a table by itself, as CSV, TSV, JSON or XLSX."
         )
     if skipped:
         log.warning("Passed over, as not pages: %s.", kinds)

@@ -84,13 +84,15 @@ def _quoted(lines: Iterable[str], path: Path, separator: str) -> Grid:
 def _swallowed_rows(cells: list[str], separator: str) -> bool:
     """Whether two stray quotation marks joined lines that are each a whole row.
 
-    Commas are common in text, so there the rows' numbers must run on as well.
+    Commas are common in text, so there the lines' ids must run on too, or their labels repeat.
     """
     lines = [line.split(separator) for line in re.split("[\r\n]+", separator.join(cells))]
     if len(lines) < 2 or len(cells) < 2 or any(len(line) != len(cells) for line in lines):
         return False
     first, second = (re.fullmatch(r"[!-~]*?(\d{1,30})", line[0]) for line in lines[:2])
-    return separator == "\t" or bool(first and second and int(second[1]) - int(first[1]) == 1)
+    runs_on = first and second and int(second[1]) - int(first[1]) == 1
+    repeats = any(cells[at] and [line[at] for line in lines].count(cells[at]) > 1 for at in (0, -1))
+    return separator == "\t" or bool(runs_on) or repeats
 
 
 def delimited(path: Path, separator: str) -> Grid:
@@ -135,6 +137,7 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             raise LabError(f"{path}, line {line} is not a JSON record.") from error
         for record in [parsed] if by_line and isinstance(parsed, dict) else _listed(parsed):
             number += 1
+            record = {"text": record} if isinstance(record, str) else record
             if not isinstance(record, dict):
                 raise LabError(f"{path}, record {number} is not a JSON object.")
             inner = ((f"{k}.{i}", v[i]) for k, v in record.items() if type(v) is dict for i in v)
@@ -143,19 +146,28 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _listed(value: Any) -> list[Any]:
-    """The records of a list, of any layout that pandas writes, or of a list under one key."""
+    """The records of a list, of any layout that pandas writes, or of lists inside an object."""
     if not isinstance(value, dict) or not value:
         return value if isinstance(value, list) else [value]
     parts = list(value.values())
     if {"columns", "data"} <= value.keys():
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
-    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts) and not any(
-        isinstance(cell, dict) for cell in parts[0]
+    if not value.keys() & {"text", "html", "content", "正文", "内容"} and (
+        inner := _wrapped(value)
     ):
+        return inner
+    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    if all(isinstance(part, dict) for part in parts):
-        by_row = all(re.search(r"\d", key) for key in value)
-        rows = dict.fromkeys(chain.from_iterable(parts))
-        return parts if by_row else [{k: v.get(row) for k, v in value.items()} for row in rows]
-    lists = [part for part in parts if isinstance(part, list) and part and type(part[0]) is dict]
-    return lists[0] if len(lists) == 1 and not value.keys() & {"title", "text", "html"} else [value]
+    if not all(isinstance(part, dict) for part in parts):
+        return [value]
+    if all(re.search(r"\d", key) for key in value):
+        return parts
+    rows = dict.fromkeys(chain.from_iterable(parts))
+    return [{column: cells.get(row) for column, cells in value.items()} for row in rows]
+
+
+def _wrapped(value: Any, key: str = "") -> list[Any]:
+    """The records in an API's answer, or in "train" and "test". A "schema" only describes them."""
+    if isinstance(value, dict) and key != "schema":
+        return [record for key, part in value.items() for record in _wrapped(part, key)]
+    return value if isinstance(value, list) and value and isinstance(value[0], dict) else []

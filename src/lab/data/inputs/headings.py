@@ -8,13 +8,15 @@ from lab.text.normalise import simplified
 
 # Words that say no more than "this row's", and words that say "something else's".
 _POST = (
-    "post|thread|note|article|news|doc|weibo|m?blog|tweet|帖子?|主帖|主题|文章|新闻|微博|博文|笔记"
+    "post|thread|note|article|news|doc|weibo|m?blog|tweet|video|aweme|视频|作品|"
+    "帖子?|主帖|主题|文章|新闻|微博|博文|笔记"
 )
 _OWN = f"{_POST}|page|网页|pub(lish(ed)?)?|created?|发[布表帖]|创建|full|完整|total|总|num|的|所属"
 _OTHERS = re.compile(
     "user|author|owner|parent|retweet|repost|forward|crawl|scrape|modif|register|label|categor|"
     "用户|作者|楼主|博主|源|父|转发|爬取|采集|抓取|注册|图片|类别|分类|标签"
 )
+_REPLY = re.compile("comment|reply|评论|回复|回帖")
 _COUNT = "s?(count|cnt|num(ber)?|次?数量?|量)?"
 # A column's own words; then words that it takes only if no heading has those.
 WORDS = {
@@ -23,15 +25,16 @@ WORDS = {
     "html": ("html(content|text|source|code)?|网页|源代?码|页面", ""),
     "title": ("title|标题|headline|题目", "subject"),
     "text": (
-        "text|body|content|正文|内容|文本",
-        "sentence|句子|简介|desc|review|comment|评论|评价|reply|回复|message|微博|博文",
+        "texta?|body|content|正文|内容|文本",
+        "sentence|desc(ription)?|bio|review|comment|reply|message|"
+        "句子|简介|描述|文案|详情|评论|评价|回复|留言|微博|博文",
     ),
     "description": ("description|描述|摘要|abstract", ""),
     "keywords": ("keywords?|关键[词字]", ""),
     "anchors": ("anchors|链接文本|锚文本", ""),
     "label": (
         "(label|category|class|类别|分类|标签|类目)(name|名称)?",
-        "栏目|话题|topic|情感|sentiment",
+        "topic|sentiment|polarity|栏目|话题|类型|情感|倾向|极性|标注",
     ),
     "time": (
         "time(stamp)?|date|时间戳?|日期|published|(created|published|posted)(at|on)",
@@ -68,6 +71,10 @@ def words_of(heading: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]", plain)]
 
 
+def is_of_a_reply(heading: str) -> bool:
+    return bool(_REPLY.match("".join(words_of(heading[:40]))))
+
+
 @lru_cache(10_000)
 def fit(column: str, heading: str) -> int:
     """How well the heading names the column, from 0 to SURE. A remark in brackets is ignored."""
@@ -82,7 +89,7 @@ def fit(column: str, heading: str) -> int:
         if _OTHERS.search("".join(words[:start])):
             break
         if own.fullmatch(end := "".join(words[start:])):
-            return LIKELY
+            return SURE if column == "text" and is_of_a_reply(heading) else LIKELY
         if WORDS[column][1] and other.fullmatch(end):
             return POSSIBLE
     return 0

@@ -66,8 +66,12 @@ def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
 
 def _cells(source: Source, shape: Shape) -> _Cells:
     if not isinstance(source, str | Path):
-        rows = (list(map(grids.cell_text, row)) for row in source.to_numpy(object, na_value=None))
-        header = list(map(str, source.columns))
+        if not hasattr(source, "columns"):
+            raise LabError(f"Give a path or a DataFrame, not a {type(source).__name__}.")
+        named = [name for name in source.index.names if name and name not in source.columns]
+        table = source.reset_index(named) if named else source
+        rows = (list(map(grids.cell_text, row)) for row in table.to_numpy(object, na_value=None))
+        header = list(map(str, table.columns))
         return _below_header("The table, row", enumerate(chain([header], rows)), shape)
     path = Path(source)
     suffix = suffix_of(path.name)
@@ -94,7 +98,11 @@ def _header_at(rows: list[list[str]], shape: Shape) -> int:
     """The row most like a header, else the first that is not as narrow as a title."""
     widths = [len(set(cells) - {""}) for cells in rows[:10]]
     first = next(at for at, width in enumerate(widths) if 2 * width > max(widths))
-    return max(range(len(rows)), key=lambda at: (shape.likeness(rows[at]), at == first))
+    likeness = list(map(shape.likeness, rows))
+    # Further down among rows as wide, one word such as 标题 is more likely someone's text.
+    near = first + (not shape.by_position) + 2 * (max(widths) == 1)
+    likely = (at for at in range(len(rows)) if at <= near or likeness[at] >= 2 * SURE)
+    return max(likely, key=lambda at: (likeness[at], at == first))
 
 
 def _restates(header: list[str], shape: Shape, cells: list[str]) -> bool:

@@ -35,13 +35,19 @@ _COUNT = re.compile(
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?[日号]?(.*)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b")
 _NO_YEAR = re.compile(r"(\d\d?) ?[-/月] ?(\d\d?)(?![-/.]?\d) ?[日号]?(.*)")
-_RECENT = re.compile(r"(今|昨|前)[天日](.*)|()(\D{0,2} ?\d\d?[:点时].{0,9})")
+_RECENT = re.compile(r"(今|昨|前)[天日](.*)|()([^\d周]{0,2} ?\d\d?[:点时].{0,9})")
 _AGO = re.compile(r"刚刚|(\d{1,4}|半) ?个?(秒|分|小时|天|周)钟?之?前")
 _SECONDS = {"秒": 1, "分": 60, "小时": 3600, "天": 86400, "周": 7 * 86400}
 _CLOCK = re.compile(
     r"(?:(凌晨|[清早]晨|早上|上午)|(中午|下午|傍晚)|(晚上?|夜[里间]|[深半]夜))? ?"
     r"(\d\d?)[:时点](?:(\d\d?)[:分]?)?(?:(\d\d?)秒?)?"
 )
+# What sites print beside a time: a weekday after the date, the author's province or telephone.
+_ABOUT_A_TIME = re.compile(
+    r"(?<=[\d日号]) ?\(?(星期|周)[一二三四五六日天]\)?|^(发[表布]|编辑)于|"
+    r"(?<=[\d前刚天])[ ·]+(来自.*|[^\0-\x7f午晚晨夜早前]{2,6})$"
+)
+_ABOUT_A_COUNT = re.compile(r"抢首评|评论|回复|阅读|浏览|点击|播放|观看|[\[\]():]")
 LIKE_A_TIME = re.compile(r"\d ?[-/:：－年月点]|\d\.\d+\.|前|刚|[今昨]|\d{5}|\b(19|20)\d\d\b")
 CLOCK_ALONE = r"\D{0,2} ?\d\d?[:：点时]|$"
 
@@ -60,7 +66,8 @@ def parse_count(text: str) -> float:
     text = _plain(text).lower()
     if text in _NOTHING:
         return float("nan")
-    if not (match := _COUNT.fullmatch(text)):
+    # A site prints the bare word where the count is 0.
+    if not (match := _COUNT.fullmatch(_ABOUT_A_COUNT.sub("", text).strip() or "0")):
         raise ValueError("is not a count; write it as 1200 or 1.2万")
     whole, fraction, exponent, unit = match.groups("")
     if not (unit or exponent) and fraction and (len(fraction) == 4 or float(fraction)):
@@ -96,7 +103,7 @@ def parse_time(text: str, day_first: bool | None = None, at: datetime | None = N
 
     One without its year or its day, or one such as 25分钟前, counts back from `at`.
     """
-    text = re.sub(r"\(?(星期|周)[一二三四五六日天]\)?|^发[表布]于", " ", _plain(text)).strip()
+    text = _ABOUT_A_TIME.sub(" ", _plain(text)).strip()
     # dateutil reads GMT+8 as POSIX does, as eight hours behind.
     text = re.sub(r"(GMT|UTC)(?=[+-])|\([^()]*\)$", "", text).strip()
     if re.search(r"\d:\d\d ?[-~至] ?\d\d?:\d\d", text) and not re.search(r"\dT\d|:\d\d:\d\d", text):
