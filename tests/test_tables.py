@@ -355,3 +355,11 @@ def test_a_heading_like_cell_among_the_data_is_no_header(saved):
     assert len(rows_of(saved("夺冠,体育\n开赛,标题\n降息,财经"), shape)) == 3
     assert len(rows_of(saved("内容\n夺冠"), shape)) == 1
     assert len(rows_of(saved("标题,五月的数据\n内容,类别\n夺冠,体育"), LIST)) == 1
+
+
+def test_a_tabbed_list_may_end_in_tabs_and_quote_one(saved):
+    found = rows_of(saved('"球队\t夺冠"\t甲\t\n银行降息\t乙\t\n', "t.txt"))
+    assert [c for _, c in found] == [
+        {"text": "球队\t夺冠", "label": "甲"},
+        {"text": "银行降息", "label": "乙"},
+    ]

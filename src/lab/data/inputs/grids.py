@@ -21,6 +21,7 @@ from lab.text.decode import encoding_of
 Grid = Iterator[tuple[int, list[str]]]
 HEAD = 60  # rows in which the header is looked for
 _LONGEST_LINE = 5 * limits.PAGE_BYTES
+_TYPED_CELL = re.compile(r'"((?:[^"]|"")*+)"\t|([^\t]*)\t')
 csv.field_size_limit(_LONGEST_LINE)
 
 
@@ -109,11 +110,8 @@ def delimited(path: Path, separator: str) -> Grid:
 def typed_lines(path: Path) -> Grid:
     """Tab-separated cells, where every line is a row of its own."""
     for number, line in enumerate(lines_of(path), 1):
-        cells = line.rstrip("\r\n").split("\t")
-        yield number, [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
-
-
-_QUOTED = re.compile('"(?:[^"]|"")*+"')
+        cells = _TYPED_CELL.findall(line.rstrip("\r\n") + "\t")
+        yield number, [unguarded(quoted.replace('""', '"') or plain) for quoted, plain in cells]
 
 
 def json_rows(path: Path) -> Grid:
@@ -134,7 +132,9 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             parsed = json.loads(text, strict=False) if text.strip() else []
         except (ValueError, RecursionError) as error:
             line += 1 if by_line else getattr(error, "lineno", 1)
-            raise LabError(f"{path}, line {line} is not a JSON record.") from error
+            raise LabError(
+                f"{path}, line {line} is not a JSON record ({getattr(error, 'msg', error)})."
+            ) from error
         for record in [parsed] if by_line and isinstance(parsed, dict) else _listed(parsed):
             number += 1
             record = {"text": record} if isinstance(record, str) else record

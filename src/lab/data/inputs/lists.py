@@ -29,7 +29,7 @@ def is_bare(path: Path, separator: str, shape: Shape) -> bool:
     lines = (line[:5000] for line in islice(grids.lines_of(path), grids.HEAD) if line.strip())
     rows = [next(csv.reader([line], delimiter=separator)) for line in lines]
     widths = [len(cells) for cells in rows]
-    if separator == "\t" and 2 * sum(width > 2 for width in widths) > len(rows):
+    if separator == "\t" and 2 * sum(len(row) - row.count("") > 2 for row in rows) > len(rows):
         return False
     return not any(
         shape.likeness(cells)
