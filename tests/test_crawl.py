@@ -233,3 +233,15 @@ def test_it_stops_if_asked_to_stay_away_for_long(serve, tmp_path):
     result = crawled(url, tmp_path)
     assert "answered 429" in result.stdout + result.stderr
     assert [path for path, _ in asked] == ["/robots.txt", "/", "/a"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+def test_ctrl_c_does_not_wait_for_the_crawl_delay(crawl):
+    process, requests = crawl(
+        paths.SAMPLE / "sites/teashop", robots="User-agent: *\nCrawl-delay: 500"
+    )
+    while not requests and process.poll() is None:
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=60)
+    assert (process.returncode, len(requests)) == (130, 1)

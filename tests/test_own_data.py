@@ -63,11 +63,12 @@ def test_it_runs(files, lab_command, name, options, made, scored):
     assert run.data == "own" and len(run.table(made))
     assert run.table("claims")["ours"].notna().any() == scored or name == "site_hierarchy"
     assert ("empty.html: the page is empty" in result.output) == ("pages" in options)
+    assert name != "site_hierarchy" or "not supported" not in result.output
     report = Path("results/latest/report.html").read_text("utf-8")
     assert "<b>$x$" not in report
     assert not re.search("football|medicine|stand-in", report)
     assert set(re.findall('href="#(.*?)"', report)) <= set(re.findall('id="(.*?)"', report))
-    assert report.count("Not measured: ") == sum(bool(claim["lacking"]) for claim in run.claims)
+    assert report.count("Not judged: ") == sum(bool(claim["lacking"]) for claim in run.claims)
     if "titles.txt" in options or "news.csv" in options:
         assert "=1+1 &lt;b&gt;$x$" in report
         assert not any("\n=1+1" in path.read_text("utf-8") for path in run.folder.glob("*.csv"))

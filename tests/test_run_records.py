@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from jupyter_client.manager import start_new_kernel
 
 import lab
 from lab import paths
@@ -151,3 +152,28 @@ def test_a_run_of_format_version_1_opens_whole(finished):
     assert run.table("scores").iloc[0].tolist() == ["=甲", 0.9, 0.85, 0.95, "-1 or 1"]
     assert re.search("1 reached.*=甲", folders.write_report(Path("old")).read_text("utf-8"), re.S)
     assert finish({"out": "old"}).table("scores").equals(SCORES)
+
+
+def test_a_cell_that_was_not_run_again_stops_the_finish(finished, write_notebook):
+    write_notebook("toy", "double = 2 * score")
+    first, start, step, last = (
+        c.source for c in nbformat.read("toy.ipynb", 4).cells if c.cell_type == "code"
+    )
+    manager, client = start_new_kernel()
+
+    def fault(*cells):
+        replies = [
+            client.execute_interactive(c, output_hook=lambda _: None)["content"] for c in cells
+        ]
+        return replies[-1].get("evalue", "")
+
+    try:
+        assert not fault(first, start, step, last)
+        assert "'double = 2 * score' last ran with other" in fault(
+            first.replace("0.9", "0.5"), start, last
+        )
+        assert not fault(step, last)
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert read_run(Path("out/toy")).changed == {"score": 0.5}

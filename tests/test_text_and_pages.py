@@ -101,9 +101,11 @@ SCRIPT = "<script>" + "var a = 1;\n" * 20_000 + "</script>"
         ("<meta charset=gb2312><title>联系</title>", "gbk", ""),
         ("<title>聯絡</title>", "big5", "big5"),
         ("<meta charset=gbk><title>𠮷野</title>", "gb18030", ""),
+        ("<meta charset=gbk>" + TEA, "gbk", "ISO-8859-1"),
+        ("<p>Le café de la gare est fermé en été.</p>", "latin-1", "ISO-8859-1"),
         (TEA, "utf-8", "no-such-charset"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_page_decodes_to_what_was_saved(html, encoding, charset):
     assert decode_page(html.encode(encoding), f"text/html; charset={charset}") == html

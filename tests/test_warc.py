@@ -1,6 +1,8 @@
 """WARCs as other crawlers and real servers leave them."""
 
 import gzip
+import random
+import zlib
 
 import pytest
 
@@ -8,6 +10,7 @@ import lab
 from lab.data.inputs.sites import read_site
 
 PAGE = "<html><title>新馆开放</title><p>今天上午，市图书馆新馆正式向读者开放。</p>".encode()
+LONG = PAGE + str(list(range(2000))).encode()
 HTML = "Content-Type: text/html"
 
 
@@ -49,8 +52,10 @@ def warc(tmp_path):
         (gzip.compress(PAGE), [HTML, "Transfer-Encoding: chunked", "Content-Encoding: gzip"]),
         (gzip.compress(PAGE), [HTML]),
         (PAGE, []),
+        (zlib.compress(PAGE), [HTML, "Content-Encoding: deflate"]),
+        (zlib.compress(PAGE, wbits=-15), [HTML, "Content-Encoding: deflate"]),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_body_is_read_whatever_its_headers_claim(warc, body, headers):
     found = lab.extract(warc(record("/a.com", body, *headers)))
@@ -69,6 +74,20 @@ def test_a_truncated_record_is_flagged(warc):
     short = record("/short", PAGE[:50], HTML, "Content-Length: 5000")
     errors = lab.extract(warc(record("/", PAGE, HTML), cut, short))["error"]
     assert ["only a part" in error for error in errors] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("body", "header"),
+    [
+        (gzip.compress(LONG)[:1500], "Content-Encoding: gzip"),
+        (chunked(LONG)[:1500], "Transfer-Encoding: chunked"),
+        (random.Random(0).randbytes(500), "Content-Encoding: br"),
+    ],
+    ids=range(3),
+)
+def test_a_damaged_body_is_no_page(warc, body, header):
+    errors = lab.extract(warc(record("/", PAGE, HTML), record("/bad", body, HTML, header)))["error"]
+    assert errors.astype(bool).tolist() == [False, True]
 
 
 def test_redirects_are_aliases_and_a_backslash_is_a_slash(warc):

@@ -62,6 +62,8 @@ def verify(names: tuple[str, ...]) -> None:
     failed = False
     for dataset in datasets:
         try:
+            if (cached := cache.cached_path(dataset)).exists() and not cache.is_whole(cached):
+                raise LabError(f"{cached} is cut short. Run: lab data fetch {dataset.name}")
             click.echo(f"ok      {dataset.name} ({len(cache.read(dataset)):,} files)")
         except LabError as error:
             failed = True

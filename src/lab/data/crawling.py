@@ -191,8 +191,7 @@ def crawl(url: str, out: Path, most: Limits) -> Outcome:
         )
     settings = {
         "USER_AGENT": AGENT,
-        "DOWNLOAD_DELAY": most.delay,
-        "DOWNLOAD_DELAY_JITTER": 0,
+        "LAB_DELAY": most.delay,
         "CONCURRENT_REQUESTS": 1,
         "DOWNLOAD_MAXSIZE": limits.PAGE_BYTES,
         "DOWNLOAD_TIMEOUT": 30,
@@ -214,6 +213,8 @@ def crawl(url: str, out: Path, most: Limits) -> Outcome:
         process.start()
     if not outcome.pages:
         out.unlink()
+        if outcome.ended == "interrupted":
+            raise KeyboardInterrupt
         causes = [": ".join(failure) for failure in outcome.failures[:1]] + list(
             outcome.not_followed
         )

@@ -1,6 +1,7 @@
 """What the crawler may ask a server for, and when: robots.txt (RFC 9309) and Retry-After."""
 
 import asyncio
+import math
 import socket
 import time
 from contextlib import suppress
@@ -22,7 +23,7 @@ MAX_REDIRECTS = 10
 LONGEST_WAIT = 600
 FIRST_WAIT = 5
 TRIES = 4
-META = {"dont_redirect": True, "download_slot": "site"}
+META = {"dont_redirect": True}
 
 
 def _is_private(url: str) -> bool:
@@ -47,6 +48,8 @@ class Manners:
         self.crawler = crawler
         self.rules: dict[str, Protego] = {}
         self.stopped = False
+        self.delay: float = crawler.settings["LAB_DELAY"]
+        self.last = self.not_before = -math.inf
 
     @classmethod
     def from_crawler(cls, crawler: Any) -> "Manners":
@@ -58,9 +61,17 @@ class Manners:
         if not request.meta.get("robots"):
             if (robots := urljoin(request.url, "/robots.txt")) not in self.rules:
                 self.rules[robots] = Protego.parse(await self._robots(robots))
-                self._slow_to(self.rules[robots].crawl_delay(AGENT) or 0)
+                if (asked := self.rules[robots].crawl_delay(AGENT) or 0) > LONGEST_WAIT:
+                    raise self._stop(f"robots.txt asks for {asked:.0f} s between requests")
+                self.delay = max(self.delay, asked)
             if not self.rules[robots].can_fetch(request.url, AGENT):
                 raise IgnoreRequest(FORBIDDEN)
+        # In steps, and not with Scrapy's delay, so that Ctrl-C need not wait.
+        while (left := max(self.last + self.delay, self.not_before) - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, 0.1))
+            if not self.crawler.crawling:
+                raise IgnoreRequest
+        self.last = time.monotonic()
 
     async def _robots(self, first: str) -> str:
         """Redirects are followed to any host, except from the open web into a private network."""
@@ -72,7 +83,7 @@ class Manners:
             except IgnoreRequest:
                 raise
             except Exception as error:  # each of Scrapy's transports has kinds of its own
-                raise self._stop(f"{url} could not be read: {error}") from error
+                raise self._stop(f"{url} could not be read ({type(error).__name__})") from error
             if answer.status >= 500:
                 raise self._stop(f"robots.txt answered {answer.status}, which forbids crawling")
             if not (300 <= answer.status < 400 and "Location" in answer.headers):
@@ -82,7 +93,7 @@ class Manners:
                 raise self._stop(f"robots.txt redirects to {url}, which lab will not ask for")
         return ""
 
-    async def process_response(self, request: scrapy.Request, response: Any) -> Any:
+    def process_response(self, request: scrapy.Request, response: Any) -> Any:
         wait = asked_wait(response.headers.get("Retry-After", b"").decode("latin-1").strip())
         if not (response.status == 429 or (response.status == 503 and wait is not None)):
             return response
@@ -90,20 +101,9 @@ class Manners:
         wait = FIRST_WAIT * 2 ** (tries - 1) if wait is None else wait
         if tries == TRIES or wait > LONGEST_WAIT:
             raise self._stop(f"the server answered {response.status}; try again in {wait:.0f} s")
-        self._slow_to(min(2 * self.crawler.engine.downloader.slots["site"].delay, 60))
-        until = time.monotonic() + wait
-        while time.monotonic() < until:  # in steps, so that Ctrl-C need not wait
-            await asyncio.sleep(0.1)
-            if not self.crawler.crawling:
-                raise IgnoreRequest
+        self.delay = max(self.delay, min(2 * self.delay, 60))
+        self.not_before = time.monotonic() + wait
         return request.replace(meta=request.meta | {"tries": tries + 1}, dont_filter=True)
-
-    def _slow_to(self, seconds: float) -> None:
-        # An idle slot is made anew from its settings.
-        downloader = self.crawler.engine.downloader
-        slot = downloader.slots["site"]
-        slot.delay = max(slot.delay, seconds)
-        downloader.per_slot_settings["site"] = {"delay": slot.delay}
 
     def _stop(self, reason: str) -> IgnoreRequest:
         """Every request that still waits is dropped, which ends the crawl."""

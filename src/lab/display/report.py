@@ -25,7 +25,7 @@ def claim_rows(run: Run) -> list[dict[str, str]]:
         paper, ours, low, high = (
             tables.cell_text(claim[column], signed) for column in ("paper", "ours", "low", "high")
         )
-        interval = f"[{low}, {high}]" if low else ""
+        interval = f"[{low}, {high}]" if low else "(too few units for an interval)" * bool(ours)
         rows.append(claim | about | {"paper": paper, "ours": ours, "interval": interval})
     return rows
 

@@ -45,7 +45,11 @@ class Claim:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
 
     def rows(self, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-        require_choice("table", self.table, tables)
+        if self.table not in tables:
+            raise LabError(
+                f"The claim {self.text!r} needs the table {self.table!r}, which no cell has kept "
+                "since lab.start. Run all the cells below that."
+            )
         rows = tables[self.table]
         for column, value in self.row.items():
             rows = rows[rows[column] == value]
@@ -60,7 +64,10 @@ class Claim:
             raise LabError(
                 f"The claim {self.text!r} needs one row of {self.table}, not {len(rows)}."
             )
-        return self._level(rows.iloc[0]) if self.kind == "level" else self._direction(rows.iloc[0])
+        try:
+            return (self._level if self.kind == "level" else self._direction)(rows.iloc[0])
+        except KeyError as error:
+            raise LabError(f"The claim {self.text!r} needs {error} in {self.table}.") from None
 
     def _level(self, row: pd.Series) -> tuple[float, float, float, str]:
         low, high = row["low"], row["high"]
@@ -77,6 +84,8 @@ class Claim:
         sign = -1 if self.baseline_wins else 1
         ours = sign * row["difference"] + 0.0  # not -0.0
         low, high = sorted([sign * row["difference_low"], sign * row["difference_high"]])
+        if np.isnan(low):  # one site or group, which no test can judge
+            return ours, low, high, "inconclusive"
         if not (row["p_holm"] < ALPHA and (low > 0 or high < 0)):
             return ours, low, high, "not supported"
         return ours, low, high, "holds" if ours > 0 else "reversed"

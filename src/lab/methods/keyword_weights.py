@@ -221,5 +221,6 @@ def strongest_keywords(model: Pipeline, top: int = 10) -> pd.DataFrame:
         (label, rank, words[word], *pool[word])
         for label, pool in zip(learner.classes_, learner.weights_, strict=True)
         for rank, word in enumerate(np.argsort(pool[:, 1] - pool[:, 0], kind="stable")[:top], 1)
+        if pool[word, 0] > pool[word, 1]  # a word that no page had is no keyword
     ]
     return pd.DataFrame(rows, columns=["label", "rank", "keyword", "positive", "negative"])

@@ -23,6 +23,7 @@ def decode_page(content: bytes, content_type: str = "") -> str:
     """`content_type` is the HTTP header that came with the page, if any did."""
     charset = content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ")
     given = map_encoding_to_html5(charset, fallback_utf8=False)
+    given = None if given == "cp1252" else given  # what servers say when nobody has told them
     encoding = str(given or detect_encoding(content, from_html_meta=True))
     # Chinese Windows saves a page again as GB18030, whatever it declares.
     others = ("big5hkscs", "cp950") if "big5" in encoding else ("gb18030",)

@@ -29,6 +29,7 @@ from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.records import collected, new_run
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import Source
+from lab.workbench.staleness import note_start, stale_cell
 from lab.workbench.studies import Result
 
 _DATA_KINDS = ("shipped data", "own data")
@@ -52,6 +53,7 @@ class Experiment:
         self._started = time.perf_counter()
         self._variables = variables
         self._given = deepcopy({k: variables[k] for k in [*settings, *PLACES] if k in variables})
+        note_start({name: value for name, value in self._given.items() if name != "out"})
         out = Path(variables.get("out", "results/notebook"))
         self._run = new_run(notebook, source, deepcopy(settings), out / notebook.name)
         self._run.datasets = source.credits(notebook, settings)
@@ -178,6 +180,11 @@ class Experiment:
     def finish(self) -> None:
         """Write the run's folder."""
         self._require_same_parameters()
+        if cell := stale_cell(self.notebook):
+            raise LabError(
+                f"The cell that begins {cell[:50]!r} last ran with other parameters. "
+                "Run it again, and all below it."
+            )
         judged = self._judged()
         with TemporaryDirectory() as staging:
             run = replace(

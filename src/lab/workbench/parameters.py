@@ -66,8 +66,8 @@ class Parameter:
         return [self._one(item, type(self.usual[0])) for item in items]
 
     def _one(self, given: Any, kind: type) -> Any:
-        text = str(given)
-        if kind is int and "usual" not in self.rules and isinstance(given, float):
+        text = re.sub(r"^(\d+)\.0$", r"\1", str(given)) if kind is int else str(given)
+        if kind is int and "usual" not in self.rules and isinstance(given, float) and given % 1:
             kind = float  # a saved 3 does not say that 2.5 is wrong
         try:
             number = Fraction(text) if kind is float and "/" in text else text

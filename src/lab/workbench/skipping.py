@@ -14,6 +14,7 @@ _NEEDS = re.compile(r"#\s*needs:(.*)")
 _HINTS = {
     "ablations": "set ablations = True to run it",
     "shipped data": "it is for the workbench's own data sets",
+    "gold sections": "it needs gold parents, and a section of 10 pages to half of the site",
     "own data": "it is for your own data, given with --data PATH",
 }
 

@@ -1,70 +1,22 @@
 """The files in a folder, an archive or a WARC, one at a time. Nothing is unpacked onto the disk."""
 
-import gzip
 import io
-import lzma
 import os
-import re
 import tarfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
-from zipfile import BadZipFile, ZipFile
+from pathlib import Path
+from zipfile import ZipFile
 
 from lab.data.inputs import limits
+from lab.data.inputs.streams import DAMAGE, Member, refusal
+from lab.data.inputs.warcs import responses
 from lab.errors import LabError
-from lab.pages.addresses import decode_address, joined
+from lab.pages.addresses import decode_address
 from lab.text.decode import encoding_of
 
 TARS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-GZIP = b"\x1f\x8b"
 WARCS = (".warc", ".warc.gz")
-DAMAGE = (BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
-
-
-@dataclass(frozen=True)
-class Member:
-    """`open` works only until the next member is asked for. A WARC knows `url` and `media`.
-
-    `media` is the HTTP Content-Type, or what the record is instead; a redirect `leads_to` a URL.
-    """
-
-    name: str
-    open: Callable[[], IO[bytes]]
-    url: str = ""
-    media: str = ""
-    leads_to: str = ""
-
-
-def suffix_of(name: str) -> str:
-    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
-
-
-class _Unzipped(gzip.GzipFile):
-    def read1(self, size: int = -1) -> bytes:
-        limits.require_expansion(Path(self.name), self.tell())
-        return super().read1(size)
-
-    def readline(self, size: int | None = -1) -> bytes:
-        limits.require_expansion(Path(self.name), self.tell())
-        return super().readline(size)
-
-
-def unpacked(path: Path) -> IO[bytes]:
-    with path.open("rb") as file:
-        is_gzip = file.read(2) == GZIP
-    return cast(IO[bytes], _Unzipped(path)) if is_gzip else path.open("rb")
-
-
-def start_of(path: Path, size: int) -> bytes:
-    """Enough to tell a file's kind. Any damage is reported when the file is read."""
-    with suppress(*DAMAGE), unpacked(path) as file:
-        return file.read(size)
-    return b""
 
 
 def members(path: Path) -> Iterator[Member]:
@@ -77,20 +29,13 @@ def members(path: Path) -> Iterator[Member]:
         elif name.endswith(TARS):
             yield from _tar(path)
         elif name.endswith(WARCS):
-            yield from _warc(path)
+            yield from responses(path)
         else:
             yield Member(path.name, partial(io.FileIO, path))
     except (FileNotFoundError, PermissionError):
         raise
     except DAMAGE as error:
         raise LabError(f"{path} is damaged or cut short ({error}).") from error
-
-
-def _refusal(cause: str) -> Callable[[], IO[bytes]]:
-    def refuse() -> IO[bytes]:
-        raise LabError(cause)
-
-    return refuse
 
 
 def _readable(name: str) -> str:
@@ -104,9 +49,9 @@ def _folder(folder: Path, prefix: str) -> Iterator[Member]:
         if path.is_file():
             yield Member(name, partial(io.FileIO, path))
         elif not path.is_dir() or path.resolve() in (folder.resolve(), *folder.resolve().parents):
-            yield Member(name, _refusal("not a file, or a link that leads nowhere"))
+            yield Member(name, refusal("not a file, or a link that leads nowhere"))
         elif not os.access(path, os.R_OK):
-            yield Member(name, _refusal("a folder that may not be read"))
+            yield Member(name, refusal("a folder that may not be read"))
         elif not entry.startswith("."):
             yield from _folder(path, name + "/")
 
@@ -120,7 +65,7 @@ def _zip(path: Path) -> Iterator[Member]:
         encoding = encoding_of(b"\n".join(raw.values()), mainland=True)
         names = {e: raw[e].decode(encoding, "replace") if e in raw else e.filename for e in entries}
         for entry in sorted(entries, key=lambda entry: names[entry].split("/")):
-            locked = _refusal("locked with a password") if entry.flag_bits & 1 else None
+            locked = refusal("locked with a password") if entry.flag_bits & 1 else None
             yield Member(names[entry].replace("\\", "/"), locked or partial(archive.open, entry))
 
 
@@ -132,59 +77,5 @@ def _tar(path: Path) -> Iterator[Member]:
             if entry.isfile():
                 yield Member(name, partial(tarfile.ExFileObject, archive, entry))
             elif not entry.isdir():
-                yield Member(name, _refusal("a link or a device, not a file"))
+                yield Member(name, refusal("a link or a device, not a file"))
             vars(archive)["members"].clear()  # or tarfile would remember every entry
-
-
-def _warc(path: Path) -> Iterator[Member]:
-    from fastwarc.warc import ArchiveIterator
-
-    expanded = 0
-    with path.open("rb") as file:
-        for record in ArchiveIterator(file, parse_http=False):
-            limits.require_expansion(path, expanded := expanded + record.content_length)
-            if record.headers.get("WARC-Type") in ("response", "resource", "revisit"):
-                yield _response(record)
-
-
-def _response(record: Any) -> Member:
-    url = record.headers.get("WARC-Target-URI", "").strip("<>")
-
-    def failed(cause: str) -> Member:
-        return Member(url, _refusal(cause), url, "text/html")
-
-    # FastWARC would pass a truncated record as whole, so its length is checked here.
-    wanted = min(record.content_length, 2 * limits.PAGE_BYTES)
-    if len(block := record.reader.read(wanted)) < wanted:
-        return failed("the WARC is cut short here")
-
-    def body(decoding: str) -> bytes:
-        twin.set_bytes_content(block)
-        twin.parse_http(auto_decode=decoding, quirks_mode=True)
-        return twin.reader.read(limits.PAGE_BYTES + 1)
-
-    # Some crawlers store a body decoded, and keep the headers that say it is not.
-    for decoding in ("all", "transfer", "content", "none"):
-        twin = type(record)()
-        twin.is_http = record.is_http
-        with suppress(OSError):
-            if content := body(decoding):
-                break
-        content = b""
-    http = twin.http_headers
-    if record.is_http and not (http is not None and http.status_code):
-        return failed("its HTTP headers are damaged")
-    headers, status = (record.headers, 200) if http is None else (http, http.status_code)
-    media = headers.get("Content-Type", "")
-    if not url.startswith("http") or record.headers.get("WARC-Type") == "revisit":
-        return Member(url, io.BytesIO, url, "revisit" if url.startswith("http") else "crawl log")
-    if 300 <= status < 400:
-        target = decode_address(http.get_bytes(b"Location") or b"")
-        return Member(url, io.BytesIO, url, "redirect", joined(url, target))
-    if status != 200:
-        return failed(f"the server answered {status}")
-    promised = headers.get("Content-Length", "")
-    short = promised.isdecimal() and int(promised) > len(block) and b"</html" not in content.lower()
-    if (short or "WARC-Truncated" in record.headers) and re.search("html|^$", media.lower()):
-        return failed("it is truncated: the crawler kept only a part of it")
-    return Member(url, partial(io.BytesIO, content), url, media)

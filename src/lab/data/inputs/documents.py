@@ -15,7 +15,8 @@ from typing import cast
 
 from lab.data.inputs import limits, tables
 from lab.data.inputs.columns import Shape
-from lab.data.inputs.containers import DAMAGE, GZIP, Member, members, suffix_of
+from lab.data.inputs.containers import members
+from lab.data.inputs.streams import DAMAGE, GZIP, Member, suffix_of
 from lab.errors import LabError
 from lab.files import SCRATCH
 from lab.pages.page import decode_page

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lab.data.inputs import limits
-from lab.data.inputs.containers import DAMAGE, unpacked
+from lab.data.inputs.streams import DAMAGE, unpacked
 from lab.data.outputs import unguarded
 from lab.errors import LabError
 from lab.pages.page import decode_page

@@ -31,7 +31,7 @@ def require_page_size(size: int) -> None:
 def require_parsable(html: str) -> None:
     """Checked before parsing, whose time grows with the square of the depth."""
     require_page_size(len(html))
-    if "\0\0" in html[:2000] or html.count("\0", 0, 2000) > 5:
+    if "\0\0" in html[:2000] or html.count("\0", 0, 2000) > 5 or _is_noise(html[:2000]):
         raise LabError("binary data, not a page")
     if not html.strip():
         raise LabError("the page is empty")
@@ -41,6 +41,11 @@ def require_parsable(html: str) -> None:
         raise LabError(f"nested deeper than the limit of {DEPTH:,} elements")
     if tags > 4 * STYLES and _styles_left_open(html) > STYLES:
         raise LabError(f"more than the limit of {STYLES} different styles left unclosed")
+
+
+def _is_noise(text: str) -> bool:
+    """Packed bytes are about a tenth control characters."""
+    return len(re.findall("[\0-\x07\x0e-\x1a]", text)) > 2 + len(text) / 30
 
 
 def _too_deep(html: str) -> bool:

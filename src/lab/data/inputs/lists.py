@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lab.data.inputs import grids
 from lab.data.inputs.columns import Shape
-from lab.data.inputs.containers import start_of
+from lab.data.inputs.streams import start_of
 from lab.errors import LabError
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?=\s)|(?!\S))")

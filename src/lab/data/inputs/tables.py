@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Union
 
 from lab.data.inputs import grids, lists
 from lab.data.inputs.columns import Shape
-from lab.data.inputs.containers import start_of, suffix_of
 from lab.data.inputs.headings import SURE, fit
+from lab.data.inputs.streams import start_of, suffix_of
 from lab.data.inputs.workbooks import sheets
 from lab.errors import LabError
 

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
 from lab.data.inputs import limits
-from lab.data.inputs.containers import DAMAGE
 from lab.data.inputs.grids import Grid, cell_text
+from lab.data.inputs.streams import DAMAGE
 from lab.errors import LabError
 
 
