@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from conftest import QuietHandler
+from warcio import ArchiveIterator
 
 import lab
 from lab import paths
@@ -128,6 +129,13 @@ def assert_same_tree(crawl, folder, tmp_path):
         and "/trap/calendar/12" not in asked
     )
     assert all(f"/trap/{trap}:" in output for trap in ("broken", "missing", "huge", "dropped"))
+    with (tmp_path / "site.warc.gz").open("rb") as file:  # another library can read it too
+        statuses = {
+            r.http_headers.get_statuscode()
+            for r in ArchiveIterator(file, check_digests="raise")
+            if r.content_stream().read() is not None
+        }
+    assert statuses >= {"200", "302", "404"}
     assert parents(lab.tree(tmp_path / "site.warc.gz")) == parents(lab.tree(folder))
 
 

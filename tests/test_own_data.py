@@ -27,7 +27,7 @@ def files(lab_command):
         Path("pages", f"{page.id}.html").write_text(page.html, encoding="utf-8")
     Path("pages/empty.html").touch()
     lab.export(pages.assign(id=pages["id"] + ".html")[["id", "text"]], "bodies.xlsx")
-    forum = lab.load("s1-games-2022", sample=True)
+    forum = lab.load("weibo-hashtag-conv", sample=True)
     lab.export(forum[["id", "title", "text", "time", "label"]], "threads.csv")
     lab.export(forum[["title", "time"]], "bare.csv")
     replies = forum.explode(["replies", "reply_times"]).dropna(subset="replies")

@@ -12,7 +12,7 @@ from lab.methods.ranking import FEATURES, TopicRanker
 from lab.methods.ranking.features import raw_features
 
 DAY = pd.Timedelta(days=1)
-FORUM = lab.load("s1-games-2022", sample=True)
+FORUM = lab.load("weibo-hashtag-conv", sample=True)
 
 
 def day(number):

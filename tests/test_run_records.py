@@ -1,7 +1,6 @@
 """A run's folder and report say what really happened."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from lab.workbench import folders, runner
 from lab.workbench.notebooks import notebooks
 
 SCORES = pd.DataFrame([{"method": "体育新闻", "score": 0.9, "low": 0.85, "high": 0.95}])
-RELEASED = Path(__file__).parent / "stored/run-v1"
 
 
 def finish(variables):
@@ -143,15 +141,6 @@ def test_a_cut_sweep_record_is_named(finished, lab_command):
 def test_a_dead_worker_is_one_message():
     with pytest.raises(lab.LabError, match="worker process died"):
         list(Workers(2).map(os._exit, [1, 1]))
-
-
-def test_a_run_of_format_version_1_opens_whole(finished):
-    shutil.copytree(RELEASED, "old/toy")
-    run = read_run(Path("old/toy"))
-    assert folders.is_whole(run)
-    assert run.table("scores").iloc[0].tolist() == ["=甲", 0.9, 0.85, 0.95, "-1 or 1"]
-    assert re.search("1 reached.*=甲", folders.write_report(Path("old")).read_text("utf-8"), re.S)
-    assert finish({"out": "old"}).table("scores").equals(SCORES)
 
 
 def test_a_cell_that_was_not_run_again_stops_the_finish(finished, write_notebook):

@@ -67,8 +67,12 @@ def test_a_real_gain_is_found():
         (sample("sites"), hierarchy.all_under_home, ParentRanker()),
         (sample("magic-html-benchmark"), lambda page: page.title, extraction.main_text),
         (sample("expert-pages"), lambda page: {"gender": "男"}, profiles.profile),
-        (sample("s1-games-2022"), KMeans(2, random_state=0), topics.topic_detector()),
-        (sample("s1-games-2022"), lambda threads: range(len(threads)), topics.paper_detector()),
+        (sample("weibo-hashtag-conv"), KMeans(2, random_state=0), topics.topic_detector()),
+        (
+            sample("weibo-hashtag-conv"),
+            lambda threads: range(len(threads)),
+            topics.paper_detector(),
+        ),
         (
             sample("weibo-hotlist-2018"),
             lambda features: -features["current"],

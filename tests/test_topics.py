@@ -14,7 +14,7 @@ from lab.methods import topics
 from lab.methods.topics import Cleaning, Regrouping, SinglePass, ThreadVectors
 from lab.methods.topics.cleaning import unflooded
 
-FORUM = lab.load("s1-games-2022", sample=True)
+FORUM = lab.load("weibo-hashtag-conv", sample=True)
 UNCLEANED = Cleaning(False, False, False, False, False)
 
 

@@ -1,5 +1,6 @@
 """`lab crawl`: save one site as a WARC, politely. Needs the `crawl` extra."""
 
+import gzip
 import hashlib
 import io
 import re
@@ -12,11 +13,11 @@ from typing import Any
 from urllib.parse import urldefrag, urlsplit
 
 import scrapy
+from fastwarc.warc import WarcRecord, WarcRecordType
 from scrapy.crawler import CrawlerProcess
 from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 from tqdm import tqdm
-from warcio import StatusAndHeaders, WARCWriter
 
 from lab.data.inputs import limits
 from lab.data.manners import AGENT, FORBIDDEN, MAX_REDIRECTS, META, Manners
@@ -63,7 +64,6 @@ class SiteSpider(scrapy.Spider):
     def __init__(self, url: str, most: Limits, file: Any, outcome: Outcome, bar: Any) -> None:
         super().__init__()
         self.url, self.most, self.file, self.outcome, self.bar = url, most, file, outcome, bar
-        self.writer = WARCWriter(file)
         self.seen: set[str] = set()
         self.saved: set[tuple[str, bytes]] = set()
         self.answers = 0
@@ -152,18 +152,20 @@ class SiteSpider(scrapy.Spider):
 
     def write(self, response: Any) -> None:
         # Scrapy has undone any compression, so most headers no longer apply.
-        kept = [
-            (name, response.headers[name].decode("latin-1"))
-            for name in ("Content-Type", "Location", "Last-Modified")
+        names = (
+            name
+            for name in (b"Content-Type", b"Location", b"Last-Modified")
             if name in response.headers
-        ]
-        head = StatusAndHeaders(
-            f"{response.status} {REASONS.get(response.status, '')}", kept, "HTTP/1.1"
         )
-        record = self.writer.create_warc_record(
-            response.url, "response", io.BytesIO(response.body), http_headers=head
-        )
-        self.writer.write_record(record)
+        status = f"HTTP/1.1 {response.status} {REASONS.get(response.status, '')}".encode()
+        head = [status, *(name + b": " + response.headers[name] for name in names)]
+        record = WarcRecord()
+        record.init_headers(record_type=WarcRecordType.response)
+        record.headers["WARC-Target-URI"] = response.url
+        record.headers["Content-Type"] = "application/http; msgtype=response"
+        record.set_bytes_content(b"\r\n".join([*head, b"", response.body]))
+        record.write(packed := io.BytesIO(), checksum_data=True)
+        self.file.write(gzip.compress(packed.getvalue()))  # each record by itself, as is the rule
         self.file.flush()
         self.outcome.size += len(response.body)
 

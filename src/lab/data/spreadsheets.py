@@ -1,13 +1,12 @@
 """A run's tables as CSV files, in which text stays text and whole numbers stay whole."""
 
-import csv
 import io
 from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
-from lab.data.outputs import guarded, unguarded
+from lab.data.outputs import unguarded, write_rows
 from lab.errors import LabError
 from lab.text.decode import encoding_of
 
@@ -25,15 +24,13 @@ def types_to_keep(table: pd.DataFrame) -> dict[str, str]:
 
 
 def write_csv(table: pd.DataFrame, path: Path, digits: int = 17) -> None:
-    def cell(value: object) -> object:
-        return repr(float(f"{value:.{digits}g}")) if isinstance(value, float) else guarded(value)
+    def rounded(value: object) -> object:
+        return float(f"{value:.{digits}g}") if isinstance(value, float) else value
 
-    cells = [
-        ["" if gap else cell(v) for v, gap in zip(*row, strict=True)]
-        for row in zip(table.astype(object).to_numpy(), table.isna().to_numpy(), strict=True)
-    ]
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([map(guarded, table.columns), *cells])
+    rows = (
+        {name: rounded(value) for name, value in row.items()} for row in table.to_dict("records")
+    )
+    write_rows(rows, list(table), path)
 
 
 def read_csv(path: Path, types: Mapping[str, str] | None = None) -> pd.DataFrame:

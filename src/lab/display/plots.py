@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from lab.data.runs import SAMPLE_MARK
-from lab.display.style import COLOURS, GREY, MARKERS, new_figure, stamp
+from lab.display.style import COLOURS, GREY, MARKERS, new_figure, stamp, styled
 from lab.display.tables import cell_text, heading
 
 
+@styled
 def intervals(
     table: pd.DataFrame, value: str, panels: str | None = None, rows: str = "method", of: str = ""
 ) -> Figure:
@@ -49,6 +50,7 @@ def intervals(
     return figure
 
 
+@styled
 def curves(
     table: pd.DataFrame,
     x: str,
@@ -92,6 +94,7 @@ def curves(
     return figure
 
 
+@styled
 def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
     """Every cell with its value; `columns` and `rows` label the axes."""
     figure = new_figure(min(12, 4 + 0.75 * grid.shape[1]), 2 + 0.36 * len(grid))
@@ -116,6 +119,7 @@ def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
     return figure
 
 
+@styled
 def sweep(table: pd.DataFrame, keys: list[str], sample: bool) -> Figure:
     """A panel for each claim: our figure along the first key, with a line for each of the rest."""
     x, *others = keys
@@ -158,6 +162,7 @@ def sweep(table: pd.DataFrame, keys: list[str], sample: bool) -> Figure:
     return figure
 
 
+@styled
 def timeline(counts: pd.DataFrame, unit: str) -> Figure:
     """A strip for each row of `counts`, whose columns are times. Each strip has its own scale."""
     figure = new_figure(11, 1.2 + 0.5 * len(counts))
@@ -176,6 +181,7 @@ def timeline(counts: pd.DataFrame, unit: str) -> Figure:
     return figure
 
 
+@styled
 def stacked_bars(parts: pd.DataFrame, total: str) -> Figure:
     """A bar for each row, made of one part for each column."""
     figure = new_figure(10, 1.8 + 0.4 * len(parts))

@@ -2,6 +2,7 @@
 
 import io
 from functools import cache
+from typing import Any
 
 import matplotlib
 from cycler import cycler
@@ -13,30 +14,29 @@ COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#5
 MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
 GREY = "#8a8a8a"
 
-
-@cache
-def _use_style() -> None:
-    """Set for the whole process, since matplotlib reads its settings again whenever it draws."""
-    font_manager.fontManager.addfont(str(FONT_PATH))
-    matplotlib.rcParams.update(
-        {
-            "font.family": ["Noto Sans CJK SC", "DejaVu Sans"],
-            "font.size": 12,
-            "text.parse_math": False,
-            "axes.prop_cycle": cycler(color=COLOURS),
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.axisbelow": True,
-            "axes.titlesize": 13,
-            "axes.titlelocation": "left",
-            "grid.color": "#e6e6e6",
-            "legend.frameon": False,
-            "savefig.dpi": 110,
-        }
-    )
+_STYLE: dict[Any, Any] = {
+    "font.family": ["Noto Sans CJK SC", "DejaVu Sans"],
+    "font.size": 12,
+    "text.parse_math": False,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 13,
+    "axes.titlelocation": "left",
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+    "savefig.dpi": 110,
+}
+# Marks a function that makes or draws a figure. A user's own plots keep their own style.
+styled = matplotlib.rc_context(_STYLE)
 
 
 class _Figure(Figure):
+    # matplotlib reads its settings again whenever it draws.
+    draw = styled(Figure.draw)
+    savefig = styled(Figure.savefig)
+
     def _repr_png_(self) -> bytes:
         """Lets a notebook show the figure, which pyplot knows nothing of."""
         picture = io.BytesIO()
@@ -44,10 +44,17 @@ class _Figure(Figure):
         return picture.getvalue()
 
 
+@cache
+def _add_font() -> None:
+    font_manager.fontManager.addfont(str(FONT_PATH))
+
+
+@styled
 def stamp(figure: Figure, text: str) -> None:
+    _add_font()
     figure.supxlabel(text, x=0.99, ha="right", color="#b84f00", size=11)
 
 
 def new_figure(width: float = 9, height: float = 4.5) -> Figure:
-    _use_style()
+    _add_font()
     return _Figure((width, height), layout="constrained", facecolor="white")

@@ -10,7 +10,7 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents
 from lab.data.inputs.tables import Source
 from lab.errors import LabError
-from lab.jobs.pagewise import Row, each_page, frame
+from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.classification.model import Model
 from lab.methods.classification.terms import FIELDS, texts_read
 from lab.methods.extraction import doc_view
@@ -45,7 +45,7 @@ def fields_of(document: Document) -> dict[str, str]:
     } | cells
 
 
-def _row(model: Model, explain: bool, document: Document) -> Row:
+def _row(model: Model, explain: bool, document: Document) -> Record:
     page = fields_of(document)
     if not texts_read(page, model.method, model.fields):
         raise LabError("there is no text to classify")
@@ -66,7 +66,7 @@ def classified(
     columns: Mapping[str, str] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[Row]:
+) -> Iterator[Record]:
     work = partial(_row, model if isinstance(model, Model) else load_model(model), explain)
     shape = Shape(
         ["id", "html", *FIELDS], [["title", "text", "html"]], columns or {}, bare_lines=True

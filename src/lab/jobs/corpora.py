@@ -19,7 +19,7 @@ from lab.data.inputs.values import says_nothing
 from lab.errors import LabError
 from lab.jobs.classify import fields_of
 from lab.jobs.labels import class_folders, classes_of, only_labelled
-from lab.jobs.pagewise import Row, each_page
+from lab.jobs.pagewise import Record, each_page
 from lab.jobs.profiles import markup_of, read_biographies
 from lab.jobs.topics import read_moment
 from lab.jobs.train import read_labelled, require_classes
@@ -49,7 +49,7 @@ def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> 
     return pages.drop(columns=answers.columns, errors="ignore").join(answers, on="id")
 
 
-def _usable(work: Callable[[Document], Row], documents: Iterable[Document]) -> pd.DataFrame:
+def _usable(work: Callable[[Document], Record], documents: Iterable[Document]) -> pd.DataFrame:
     rows = pd.DataFrame(each_page(work, documents, Workers()))
     return rows[rows["error"] == ""].drop(columns="error").reset_index(drop=True)
 
@@ -73,7 +73,7 @@ def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     return pages
 
 
-def _news_row(document: Document) -> Row:
+def _news_row(document: Document) -> Record:
     return fields_of(document) | ({"html": document.html} if document.html else {})
 
 
@@ -110,7 +110,7 @@ def _with_enough(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
     return pages
 
 
-def _expert_row(document: Document) -> Row:
+def _expert_row(document: Document) -> Record:
     return {**document.cells, "html": markup_of(document)}
 
 

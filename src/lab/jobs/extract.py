@@ -7,7 +7,7 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents
 from lab.data.inputs.tables import Source
 from lab.errors import require_choice
-from lab.jobs.pagewise import Row, each_page, frame
+from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.extraction import doc_view, paragraph_text
 from lab.pages.page import Page
 from lab.parallel import Workers
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 COLUMNS = ["id", "url", "type", "title", "text", "keywords", "abstract", "related_links", "error"]
 
 
-def _best(document: Document) -> Row:
+def _best(document: Document) -> Record:
     view = doc_view(Page(document.html), document.url)
     links = [f"{text} <{address}>" for text, address in view.related_links]
     return vars(view) | {"related_links": links}
 
 
-def _paper(document: Document) -> Row:
+def _paper(document: Document) -> Record:
     page = Page(document.html)
     return {"title": page.title, "text": paragraph_text(page)}
 
@@ -35,7 +35,7 @@ def extracted(
     columns: Mapping[str, str] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[Row]:
+) -> Iterator[Record]:
     require_choice("method", method, ("best", "paper"))
     documents = read_documents(pages, Shape(["id", "url", "html"], [["html"]], columns or {}))
     return each_page(_best if method == "best" else _paper, documents, Workers(jobs, scheduler))

@@ -12,10 +12,10 @@ from lab.progress import progress
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, Any]
+Record = dict[str, Any]
 
 
-def _row(work: Callable[[Document], Row], document: Document) -> Row:
+def _row(work: Callable[[Document], Record], document: Document) -> Record:
     try:
         result = {"error": document.error} if document.error else work(document)
     except LabError as error:
@@ -26,8 +26,8 @@ def _row(work: Callable[[Document], Row], document: Document) -> Row:
 
 
 def each_page(
-    work: Callable[[Document], Row], documents: Iterable[Document], workers: Workers
-) -> Iterator[Row]:
+    work: Callable[[Document], Record], documents: Iterable[Document], workers: Workers
+) -> Iterator[Record]:
     """Failures are counted and logged at the end. If every page fails, that is an error."""
     total, failed, examples = 0, 0, []
     for row in progress(workers.map(partial(_row, work), documents, batch=64), "Pages"):
@@ -39,7 +39,7 @@ def each_page(
     report_failures(total, failed, examples)
 
 
-def frame(rows: Iterable[Row], columns: list[str]) -> "pd.DataFrame":
+def frame(rows: Iterable[Record], columns: list[str]) -> "pd.DataFrame":
     import pandas as pd  # the commands stream rows, and start faster without it
 
     return pd.DataFrame(rows, columns=columns)

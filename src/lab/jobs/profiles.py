@@ -10,7 +10,7 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents, read_files
 from lab.data.inputs.tables import Source
 from lab.errors import require_choice
-from lab.jobs.pagewise import Row, each_page, frame
+from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.profiles import FIELDS, Profile, paper_profile, profile
 from lab.pages.page import Page, as_html
 from lab.parallel import Workers
@@ -35,7 +35,7 @@ def markup_of(document: Document) -> str:
     return document.html or as_html(document.cells.get("text", ""))
 
 
-def _row(method: str, document: Document) -> Row:
+def _row(method: str, document: Document) -> Record:
     found = _METHODS[method](Page(markup_of(document)))
     values = {name: field.value for name, field in found.items()}
     return values | {f"{name}_evidence": field.evidence for name, field in found.items()}
@@ -47,7 +47,7 @@ def profiled(
     columns: Mapping[str, str] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[Row]:
+) -> Iterator[Record]:
     require_choice("method", method, _METHODS)
     workers = Workers(jobs, scheduler)
     nobody = 0

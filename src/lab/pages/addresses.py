@@ -14,14 +14,14 @@ _QUERY_MARK = re.compile(r"\?|(?:@|%3[fF])(?=[\w-]+=)")  # wget writes "@" on Wi
 _ADDED_ENDING = re.compile(r"\.html$")  # by wget's --adjust-extension
 _MOST_REDIRECTS = 20
 
-Query = frozenset[tuple[str, str]]
+QueryPairs = frozenset[tuple[str, str]]
 
 
 class Address(NamedTuple):
     """Decoded, and with the host, if there is one, as the path's first folder."""
 
     path: str
-    query: Query = frozenset()
+    query: QueryPairs = frozenset()
     host: str = ""
 
 
@@ -59,7 +59,7 @@ def _host(name: str) -> str:
     return re.sub(r"^www\.|:(80|443)$", "", name.lower().replace("+", ":"))
 
 
-def _query(text: str) -> Query:
+def _query(text: str) -> QueryPairs:
     pairs = (pair.partition("=") for pair in text.replace("+", " ").split("&") if pair)
     return frozenset((unescape(key), unescape(value)) for key, _, value in pairs)
 
@@ -89,7 +89,7 @@ class Addresses:
     ) -> None:
         self.of = {page: address(page) for page in ids}
         self.prefixes, self.root = prefixes, root
-        self._pages: dict[str, dict[Query, str]] = {}
+        self._pages: dict[str, dict[QueryPairs, str]] = {}
         self._keys: dict[str, set[str]] = {}
         self._resolved: dict[tuple[str, str], str | None] = {}
         for page, (path, query, _) in self.of.items():
@@ -116,7 +116,7 @@ class Addresses:
             if prefixes:  # it was served, so /about may have been saved as about.html
                 self._name(_ADDED_ENDING.sub("", path), query, page)
 
-    def _name(self, path: str, query: Query, page: str) -> None:
+    def _name(self, path: str, query: QueryPairs, page: str) -> None:
         path = posixpath.normpath(path)
         self._pages.setdefault(path, {}).setdefault(query, page)
         self._keys.setdefault(path, set()).update(key for key, _ in query)

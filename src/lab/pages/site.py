@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import pandas as pd
 from selectolax.lexbor import LexborNode
@@ -12,6 +13,8 @@ from lab.pages import origin
 from lab.pages.addresses import URL, Addresses
 from lab.pages.outline import Outline, outline
 from lab.pages.page import Page
+
+Derived = TypeVar("Derived")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +33,7 @@ class Site:
     mask: str = ""
     root: str = ""
     redirects: Mapping[str, str] = field(default_factory=dict)
+    _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def saved(
@@ -65,6 +69,12 @@ class Site:
     @cached_property
     def ids(self) -> list[str]:
         return list(self.html)
+
+    def derived(self, function: Callable[["Site"], Derived]) -> Derived:
+        """`function(self)`, worked out once however many folds and ablations ask for it."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        return self._derived[function]
 
     def page(self, page_id: str) -> Page:
         """Parsed anew on each call: a large site's DOMs would not fit in memory together."""

@@ -28,7 +28,7 @@ from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.records import collected, new_run
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
-from lab.workbench.sources import Source
+from lab.workbench.sources import DataChoice
 from lab.workbench.staleness import note_start, stale_cell
 from lab.workbench.studies import Result
 
@@ -44,7 +44,7 @@ class Experiment:
     def __init__(
         self,
         notebook: Notebook,
-        source: Source,
+        source: DataChoice,
         settings: dict[str, Any],
         variables: dict[str, Any],
     ) -> None:
@@ -223,7 +223,9 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     settings = notebook.settings(variables)
     variables.update(settings)
     data = str(variables.get("data", "auto"))
-    source = Source.settled(notebook, data, variables.get("gold", ""), variables.get("columns", ""))
+    source = DataChoice.settled(
+        notebook, data, variables.get("gold", ""), variables.get("columns", "")
+    )
     if data == "real" and not unattended():
         cache.fetch([dataset for dataset in notebook.datasets if not cache.locate(dataset)])
     elif (data, source.kind) == ("auto", "sample"):

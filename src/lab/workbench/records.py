@@ -12,7 +12,7 @@ from typing import Any
 
 from lab.data.runs import Run
 from lab.workbench.notebooks import Notebook
-from lab.workbench.sources import Source
+from lab.workbench.sources import DataChoice
 
 _PACKAGES = (
     "web-mining-lab papermill pandas numpy scipy scikit-learn numba jieba rjieba selectolax "
@@ -39,7 +39,7 @@ def collected(notes: list[str]) -> Iterator[None]:
         log.setLevel(level)
 
 
-def new_run(notebook: Notebook, source: Source, settings: dict[str, Any], folder: Path) -> Run:
+def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], folder: Path) -> Run:
     about = notebook.about
     defaults = {name: parameter.usual for name, parameter in notebook.parameters.items()}
     for claim in about["claims"]:

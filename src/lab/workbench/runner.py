@@ -23,7 +23,7 @@ from lab.parallel import Workers
 from lab.workbench import folders
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.records import new_run
-from lab.workbench.sources import Source, tree_digest
+from lab.workbench.sources import DataChoice, tree_digest
 
 Files = dict[str, bytes]
 
@@ -33,7 +33,7 @@ class Job:
     """One notebook with its settings. It carries the notebook's files, so any worker can run it."""
 
     notebook: Notebook
-    source: Source
+    source: DataChoice
     settings: dict[str, Any]
     files: Files
 
@@ -65,7 +65,7 @@ def plan(
             path.name: path.read_bytes() for path in (book.path, book.path.with_suffix(".toml"))
         }
         jobs.append(
-            Job(book, Source.settled(book, data, gold, columns), book.settings(given), files)
+            Job(book, DataChoice.settled(book, data, gold, columns), book.settings(given), files)
         )
     if not names and jobs[0].source.kind == "own":
         raise LabError(f"Name the notebook that your data is for: {', '.join(notebooks())}.")

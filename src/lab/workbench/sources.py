@@ -32,7 +32,7 @@ def tree_digest(path: Path, pattern: str = "*") -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class DataChoice:
     """`data` is "real", "sample" or a path; `gold` and `columns` go with a path."""
 
     data: str
@@ -40,7 +40,9 @@ class Source:
     columns: str = ""
 
     @classmethod
-    def settled(cls, notebook: Notebook, data: str, gold: str = "", columns: str = "") -> "Source":
+    def settled(
+        cls, notebook: Notebook, data: str, gold: str = "", columns: str = ""
+    ) -> "DataChoice":
         """Checked, and with "auto" decided: the real data if all of it is here, else the sample."""
         if data in ("auto", "real", "sample"):
             if gold or columns:

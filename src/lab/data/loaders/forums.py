@@ -122,6 +122,10 @@ def _sample() -> pd.DataFrame:
 
 
 def sample_threads() -> pd.DataFrame:
+    return _sample().drop(columns=["clicks", "label"])
+
+
+def sample_hashtags() -> pd.DataFrame:
     return _sample().drop(columns="clicks")
 
 

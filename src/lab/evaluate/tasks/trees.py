@@ -1,7 +1,7 @@
 """A method maps a `Site` to a dict from page to parent. Each site is one unit."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, TypeAlias
 
@@ -35,11 +35,12 @@ class Trees:
     """`pages` is as `lab.load("sites")` gives it. Methods see the sites with the gold masked.
 
     An estimator is fitted anew for each value of the column `leave_out`, "site" or "generator",
-    on the sites that have another.
+    on the sites that have another. `parsed` may give the same pages' sites, ready made.
     """
 
     pages: pd.DataFrame
     leave_out: str = "site"
+    parsed: dict[str, Site] | None = None
 
     metrics: ClassVar = {
         "parent_accuracy": mean_of("correct", by_unit=True),
@@ -48,7 +49,7 @@ class Trees:
 
     @cached_property
     def sites(self) -> dict[str, Site]:
-        return {
+        return self.parsed or {
             name: Site(
                 dict(zip(pages["id"], pages["html"], strict=True)),
                 **pages.filter(["home", "prefixes", "mask", "root", "redirects"]).iloc[0],
@@ -65,9 +66,7 @@ class Trees:
 
     def leaving_out(self, column: str) -> "Trees":
         """The same task with other folds. It shares the sites, so none is parsed again."""
-        task = replace(self, leave_out=column)
-        vars(task)["sites"] = self.sites
-        return task
+        return Trees(self.pages, column, self.sites)
 
     def fit(self, estimator: BaseEstimator, names: Iterable[str] | None = None) -> Any:
         """A copy of the estimator, fitted on the named sites or on all."""

@@ -9,7 +9,7 @@ from lab.methods.classification import terms
 from lab.text.normalise import canonical
 from lab.text.segment import Words
 
-Page = Mapping[str, str]
+Fields = Mapping[str, str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +46,7 @@ class Model:
             self.terms[rows.clip(max=len(self.terms) - 1)] == found, rows, len(self.terms)
         )
 
-    def _vector(self, page: Page) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _vector(self, page: Fields) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The page's rows, their counts and their values."""
         found = terms.page_terms(page, self.method, self.fields)
         rows, counts = np.unique(self._rows(found), return_counts=True)
@@ -55,7 +55,7 @@ class Model:
         values = (1 + np.log(counts)) * self.idf[rows]
         return rows, counts, values / (np.linalg.norm(values) or 1)
 
-    def scores(self, page: Page) -> np.ndarray:
+    def scores(self, page: Fields) -> np.ndarray:
         """One for each class, from 0 to 1. Higher is surer, but they are not calibrated."""
         rows, _, values = self._vector(page)
         sums = values @ self.weights[rows] + self.bias
@@ -65,7 +65,7 @@ class Model:
         shares = np.exp(sums - sums.max())
         return shares / shares.sum()
 
-    def pulls(self, page: Page) -> dict[str, np.ndarray]:
+    def pulls(self, page: Fields) -> dict[str, np.ndarray]:
         """How far each of the page's words moves each class, against the classes' mean."""
         rows, counts, values = self._vector(page)
         weights = self.weights[rows].astype(float)
@@ -81,7 +81,7 @@ class Model:
                 pulls[word] = pulls.get(word, 0) + each[at].sum(axis=0)
         return pulls
 
-    def deciding_words(self, page: Page, label: str, top: int = 5) -> list[str]:
+    def deciding_words(self, page: Fields, label: str, top: int = 5) -> list[str]:
         """The words that pull hardest towards `label`."""
         towards = {word: pull[self.classes.index(label)] for word, pull in self.pulls(page).items()}
         return [word for word in sorted(towards, key=lambda w: -towards[w]) if towards[word] > 0][

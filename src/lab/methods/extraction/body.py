@@ -1,6 +1,6 @@
 """Stage 4: from each block's probability to the body."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,13 +21,17 @@ class TextBlock:
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """All that the model reads of a page. `features` is None if the page has no text."""
+    """All that the model reads of a page. `features` is None if the page has no text.
+
+    Learning keeps in `examples` what it makes of the page, for the next fold.
+    """
 
     layout: Layout
     headline: str
     description: str
     forum: bool
     features: Features | None
+    examples: dict[tuple[str, int], list[tuple[Features, np.ndarray]]] = field(default_factory=dict)
 
     @property
     def texts(self) -> list[str]:

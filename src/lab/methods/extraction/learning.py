@@ -6,10 +6,8 @@ from dataclasses import replace
 from itertools import repeat
 from random import Random
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.optimize import minimize
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
@@ -19,6 +17,7 @@ from lab.methods.extraction.body import Measured, measure
 from lab.methods.extraction.features import Features, stacked
 from lab.methods.extraction.model import BlockModel, judged
 from lab.methods.extraction.variations import Lesson, fits, varied
+from lab.methods.logit import fit_logit, log_softmax
 from lab.pages.page import Page
 from lab.text.normalise import unspaced
 
@@ -42,12 +41,11 @@ def in_gold(texts: list[str], gold: str) -> np.ndarray:
 
 
 Example = tuple[Features, np.ndarray]
-_KNOWN: WeakKeyDictionary[Measured, dict[tuple[str, int], list[Example]]] = WeakKeyDictionary()
 
 
 def _examples(page: Measured, gold: str, variations: int) -> list[Example]:
     """The page and its variations, each with its labels. Folds share them."""
-    known = _KNOWN.setdefault(page, {})
+    known = page.examples
     if (gold, variations) not in known:
         found = known[gold, variations] = []
         if page.features and (body := in_gold(page.texts, gold)).any():
@@ -65,21 +63,9 @@ def _examples(page: Measured, gold: str, variations: int) -> list[Example]:
 def _fit_container(examples: list[Example], c: float) -> np.ndarray:
     """Softmax regression over each page's boxes, towards those that give the best F1."""
     table = np.hstack([features.box_table for features, _ in examples])
-    sizes = [len(features.candidates) for features, _ in examples]
-    firsts = np.cumsum([0, *sizes[:-1]])
-
-    def log_softmax(scores: np.ndarray) -> np.ndarray:
-        return scores - np.repeat(np.logaddexp.reduceat(scores, firsts), sizes)
-
+    sizes = np.array([len(features.candidates) for features, _ in examples])
     fit = np.concatenate([fits(features, body)[features.candidates] for features, body in examples])
-    wanted = np.exp(log_softmax(fit / NEAR_FIT))
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(weights @ table)
-        slope = table @ (np.exp(logs) - wanted) + weights / c
-        return weights @ weights / (2 * c) - wanted @ logs, slope
-
-    return minimize(loss, np.zeros(len(table)), jac=True, method="L-BFGS-B").x
+    return fit_logit(table.T, sizes, np.exp(log_softmax(fit / NEAR_FIT, sizes)), 1 / c)
 
 
 class BodyExtractor(BaseEstimator):

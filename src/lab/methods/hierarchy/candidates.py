@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,17 +21,7 @@ class Candidates:
     declared: list[tuple[str, str]]
 
 
-_KNOWN: WeakKeyDictionary[Site, Candidates] = WeakKeyDictionary()
-
-
 def candidates(site: Site) -> Candidates:
-    """Worked out once a site, however many folds and ablations use it."""
-    if site not in _KNOWN:
-        _KNOWN[site] = _gather(site)
-    return _KNOWN[site]
-
-
-def _gather(site: Site) -> Candidates:
     survey = Survey(site)
     found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
     for name, cue in CUES.items():

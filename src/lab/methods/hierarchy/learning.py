@@ -5,14 +5,14 @@ from itertools import compress
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 
 from lab.errors import LabError, require_choice
 from lab.methods.hierarchy.candidates import Candidates
 from lab.methods.hierarchy.cues import CUES
-from lab.methods.hierarchy.ranker import ALL_CUES, log_softmax, rank_parents, usable
+from lab.methods.hierarchy.ranker import ALL_CUES, rank_parents, usable
+from lab.methods.logit import fit_logit
 from lab.pages.site import Site
 
 
@@ -45,15 +45,8 @@ class ParentRanker(BaseEstimator):
         luck = np.random.default_rng(0).random((len(sizes), len(CUES))) >= self.dropout
         for cue, shown in zip(CUES, luck.T, strict=True):
             x[np.ix_(~shown.repeat(sizes), cue_of == cue)] = 0
-        x, starts, weight = csr_array(x, dtype=float), sizes.cumsum() - sizes, weight / weight.sum()
-        row_weight = weight.repeat(sizes)
-
-        def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
-            log_p = log_softmax(x @ w, starts, sizes)
-            slope = x.T @ (row_weight * (np.exp(log_p) - right))
-            return self.penalty * w @ w / 2 - weight @ log_p[right], self.penalty * w + slope
-
-        best = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", tol=1e-9).x
+        wanted = (weight / weight.sum()).repeat(sizes) * right
+        best = fit_logit(csr_array(x, dtype=float), sizes, wanted, self.penalty, 1e-9)
         # Rounded, so that another machine's arithmetic gives the same model.
         self.weights_ = dict(zip(names, best.round(2).tolist(), strict=True))
         return self

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from lab.errors import require_choice
 from lab.pages.site import Site
 
-Link = tuple[str, str]
+Edge = tuple[str, str]
 
 # The paper does not say how URLs are clustered. Pages with equal keys form a cluster.
 CLUSTERINGS: dict[str, Callable[[str], str]] = {
@@ -28,14 +28,14 @@ class Round:
     parent: str
     children: dict[str, list[str]]  # for each member of the seeds' clusters
     shared: list[str]
-    deleted: list[Link]
+    deleted: list[Edge]
 
 
 @dataclass(frozen=True)
 class Reduction:
     parents: dict[str, list[str]]  # oldest first
     rounds: list[Round]
-    remaining: list[Link]  # not empty if the method stalled
+    remaining: list[Edge]  # not empty if the method stalled
 
 
 def reduce_links(
@@ -132,10 +132,10 @@ class _Graph:
     def ordered(self, pages: Iterable[str]) -> list[str]:
         return sorted(pages, key=self.position.__getitem__)
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[Edge]:
         return [(s, t) for s, targets in self.targets.items() for t in self.ordered(targets)]
 
-    def delete(self, links: list[Link]) -> list[Link]:
+    def delete(self, links: list[Edge]) -> list[Edge]:
         """Delete the links and their reverses; return those that existed."""
         deleted = []
         for link in links:

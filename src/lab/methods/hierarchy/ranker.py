@@ -9,6 +9,7 @@ import numpy as np
 
 from lab.methods.hierarchy.candidates import Candidates, candidates
 from lab.methods.hierarchy.cues import CUES
+from lab.methods.logit import log_softmax
 from lab.pages.site import Site
 from lab.paths import MODELS
 
@@ -24,10 +25,8 @@ def rank_parents(
     scores = np.zeros(len(table.pairs))
     for name, column in sorted(table.features.items()):
         scores += weights.get(name, 0) * column
-    _, starts, sizes = np.unique(
-        [child for child, _ in table.pairs], return_index=True, return_counts=True
-    )
-    likeliest = np.argsort(-log_softmax(scores, starts, sizes).round(6), kind="stable")
+    _, sizes = np.unique([child for child, _ in table.pairs], return_counts=True)
+    likeliest = np.argsort(-log_softmax(scores, sizes).round(6), kind="stable")
     declared = table.declared if "breadcrumbs" in cues else []
     ranked = (table.pairs[row] for row in likeliest)
     parents = _grow(chain(table.first.items(), declared, ranked), site.home)
@@ -36,7 +35,7 @@ def rank_parents(
 
 def usable(site: Site, cues: Sequence[str]) -> Candidates:
     """Without the other cues' features, and the candidates that only they proposed."""
-    table = candidates(site)
+    table = site.derived(candidates)
     features = {
         name: column
         for name, column in table.features.items()
@@ -46,10 +45,6 @@ def usable(site: Site, cues: Sequence[str]) -> Candidates:
     keep = np.any([features["page: home"], *proposed], axis=0)
     features = {name: column[keep] for name, column in features.items()}
     return Candidates(list(compress(table.pairs, keep)), features, table.first, table.declared)
-
-
-def log_softmax(scores: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    return scores - np.log(np.add.reduceat(np.exp(scores), starts)).repeat(sizes)
 
 
 def _grow(edges: Iterable[tuple[str, str]], home: str) -> dict[str, str]:
