@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
 from sklearn.model_selection import GridSearchCV
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import lab
 from lab.methods.keyword_weights import (
@@ -80,11 +79,6 @@ def test_partial_fit_refuses_missing_classes():
         KeywordWeights().partial_fit([[1]], ["a"])
     with pytest.raises(lab.LabError, match="not among the classes"):
         KeywordWeights().partial_fit([[1]], ["c"], classes=["a", "b"])
-
-
-@parametrize_with_checks([KeywordWeights(shuffle=False)])
-def test_it_is_a_scikit_learn_estimator(estimator, check):
-    check(estimator)
 
 
 def test_equation_6_weights_each_field():

@@ -32,7 +32,6 @@ _LATEX |= {
     lookup(f"greek small letter {name.replace('mbd', 'md')}"): rf"$\{name}$"
     for name in _GREEK.split()
 }
-_LOWER_IS_BETTER = ("drift", "wrong", "missing")
 
 
 def latex_text(text: str) -> str:
@@ -46,7 +45,7 @@ def to_latex(table: pd.DataFrame) -> str:
     cells = tables.readable(table.drop(columns=["p", "p_holm"], errors="ignore")).map(latex_text)
     if "low" in table and (at := table.columns.get_loc("low")):
         score = table.columns[at - 1]
-        signed = table[score] * (-1 if score in _LOWER_IS_BETTER else 1)
+        signed = table[score] * (1 if table.attrs.get("higher_is_better", True) else -1)
         # Columns before the method's name, such as the data set, divide the table into groups.
         groups = list(table.columns[: table.columns.get_loc("method")]) if "method" in table else []
         tops = (

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-
-def ratio(totals: np.ndarray) -> np.ndarray:
-    """The first total over the second; NaN where the second is zero."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return totals[..., 0] / totals[..., 1]
+from lab.evaluate import statistics
+from lab.evaluate.statistics import ratio
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,25 @@ class Metric:
 
     def score(self, totals: np.ndarray) -> np.ndarray:
         return ratio(totals) if self.by_unit else self.combine(totals)
+
+    def point(self, items: pd.DataFrame) -> float:
+        return float(self.score(self.unit_tallies(items).sum(axis=0)))
+
+    def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
+        return statistics.share_interval(self.unit_tallies(items), self.score, seed)
+
+    def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
+        ours, theirs = self.unit_tallies(items), self.unit_tallies(base)
+        gains = (self.score(ours) - self.score(theirs)) * (1 if self.higher_is_better else -1)
+        low, high = statistics.paired_interval(ours, theirs, self.score, seed)
+        return {
+            "difference": self.point(items) - self.point(base),
+            "difference_low": low,
+            "difference_high": high,
+            "p": statistics.paired_p(ours, theirs, self.score, seed),
+            "wins": int((gains > 1e-12).sum()),
+            "losses": int((gains < -1e-12).sum()),
+        }
 
 
 def mean_of(column: str, by_unit: bool = False, higher_is_better: bool = True) -> Metric:

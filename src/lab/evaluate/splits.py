@@ -1,7 +1,11 @@
 """Seeded splits that keep each `group` of near-duplicates on one side."""
 
+import warnings
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import check_cv
 
 from lab.errors import LabError, require_choice
 
@@ -50,6 +54,14 @@ def folds(pages: pd.DataFrame, count: int = 5, seed: int = 0) -> list[Split]:
         fold[rows] = np.lexsort((filled.sum(axis=0), filled[labels[rows[0]]]))[0]
         np.add.at(filled, (labels[rows], fold[rows]), 1)
     return [(np.flatnonzero(fold != i), np.flatnonzero(fold == i)) for i in np.unique(fold)]
+
+
+def by_splitter(cv: Any, rows: pd.DataFrame, truths: pd.Series, groups: np.ndarray) -> list[Split]:
+    """`cv` is as in scikit-learn. A group that is tested is never also trained on."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        parts = list(check_cv(cv, truths, classifier=True).split(rows, truths, groups))
+    return [(np.asarray(a)[~np.isin(groups[a], groups[b])], np.asarray(b)) for a, b in parts]
 
 
 def thinned(splits: list[Split], size: int, seed: int = 0) -> list[Split]:

@@ -6,11 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from lab.evaluate.metrics import ratio
-
 RESAMPLES = 4000
 ALPHA = 0.05
 Score = Callable[[np.ndarray], np.ndarray]
+
+
+def ratio(totals: np.ndarray) -> np.ndarray:
+    """The first total over the second; NaN where the second is zero."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return totals[..., 0] / totals[..., 1]
 
 
 def _distinct(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -19,14 +23,18 @@ def _distinct(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def interval(tallies: np.ndarray, score: Score, seed: int = 0) -> tuple[float, float]:
-    """A 95% percentile bootstrap interval, widened for small samples (Hesterberg's expansion)."""
+    """A 95% percentile bootstrap interval."""
     units = len(tallies)
     if units < 2:
         return np.nan, np.nan
     rows, counts = _distinct(tallies)
     draws = np.random.default_rng(seed).multinomial(units, counts / units, RESAMPLES)
-    scores = score(draws.astype(float) @ rows)
-    if np.isnan(scores).all():
+    return percentiles(score(draws.astype(float) @ rows), units)
+
+
+def percentiles(scores: np.ndarray, units: int) -> tuple[float, float]:
+    """The bounds of resampled scores, widened for small samples (Hesterberg's expansion)."""
+    if units < 2 or np.isnan(scores).all():
         return np.nan, np.nan
     tail = stats.norm.cdf(np.sqrt(units / (units - 1)) * stats.t.ppf(ALPHA / 2, units - 1))
     low, high = np.nanquantile(scores, [tail, 1 - tail])
@@ -62,14 +70,16 @@ def paired_interval(
 def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float:
     """Two-sided randomisation test: if the methods are equal, a unit's results can be swapped."""
     total_a, total_b = a.sum(axis=0), b.sum(axis=0)
-    observed = abs(score(total_a) - score(total_b))
-    if np.isnan(observed):
-        return np.nan
     gaps, counts = _distinct(b - a)
     swaps = np.random.default_rng(seed).binomial(counts, 0.5, (RESAMPLES, len(counts)))
     moved = swaps.astype(float) @ gaps
-    shuffled = abs(score(total_a + moved) - score(total_b - moved))
-    return float((1 + (~(shuffled < observed - 1e-9)).sum()) / (1 + RESAMPLES))
+    observed = float(score(total_a) - score(total_b))
+    return p_value(observed, score(total_a + moved) - score(total_b - moved))
+
+
+def p_value(observed: float, shuffled: np.ndarray) -> float:
+    as_far = ~(abs(shuffled) < abs(observed) - 1e-9)
+    return np.nan if np.isnan(observed) else float((1 + as_far.sum()) / (1 + len(shuffled)))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

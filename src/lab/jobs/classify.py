@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lab.data import model_files
 from lab.data.inputs.columns import Shape
@@ -75,7 +75,13 @@ def classified(
 
 
 def classify(
-    model: Model | str | Path, pages: Source, explain: bool = False, **options: Any
+    model: Model | str | Path,
+    pages: Source,
+    explain: bool = False,
+    *,
+    columns: Mapping[str, str] | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> "pd.DataFrame":
     """One row a page. With `explain`, `words` holds the words that decided its label."""
-    return frame(classified(model, pages, explain, **options), columns_for(explain))
+    return frame(classified(model, pages, explain, columns, jobs, scheduler), columns_for(explain))

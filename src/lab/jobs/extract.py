@@ -1,7 +1,7 @@
 """`lab extract`: each page's DocView record."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents
@@ -41,6 +41,13 @@ def extracted(
     return each_page(_best if method == "best" else _paper, documents, Workers(jobs, scheduler))
 
 
-def extract(pages: Source, **options: Any) -> "pd.DataFrame":
-    """One row a page. Options: `method` ("best" or "paper"), `columns`, `jobs`, `scheduler`."""
-    return frame(extracted(pages, **options), COLUMNS)
+def extract(
+    pages: Source,
+    *,
+    method: str = "best",
+    columns: Mapping[str, str] | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> "pd.DataFrame":
+    """One row a page. `method` is "best" or "paper"; `columns` maps our names to your headings."""
+    return frame(extracted(pages, method, columns, jobs, scheduler), COLUMNS)

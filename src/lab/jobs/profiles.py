@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents, read_files
@@ -58,6 +58,13 @@ def profiled(
         log.warning("Pages about nobody, or about several people, and so left empty: %d.", nobody)
 
 
-def profiles(pages: Source, **options: Any) -> "pd.DataFrame":
+def profiles(
+    pages: Source,
+    *,
+    method: str = "best",
+    columns: Mapping[str, str] | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> "pd.DataFrame":
     """One row a page; a page about nobody has empty fields. Options are as for `lab.extract`."""
-    return frame(profiled(pages, **options), COLUMNS)
+    return frame(profiled(pages, method, columns, jobs, scheduler), COLUMNS)

@@ -11,8 +11,9 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import read_documents
 from lab.data.inputs.tables import Source, is_table, name_of
 from lab.errors import LabError, require_choice
-from lab.evaluate.comparison import compare
+from lab.evaluate.comparison import Comparison
 from lab.evaluate.tasks.classification import Classification
+from lab.evaluate.trials import Variant, run_trials
 from lab.files import require_replaceable
 from lab.jobs.classify import fields_of
 from lab.jobs.labels import class_folders, only_labelled
@@ -86,7 +87,9 @@ def train(
         and len(task.pages)
         and all(task.pages["label"][rows].nunique() > 1 for rows, _ in task.splits)
     ):
-        result = compare({method: TextClassifier(method)}, task, reuse=True)
+        variants = [Variant(method, TextClassifier(method))]
+        items, seconds = run_trials(variants, task, [None], True, Workers())
+        result = Comparison(items, task.metrics, seconds)
         score = result.table(also=("macro_recall",)).assign(
             pages=len(task.pages), folds=len(task.splits)
         )

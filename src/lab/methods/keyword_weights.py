@@ -16,10 +16,19 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from lab.errors import LabError, require_choice
+from lab.methods.tags import OnCounts
 from lab.text.compiled import compiled
 from lab.text.counting import count_words
-from lab.text.dictionary import dictionary
+from lab.text.dictionary import DICTIONARIES, dictionary
 
+__all__ = [
+    "DICTIONARIES",
+    "UPDATES",
+    "KeywordCounts",
+    "KeywordWeights",
+    "keyword_classifier",
+    "strongest_keywords",
+]
 UPDATES = ("always", "mistakes", "frequency")
 
 
@@ -29,8 +38,6 @@ class KeywordCounts(TransformerMixin, BaseEstimator):
     Takes a DataFrame with any of those columns, or plain texts. The output has a column for each
     dictionary word, so there is nothing to fit. Without `frequencies`, f(w) is 0 or 1.
     """
-
-    reads_fields = True
 
     def __init__(
         self,
@@ -114,7 +121,7 @@ def _train(
                     n[words[i]] = n[words[i]] / after * before
 
 
-class KeywordWeights(ClassifierMixin, BaseEstimator):
+class KeywordWeights(OnCounts, ClassifierMixin, BaseEstimator):
     """The online learner, on a matrix of keyword frequencies with shape (pages, words).
 
     A page of the class multiplies its keywords' negative weights by `beta`; with `other_classes`,
@@ -197,21 +204,27 @@ class KeywordWeights(ClassifierMixin, BaseEstimator):
         best = self.class_scores(X).argmax(axis=1)
         return self.classes_[best]
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        tags.classifier_tags.poor_score = True  # on the blobs of scikit-learn's checks
-        return tags
 
-
-def keyword_classifier(**settings: Any) -> Pipeline:
-    """The paper's whole classifier; each setting goes to the step that has it."""
-    steps: dict[str, BaseEstimator] = {"counts": KeywordCounts(), "learner": KeywordWeights()}
-    owners = {name: step for step in steps.values() for name in step.get_params()}
-    for name, value in settings.items():
-        require_choice("setting", name, owners)
-        owners[name].set_params(**{name: value})
-    return Pipeline(list(steps.items()))
+def keyword_classifier(
+    *,
+    beta: float = 0.5,
+    theta: float = 0.5,
+    other_classes: bool = True,
+    update: str = "always",
+    shuffle: bool = True,
+    random_state: int | None = 0,
+    dictionary: str = "paper",
+    frequencies: bool = True,
+    a: float = 1.0,
+    b: float = 1.0,
+    c: float = 1.0,
+    d: float = 1.0,
+    segmenter: str = "compiled",
+) -> Pipeline:
+    """The paper's whole classifier: `KeywordCounts`, then `KeywordWeights`."""
+    counts = KeywordCounts(dictionary, frequencies, a, b, c, d, segmenter)
+    learner = KeywordWeights(beta, theta, other_classes, update, shuffle, random_state)
+    return Pipeline([("counts", counts), ("learner", learner)])
 
 
 def strongest_keywords(model: Pipeline, top: int = 10) -> pd.DataFrame:

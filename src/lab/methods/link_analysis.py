@@ -88,13 +88,13 @@ def hits(links: Any, tolerance: float = 1e-10) -> np.ndarray:
 
 def arc(links: Any, topic_words: Any, tolerance: float = 1e-10) -> np.ndarray:
     """HITS, with each link weighing 1 plus the number of topic words in and around its text."""
-    links = sparse.csr_array(links)
+    links = sparse.csr_array(links, dtype=float)
     return hits(links + links.multiply(topic_words), tolerance)
 
 
 def average(links: Any, similarity: np.ndarray) -> np.ndarray:
     """Equation 2.8: the mean similarity to the query of the pages that link in."""
-    inward = sparse.csr_array(links).sign().T
+    inward = sparse.csr_array(links, dtype=float).sign().T
     return inward @ similarity / np.maximum(inward.sum(axis=1), 1)
 
 

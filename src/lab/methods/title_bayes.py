@@ -9,9 +9,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectorMixin, chi2
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from lab.errors import require_choice
+from lab.methods.tags import OnCounts
 from lab.text.segment import Words
 
 
@@ -42,7 +44,7 @@ SELECTIONS = {
 }
 
 
-class FeatureWords(SelectorMixin, BaseEstimator):
+class FeatureWords(OnCounts, SelectorMixin, BaseEstimator):
     """Keep the `features` words that score highest under `selection`; "none" keeps all."""
 
     def __init__(self, selection: str = "maxent", features: int = 10_000) -> None:
@@ -52,16 +54,18 @@ class FeatureWords(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         require_choice("feature selection", self.selection, SELECTIONS)
         X, y = validate_data(self, X, y, accept_sparse="csr")
+        check_non_negative(X, "FeatureWords")
         self.scores_ = SELECTIONS[self.selection](X, y)
         return self
 
     def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
         # Rounded, so that ties go to the earlier word on every machine, not to rounding noise.
         ranks = np.argsort(np.argsort(-self.scores_.round(9), kind="stable"))
         return (ranks < self.features) | (self.selection == "none")
 
 
-class TitleBayes(ClassifierMixin, BaseEstimator):
+class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
     """Multinomial naive Bayes with P(w|C) = (1 + count of w in C) / (|V| + words in C).
 
     The paper's |V| is the size of the "class" vocabulary; textbooks use the "whole" one.
@@ -74,6 +78,8 @@ class TitleBayes(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         require_choice("vocabulary", self.vocabulary, ("class", "whole"))
         X, y = validate_data(self, X, y, accept_sparse="csr")
+        check_classification_targets(y)
+        check_non_negative(X, "TitleBayes")
         self.classes_, sizes = np.unique(y, return_counts=True)
         counts = _class_counts(X, y)
         # A class with no feature word at all still needs a denominator.

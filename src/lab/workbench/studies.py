@@ -1,115 +1,101 @@
-"""Comparisons and ablations as a researcher holds them: to show, plot, export, save and load."""
+"""`lab.compare` and `lab.ablate`: run methods on one task, and tell differences from noise."""
 
-import io
-import json
-from collections.abc import Callable
-from dataclasses import fields
-from functools import wraps
-from pathlib import Path
-from typing import Any, ParamSpec, Self
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeAlias
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from lab.display import plots, tables
-from lab.display.export import export
-from lab.errors import LabError
-from lab.evaluate import ablation, comparison, tasks
-from lab.files import whole_file
+from lab.errors import LabError, require_choice
+from lab.evaluate import ablation
+from lab.evaluate.scorers import ScoreFunction
+from lab.evaluate.tasks import Task, as_task
+from lab.evaluate.trials import Variant, run_trials
+from lab.parallel import Workers
+from lab.workbench.results import Result, metrics_of
 
-FORMAT = "lab-result"
-VERSION = 1
-Arguments = ParamSpec("Arguments")
-
-
-class Result(comparison.Comparison):
-    """What `lab.compare` and `lab.ablate` give."""
-
-    def _summary(self) -> pd.DataFrame:
-        return self.table(also=("seconds",) if self.settings is None else ())
-
-    def __repr__(self) -> str:
-        return tables.readable(self._summary()).to_string(index=False)
-
-    def _repr_html_(self) -> str:
-        return tables.to_html(self._summary())
-
-    def plot(self, metric: str | None = None, **choices: Any) -> Figure:
-        """The plot that fits: scores for a comparison; a curve, heat map or forest for an ablation.
-
-        `choices` are as for `table`.
-        """
-        metric = metric or next(iter(self.metrics))
-        table = self.table(metric, **choices)
-        if self.settings is None:
-            return plots.intervals(table, metric, choices.get("by"))
-        keys = list(self.settings)
-        numeric = [
-            key for key in keys if table[key].dtype.kind in "if" and table[key].nunique() > 2
-        ]
-        if len(keys) <= 2 and len(numeric) == 1:
-            lines = next((key for key in keys if key not in numeric), None)
-            x = table[numeric[0]]
-            spread = x.min() > 0 and x.max() / x.min() >= 10
-            ordered = table.sort_values(numeric, kind="stable")
-            return plots.curves(
-                ordered, numeric[0], metric, lines, choices.get("by"), "x" * bool(spread)
-            )
-        if len(keys) == 2 and keys != ["setting", "value"] and "by" not in choices:
-            grid = table.pivot_table(metric, keys[0], keys[1], sort=False)
-            return plots.heat_map(grid, keys[1], keys[0])
-        named = table.assign(method=list(self.seconds) * (len(table) // len(self.seconds)))
-        return plots.intervals(
-            named.dropna(subset="difference"), "difference", choices.get("by"), of=metric
-        )
-
-    def export(self, path: str | Path, metric: str | None = None) -> None:
-        """The table or the plot, whichever the file's extension is for."""
-        picture = Path(path).suffix.lower() in (".png", ".svg", ".pdf")
-        export(self.plot(metric) if picture else self.table(metric), path)
-
-    def save(self, path: str | Path) -> None:
-        """As JSON with every prediction, so that `Result.load` can make any table again."""
-        plain = {name: getattr(self, name) for name in ("task", "seconds", "baseline", "seed")}
-        frames = {
-            name: json.loads(frame.to_json(orient="table", double_precision=15))
-            for name in ("predictions", "settings")
-            if (frame := getattr(self, name)) is not None
-        }
-        record = {"format": FORMAT, "version": VERSION} | plain | frames
-        with whole_file(Path(path)) as scratch:
-            scratch.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
-
-    @classmethod
-    def load(cls, path: str | Path, task: tasks.Task | None = None) -> Self:
-        """Pass the `task` only if it is one of your own, whose metrics the file cannot hold."""
-        try:
-            record = json.loads(Path(path).read_bytes())
-            if (record.pop("format"), version := record.pop("version")) != (FORMAT, VERSION):
-                raise LabError(
-                    f"{path} is not a result of format version {VERSION}, but {version}."
-                )
-            if task is None and record["task"] not in tasks.__all__:
-                raise LabError(f"{path} is from your own task, {record['task']}; pass it as task=.")
-            for name in record.keys() & {"predictions", "settings"}:
-                record[name] = pd.read_json(io.StringIO(json.dumps(record[name])), orient="table")
-            return cls(metrics=(task or getattr(tasks, record["task"])).metrics, **record)
-        except LabError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise LabError(f"{path} is damaged, or is not a result that lab saved.") from error
+Data: TypeAlias = Task | pd.DataFrame | str
+Seeds = int | Iterable[int] | None
 
 
-def _giving_result(
-    function: Callable[Arguments, comparison.Comparison],
-) -> Callable[Arguments, Result]:
-    @wraps(function)
-    def wrapper(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        found = function(*arguments, **options)
-        return Result(**{field.name: getattr(found, field.name) for field in fields(found)})
+def _task(data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any) -> Any:
+    has_gold = metric and isinstance(data, pd.DataFrame) and "gold" in data
+    task: Any = as_task(data, seed, gold or ("gold" if has_gold else None))
+    if not (task.metrics or metric):
+        raise LabError("Say how to score the answers, as in metric=accuracy_score.")
+    if cv is not None and not hasattr(task, "cv"):
+        raise LabError(f"The task {type(task).__name__} chooses its own splits, and takes no cv.")
+    # Splits from a generator must serve every method.
+    return task if cv is None else replace(task, cv=list(cv) if isinstance(cv, Iterator) else cv)
 
-    return wrapper
+
+def _seeds(seeds: Seeds, first: int) -> list[int | None]:
+    if seeds is None:
+        return [None]
+    return list(map(int, seeds if isinstance(seeds, Iterable) else range(first, first + seeds)))
 
 
-compare = _giving_result(comparison.compare)
-ablate = _giving_result(ablation.ablate)
+def compare(
+    methods: Mapping[Any, Any],
+    data: Data,
+    baseline: str | None = None,
+    *,
+    metric: ScoreFunction | None = None,
+    higher_is_better: bool | None = None,
+    gold: str | None = None,
+    cv: Any = None,
+    seeds: Seeds = None,
+    seed: int = 0,
+    reuse: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Result:
+    """Run each method on `data`: a data set's name, a DataFrame, or a task.
+
+    The `baseline` is the first method unless another is named. `metric` is a function of an array
+    of truths and one of answers; with it, any table will do whose `gold` column has the truths.
+    Higher is better unless its name ends in "error" or "loss". `cv` is as in scikit-learn.
+
+    Each of `seeds`, a count or a list, draws the splits and seeds the methods anew. With `reuse`,
+    each text is parsed and segmented once for all methods and later calls. That is faster, but the
+    first method to need a text pays for it, so the times no longer compare.
+    """
+    variants = [Variant(str(name), method) for name, method in methods.items()]
+    names = [variant.name for variant in variants]
+    require_choice("baseline", baseline, [*names, None])
+    task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)
+    items, seconds = run_trials(variants, task, _seeds(seeds, seed), reuse, workers)
+    metrics = metrics_of(task, items, metric, higher_is_better)
+    baseline = baseline or (names[0] if len(names) > 1 else None)
+    return Result(items, metrics, seconds, baseline, seed, type(task).__name__)
+
+
+def ablate(
+    method: Any,
+    data: Data,
+    settings: Mapping[str, Any],
+    *,
+    design: str = "one at a time",
+    metric: ScoreFunction | None = None,
+    higher_is_better: bool | None = None,
+    gold: str | None = None,
+    cv: Any = None,
+    seeds: Seeds = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Result:
+    """Run `method`, an estimator or a function with keywords, under each of the `settings`.
+
+    Each setting has one value, several, or a dict from label to value. "one at a time" changes one
+    setting of the method as given, which is the baseline. "grid" tries every combination, against
+    the one that equals the method as given, else the first; there `method` may be a dict of them.
+
+    The other options are as for `compare`. An item's results under all seeds stay in one unit, so
+    more seeds steady the figures without pretending to be more data.
+    """
+    task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)
+    variants, table, baseline = ablation.design(method, task, settings, design)
+    items, seconds = run_trials(variants, task, _seeds(seeds, seed), True, workers)
+    metrics = metrics_of(task, items, metric, higher_is_better)
+    return Result(items, metrics, seconds, baseline, seed, type(task).__name__, table)

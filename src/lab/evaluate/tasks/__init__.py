@@ -7,16 +7,36 @@ import pandas as pd
 
 from lab.data.loading import load
 from lab.errors import LabError
-from lab.evaluate.metrics import Metric
-from lab.evaluate.tasks.classification import Classification
+from lab.evaluate.duplicates import distinct
+from lab.evaluate.metrics import Metric, mean_of
+from lab.evaluate.splits import per_class
+from lab.evaluate.tasks.answers import Answers
+from lab.evaluate.tasks.classification import Classification, confusion
 from lab.evaluate.tasks.clustering import Clustering
+from lab.evaluate.tasks.estimators import whole_text
 from lab.evaluate.tasks.extraction import Extraction
 from lab.evaluate.tasks.profiles import Profiles
 from lab.evaluate.tasks.ranking import Ranking
 from lab.evaluate.tasks.search import Search
 from lab.evaluate.tasks.trees import Trees
 
-__all__ = ["Classification", "Clustering", "Extraction", "Profiles", "Ranking", "Search", "Trees"]
+__all__ = [
+    "Answers",
+    "Classification",
+    "Clustering",
+    "Extraction",
+    "Metric",
+    "Profiles",
+    "Ranking",
+    "Search",
+    "Task",
+    "Trees",
+    "confusion",
+    "distinct",
+    "mean_of",
+    "per_class",
+    "whole_text",
+]
 
 
 class Task(Protocol):
@@ -30,12 +50,14 @@ class Task(Protocol):
         """One row an item, the same for every method. `unit` names what is resampled."""
 
 
-def as_task(data: Task | pd.DataFrame | str, seed: int = 0) -> Task:
+def as_task(data: Task | pd.DataFrame | str, seed: int = 0, gold: str | None = None) -> Task:
     """The task that a data set's gold is for, given its name or its DataFrame."""
     frame = load(data) if isinstance(data, str) else data
     if not isinstance(frame, pd.DataFrame):
         return frame
     columns = set(frame)
+    if gold:
+        return Answers(frame, gold, seed=seed)
     if {"html", "parent"} <= columns:
         return Trees(frame)
     if {"html", "name"} <= columns:
@@ -51,6 +73,6 @@ def as_task(data: Task | pd.DataFrame | str, seed: int = 0) -> Task:
     if "heat" in columns:
         return Ranking.of_hot_list(frame)
     raise LabError(
-        f"No task has its gold in the columns {', '.join(map(str, frame))}; "
-        "pass one from lab.evaluate.tasks."
+        f"No task has its gold in the columns {', '.join(map(str, frame))}; name yours with "
+        "gold= and score it with metric=, or pass a task from lab.evaluate.tasks."
     )

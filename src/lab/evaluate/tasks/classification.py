@@ -7,13 +7,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
-from sklearn.pipeline import Pipeline
 
 from lab.errors import LabError
 from lab.evaluate import splits
 from lab.evaluate.duplicates import distinct
 from lab.evaluate.metrics import Metric, mean_of
+from lab.evaluate.tasks.estimators import reading_fields, whole_text
 from lab.methods.classification.terms import FIELDS
 
 
@@ -27,19 +26,13 @@ def _macro_recall(totals: np.ndarray) -> np.ndarray:
     return (right / np.where(pages > 0, pages, 1)).sum(axis=-1) / (pages > 0).sum(axis=-1)
 
 
-def whole_text(pages: pd.DataFrame) -> pd.Series:
-    first, *rest = (pages[field].fillna("") for field in ("title", "text") if field in pages)
-    return first + "\n" + rest[0] if rest else first
-
-
 @dataclass(frozen=True, eq=False)
 class Classification:
     """Cross-validated in `folds`, unless `test` holds pages back: a number, a share, or the value
     that marks them in a column `split`. At most `train_size` pages are trained on.
 
-    A method is a scikit-learn classifier of texts, or a function from (training pages, test pages)
-    to the test pages' labels. A classifier gets the title and text joined; one that starts with a
-    `ColumnTransformer`, or has `reads_fields`, gets a DataFrame of the fields instead.
+    A method is a scikit-learn classifier, or a function from (training pages, test pages) to the
+    test pages' labels. Either gets a DataFrame of the fields. A scikit-learn `cv` replaces `folds`.
     """
 
     pages: pd.DataFrame
@@ -47,6 +40,7 @@ class Classification:
     folds: int = 5
     train_size: int | None = None
     seed: int = 0
+    cv: Any = None
 
     settings: ClassVar = ("train_size",)
     metrics: ClassVar = {
@@ -56,16 +50,26 @@ class Classification:
     }
 
     @classmethod
-    def without_copies(cls, pages: pd.DataFrame, **options: Any) -> Self:
+    def without_copies(
+        cls,
+        pages: pd.DataFrame,
+        test: float | str | None = None,
+        folds: int = 5,
+        train_size: int | None = None,
+        seed: int = 0,
+    ) -> Self:
         """Drop exact copies first, and keep near-copies on one side of every split."""
         if unlabelled := pages["label"].isna().sum():
             raise LabError(f"{unlabelled} pages have no label; fill them in or drop them.")
         kept = distinct(pages.assign(whole=whole_text(pages)), "whole")
-        return cls(kept.drop(columns="whole"), **options)
+        return cls(kept.drop(columns="whole"), test, folds, train_size, seed)
 
     @cached_property
     def splits(self) -> list[splits.Split]:
-        if isinstance(self.test, str):
+        if self.cv is not None:
+            groups = splits.groups_of(self.pages)
+            parts = splits.by_splitter(self.cv, self.pages, self.pages["label"], groups)
+        elif isinstance(self.test, str):
             parts = splits.marked(self.pages, self.test)
         elif self.test is None:
             parts = splits.folds(self.pages, self.folds, self.seed)
@@ -83,12 +87,8 @@ class Classification:
     def _answers(self, method: Any, train: pd.DataFrame, test: pd.DataFrame) -> Any:
         if not hasattr(method, "fit"):
             return method(train.filter(["label", *FIELDS]), test.filter(FIELDS))
-        first = method[0] if isinstance(method, Pipeline) else method
-        by_field = isinstance(first, ColumnTransformer) or hasattr(first, "reads_fields")
-        seen, unseen = (
-            part.filter(FIELDS) if by_field else whole_text(part) for part in (train, test)
-        )
-        return clone(method).fit(seen, train["label"].to_numpy()).predict(unseen)
+        fitted = reading_fields(clone(method)).fit(train.filter(FIELDS), train["label"].to_numpy())
+        return fitted.predict(test.filter(FIELDS))
 
     def predict(self, method: Any) -> pd.DataFrame:
         frames = []

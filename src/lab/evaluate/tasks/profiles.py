@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from lab.evaluate.metrics import Metric, ratio
+from lab.evaluate.metrics import Metric
 from lab.evaluate.splits import halves
 from lab.methods.profiles import FIELDS, Field
 from lab.methods.profiles.values import normal_value
@@ -31,7 +31,7 @@ def _share(part: tuple[str, ...], whole: tuple[str, ...], higher_is_better: bool
     def tally(items: pd.DataFrame) -> np.ndarray:
         return np.array([(part.count(kind), whole.count(kind)) for kind in items["outcome"]])
 
-    return Metric(tally, ratio, higher_is_better=higher_is_better)
+    return Metric(tally, higher_is_better=higher_is_better)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.naive_bayes import ComplementNB
-from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import LabError, require_choice
 from lab.methods.classification.model import Model
@@ -23,11 +24,9 @@ SHARPNESS = 4.0  # turns margins of about ±1 into scores that use the whole ran
 
 
 def _tf_idf(counts: sparse.csr_array, kind_weights: Any = 1.0) -> tuple[Any, np.ndarray]:
-    spread = np.bincount(counts.indices, minlength=counts.shape[1])
-    idf = (1 + np.log((1 + counts.shape[0]) / (1 + spread))) * kind_weights * (spread > 0)
-    vectors = counts.copy()
-    vectors.data = (1 + np.log(vectors.data)) * idf[vectors.indices]
-    return normalize(vectors), idf
+    tf_idf = TfidfTransformer(sublinear_tf=True).fit(counts)
+    tf_idf.idf_ = tf_idf.idf_ * kind_weights * (counts.sum(axis=0) > 0)
+    return tf_idf.transform(counts), tf_idf.idf_
 
 
 def _margins(vectors: Any, y: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
@@ -87,8 +86,6 @@ def _pages(X: Any) -> list[dict[str, str]]:
 class TextClassifier(ClassifierMixin, BaseEstimator):
     """Takes texts, or a DataFrame with any of the five fields. `model_` is what gets saved."""
 
-    reads_fields = True
-
     def __init__(self, method: str = "best") -> None:
         self.method = method
 
@@ -112,8 +109,14 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.model_ = Model(self.method, fields, list(map(str, self.classes_)), terms, **arrays)
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def _scores(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
         return np.array([self.model_.scores(page) for page in _pages(X)])
 
+    def decision_function(self, X: Any) -> np.ndarray:
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
     def predict(self, X: Any) -> np.ndarray:
-        return self.classes_[self.decision_function(X).argmax(axis=1)]
+        best = self._scores(X).argmax(axis=1)
+        return self.classes_[best]

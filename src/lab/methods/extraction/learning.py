@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import LabError
 from lab.methods.extraction.blocks import cut
@@ -112,6 +113,7 @@ class BodyExtractor(BaseEstimator):
         return self
 
     def predict(self, pages: Iterable[Measured]) -> list[str]:
+        check_is_fitted(self)
         return [page.body(self.model_) for page in pages]
 
 

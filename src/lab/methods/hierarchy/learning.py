@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import LabError, require_choice
 from lab.methods.hierarchy.candidates import Candidates
@@ -52,6 +53,7 @@ class ParentRanker(BaseEstimator):
         return self
 
     def predict(self, site: Site) -> dict[str, str]:
+        check_is_fitted(self)
         return rank_parents(site, self.weights_, self.cues)
 
 

@@ -2,6 +2,16 @@
 
 from lab.methods.profiles.anchored import FACTORS, profile
 from lab.methods.profiles.fields import FIELDS, Field, Profile
-from lab.methods.profiles.paper import paper_profile
+from lab.methods.profiles.paper import FEATURES, feature_fields, name_candidates, paper_profile
 
-__all__ = ["FACTORS", "FIELDS", "Field", "Profile", "paper_profile", "profile"]
+__all__ = [
+    "FACTORS",
+    "FEATURES",
+    "FIELDS",
+    "Field",
+    "Profile",
+    "feature_fields",
+    "name_candidates",
+    "paper_profile",
+    "profile",
+]

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import LabError, require_choice
 from lab.methods.ranking.features import FEATURES
@@ -61,6 +62,7 @@ class TopicRanker(BaseEstimator):
 
     def contributions(self, X: pd.DataFrame) -> pd.DataFrame:
         """Each topic's score, split by feature."""
+        check_is_fitted(self)
         return X[FEATURES] * self.weights_
 
     def predict(self, X: pd.DataFrame) -> pd.Series:

@@ -5,6 +5,7 @@ Threads are a DataFrame in time order, with `title`, `text` and `replies` (lists
 
 from sklearn.pipeline import Pipeline
 
+from lab.methods.topics.baselines import average_linkage, k_means
 from lab.methods.topics.cleaning import Cleaning
 from lab.methods.topics.concepts import ConceptSpace
 from lab.methods.topics.labels import describe_topics
@@ -18,23 +19,29 @@ __all__ = [
     "Regrouping",
     "SinglePass",
     "ThreadVectors",
+    "average_linkage",
     "describe_topics",
+    "k_means",
     "paper_detector",
     "topic_detector",
 ]
 
 
-def paper_detector(threshold: float = 0.1, **vector_settings: object) -> Pipeline:
+def paper_detector(
+    threshold: float = 0.1,
+    *,
+    title_weight: float = 2.0,
+    comment_weight: float = 0.5,
+    cleaning: Cleaning | None = None,
+) -> Pipeline:
     """The thesis's method: cleaned TF-IDF vectors, then one pass at a given threshold."""
-    vectors = ThreadVectors().set_params(**vector_settings)
+    vectors = ThreadVectors(title_weight, comment_weight, cleaning or Cleaning())
     return Pipeline([("vectors", vectors), ("topics", SinglePass(threshold))])
 
 
-def topic_detector(granularity: float = 1.0, **vector_settings: object) -> Pipeline:
+def topic_detector(
+    granularity: float = 1.0, *, title_weight: float = 2.0, comment_weight: float = 0.5
+) -> Pipeline:
     """Ours: damped counts of character pairs, regrouped at a threshold that the data sets."""
-    vectors = ThreadVectors(terms="pairs", damped=True, cleaning=Cleaning(frequent=False))
-    steps = [
-        ("vectors", vectors.set_params(**vector_settings)),
-        ("topics", Regrouping(granularity)),
-    ]
-    return Pipeline(steps)
+    vectors = ThreadVectors(title_weight, comment_weight, Cleaning(frequent=False), "pairs", True)
+    return Pipeline([("vectors", vectors), ("topics", Regrouping(granularity))])

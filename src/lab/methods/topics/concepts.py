@@ -7,13 +7,15 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, TruncatedSVD
 from sklearn.preprocessing import normalize
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from lab.errors import require_choice
+from lab.errors import LabError, require_choice
+from lab.methods.tags import OnCounts
 
 SPACES = ("LSI", "PLSI", "concept indexing")
 
 
-class ConceptSpace(TransformerMixin, BaseEstimator):
+class ConceptSpace(OnCounts, TransformerMixin, BaseEstimator):
     """Term vectors to unit vectors over a few `concepts`.
 
     "LSI" is a truncated SVD. "PLSI" is NMF under the Kullback-Leibler loss, which has the same
@@ -31,8 +33,12 @@ class ConceptSpace(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
         require_choice("concept space", self.space, SPACES)
-        terms, spread = np.unique(X.indices, return_counts=True)
+        X = validate_data(self, X, accept_sparse="csr", ensure_min_samples=2, ensure_min_features=2)
+        check_non_negative(X, "ConceptSpace")
+        terms, spread = np.unique(X.nonzero()[1], return_counts=True)
         self.terms_ = terms[spread > 1]  # a term of one thread relates it to no other
+        if len(self.terms_) < 2:
+            raise LabError("A concept space needs more threads: these share fewer than two words.")
         count = max(1, min(self.concepts, X.shape[0] // 3, len(self.terms_) - 1))
         self.model_ = {
             "LSI": TruncatedSVD(count),
@@ -45,6 +51,8 @@ class ConceptSpace(TransformerMixin, BaseEstimator):
         return self.transform(X)
 
     def transform(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        X = validate_data(self, X, accept_sparse="csr", reset=False)
         if self.space == "concept indexing":
             return normalize(X[:, self.terms_] @ normalize(self.model_.cluster_centers_).T)
         return normalize(self.model_.transform(X[:, self.terms_]))

@@ -12,7 +12,9 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.preprocessing import normalize
+from sklearn.utils.validation import validate_data
 
+from lab.methods.tags import OnVectors
 from lab.methods.topics.postings import add, empty_postings, meet
 from lab.methods.topics.single_pass import sum_by
 from lab.methods.topics.vectors import compact
@@ -81,7 +83,7 @@ def _regroup(
     return labels
 
 
-class Regrouping(ClusterMixin, BaseEstimator):
+class Regrouping(OnVectors, ClusterMixin, BaseEstimator):
     """Topics without a threshold to tune. `granularity` above 1 gives more and smaller ones.
 
     `threshold_` is the one used. Topics are numbered by their first thread.
@@ -91,7 +93,7 @@ class Regrouping(ClusterMixin, BaseEstimator):
         self.granularity = granularity
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        sums = compact(normalize(X))
+        sums = compact(normalize(validate_data(self, X, accept_sparse="csr", dtype=float)))
         self.threshold_ = self.granularity * own_threshold(sums)
         self.labels_ = np.arange(sums.shape[0])
         while True:  # first threads move, then whole topics do

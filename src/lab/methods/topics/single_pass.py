@@ -6,8 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.preprocessing import normalize
+from sklearn.utils.validation import validate_data
 
 from lab.errors import LabError
+from lab.methods.tags import OnVectors
 from lab.methods.topics.postings import add, empty_postings, meet
 from lab.methods.topics.vectors import compact
 from lab.text.compiled import compiled
@@ -43,7 +45,7 @@ def sum_by(labels: np.ndarray, vectors: sparse.csr_array) -> sparse.csr_array:
     return members @ vectors
 
 
-class SinglePass(ClusterMixin, BaseEstimator):
+class SinglePass(OnVectors, ClusterMixin, BaseEstimator):
     """Each thread in turn joins the topic with the nearest centroid if their cosine is above
     `threshold`, and starts a new topic if not. A tie goes to the older topic.
 
@@ -60,7 +62,10 @@ class SinglePass(ClusterMixin, BaseEstimator):
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         if not 0 <= self.threshold <= 1:
             raise LabError(f"threshold must lie between 0 and 1, not {self.threshold}.")
-        vectors = sparse.csr_array(normalize(X), dtype=float)
+        X = validate_data(
+            self, X, accept_sparse="csr", dtype=float, reset=not hasattr(self, "sums_")
+        )
+        vectors = sparse.csr_array(normalize(X))
         sums = getattr(self, "sums_", vectors[:0])
         both = sparse.vstack([sums, vectors], format="csr")
         rows, known = compact(both), sums.shape[0]

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
+from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import require_choice
 from lab.methods.topics.cleaning import Cleaning, unflooded
@@ -102,6 +103,7 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         return self._learn(self._frequencies(X), afresh=not hasattr(self, "threads_"))
 
     def transform(self, X: pd.DataFrame) -> sparse.csr_array:
+        check_is_fitted(self)
         return self._weigh(self._frequencies(X))
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_array:

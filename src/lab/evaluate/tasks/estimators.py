@@ -1,0 +1,34 @@
+"""Every estimator is given a DataFrame. One that starts by reading strings needs them joined."""
+
+from typing import Any
+
+import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
+from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from lab.errors import LabError
+
+
+def whole_text(pages: pd.DataFrame) -> pd.Series:
+    """Each page's title and text, on lines of their own."""
+    if not (fields := [pages[field].fillna("") for field in ("title", "text") if field in pages]):
+        raise LabError("A text vectoriser needs a column title or text.")
+    return fields[0] + "\n" + fields[1] if fields[1:] else fields[0]
+
+
+def _first_step(estimator: Any) -> Any:
+    if isinstance(estimator, Pipeline):
+        return _first_step(estimator[0])
+    if isinstance(estimator, FeatureUnion):
+        return _first_step(estimator.transformer_list[0][1])
+    if members := getattr(estimator, "estimators", None):  # a vote or a stack
+        return _first_step(members[0][1])
+    inner = getattr(estimator, "estimator", None)  # a search, a calibration and the like
+    return estimator if inner is None else _first_step(inner)
+
+
+def reading_fields(estimator: Any) -> Any:
+    if isinstance(_first_step(estimator), CountVectorizer | HashingVectorizer):
+        return make_pipeline(FunctionTransformer(whole_text), estimator)
+    return estimator

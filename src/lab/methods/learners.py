@@ -1,0 +1,8 @@
+"""Our methods as estimators, and the SVM baselines. Apart, as scikit-learn loads slowly."""
+
+from lab.methods.classification.training import TextClassifier
+from lab.methods.extraction.learning import BodyExtractor
+from lab.methods.hierarchy.learning import ParentRanker
+from lab.methods.svm import character_svm, word_svm
+
+__all__ = ["BodyExtractor", "ParentRanker", "TextClassifier", "character_svm", "word_svm"]

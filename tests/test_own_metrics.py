@@ -1,0 +1,118 @@
+"""A task of one's own: a table of gold, and a score."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.dummy import DummyClassifier
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import f1_score, mean_absolute_error
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+import lab
+from lab.evaluate import scorers
+from lab.evaluate.tasks import Classification, as_task
+
+NEWS = lab.load("thucnews-fulltext", sample=True)
+BAYES = make_pipeline(CountVectorizer(analyzer="char"), MultinomialNB())
+LINE = pd.DataFrame({"x": np.arange(40.0), "y": 2 * np.arange(40.0) + 1})
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(scorers, "RESAMPLES", 200)
+
+
+def test_functions_and_estimators_are_scored_on_any_table(tmp_path):
+    methods = {
+        "same": lambda row: row["x"],
+        "double": lambda row: 2 * row["x"],
+        "fitted": LinearRegression(),
+    }
+    result = lab.compare(methods, LINE, gold="y", metric=mean_absolute_error)
+    table = result.table()
+    assert table["mean_absolute_error"].round(9).tolist() == [20.5, 1, 0]
+    assert table["low"][0] < 20.5 < table["high"][0] and (table["p_holm"][1:] < 0.05).all()
+    result.export(tmp_path / "t.tex")
+    assert r"fitted & \textbf" in (tmp_path / "t.tex").read_text()
+    result.save(tmp_path / "r.json")
+    with pytest.raises(lab.LabError, match="metric="):
+        lab.Result.load(tmp_path / "r.json")
+    loaded = lab.Result.load(tmp_path / "r.json", metric=mean_absolute_error)
+    pd.testing.assert_frame_equal(loaded.table(), table)
+
+
+def test_a_score_and_splits_from_scikit_learn_give_its_figure():
+    cv, macro = KFold(3, shuffle=True, random_state=1), partial(f1_score, average="macro")
+    answers = cross_val_predict(BAYES, NEWS["title"], NEWS["label"], cv=cv)
+    task = Classification(NEWS[["title", "label"]])
+    for splits in (cv, cv.split(NEWS)):
+        result = lab.compare({"a": BAYES, "b": BAYES}, task, metric=macro, cv=splits)
+        assert (
+            result.scores("f1_score", "method").max(numeric_only=True).tolist()
+            == [macro(NEWS["label"], answers)] * 2
+        )
+
+
+def test_a_function_agrees_with_the_built_in_metric(monkeypatch):
+    monkeypatch.setattr(scorers, "RESAMPLES", 1000)
+    methods = {
+        "text": BAYES,
+        "words": make_pipeline(CountVectorizer(analyzer="char", max_features=300), MultinomialNB()),
+    }
+    result = lab.compare(methods, NEWS, metric=lambda truth, answer: truth == answer)
+    columns = ["low", "high", "difference", "difference_low", "difference_high"]
+    ours, built_in = result.table(), result.table("accuracy")
+    pd.testing.assert_frame_equal(ours[columns], built_in[columns], atol=0.02)
+    assert ours["p"][1] == pytest.approx(built_in["p"][1], abs=0.05)  # three standard errors
+
+
+def test_seeds_draw_the_splits_and_seed_the_methods():
+    result = lab.compare({"chance": DummyClassifier(strategy="uniform")}, NEWS, seeds=3, seed=5)
+    assert set(result.predictions["seed"]) == {5, 6, 7} and result.table()["sd_over_seeds"][0] > 0
+
+
+@pytest.mark.parametrize("fields", [["title"], ["text"], ["title", "text", "keywords"]])
+def test_an_estimator_always_gets_a_dataframe(fields):
+    class Spy(ClassifierMixin, BaseEstimator):
+        def fit(self, X, y):
+            assert isinstance(X, pd.DataFrame) and set(X) == set(fields)
+            return self
+
+        def predict(self, X):
+            return ["体育"] * len(X)
+
+    search = GridSearchCV(BAYES, {"multinomialnb__alpha": [1]}, cv=2)
+    table = lab.compare({"spy": Spy(), "search": search}, NEWS[[*fields, "label"]], cv=2).table()
+    assert table["accuracy"][0] == 0.1 < table["accuracy"][1]
+
+
+@pytest.mark.parametrize(
+    ("slopes", "tried"),
+    [(np.arange(1, 3), [1, 2]), (np.arange(0.1, 0.35, 0.1), [0.1, 0.2, 0.3]), (2, [2])],
+)
+def test_ablate_takes_numpy_ranges_one_value_and_a_parameter_without_default(slopes, tried):
+    def line(row, slope, offset=0):
+        return slope * row["x"] + offset
+
+    ablate = partial(
+        lab.ablate, line, LINE, gold="y", metric=lambda truth, answer: abs(truth - answer)
+    )
+    table = ablate({"slope": slopes}, design="grid").table()
+    assert table["slope"].tolist() == tried
+    assert table["score"].tolist() == pytest.approx([(2 - slope) * 19.5 + 1 for slope in tried])
+    assert ablate({"slope": slopes, "offset": 1}).table()["difference"].iloc[-1] == pytest.approx(
+        -1
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["s1-games-2022", "weibo-hashtag-conv", "dtels-stories", "weibo-hotlist-2018"]
+)
+def test_a_data_set_is_one_task_whether_real_or_sample(mirror, name):
+    assert type(as_task(name)) is type(as_task(lab.load(name, sample=True)))
