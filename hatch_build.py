@@ -11,7 +11,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 BUNDLED = (
     "notebooks/*.ipynb",
     "notebooks/*.toml",
+    "notebooks/lessons/*.ipynb",
     "notebooks/solutions/*.py",
+    "notebooks/template/my_paper*",
     "datasets/catalogue/**/*",
     "datasets/labels/**/*",
     "datasets/sample/**/*",

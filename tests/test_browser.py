@@ -78,7 +78,6 @@ def test_the_report_and_its_notebooks_draw_offline(page, lab_command):
     assert_graph_drawn(page)
     page.goto(page.get_by_text("Read the executed notebook").last.evaluate("link => link.href"))
     expect(page.locator("math[display=block]").first).to_be_visible()
-    expect(page.locator(".lab-demo svg").first).to_be_visible()
     assert_graph_drawn(page)
 
 

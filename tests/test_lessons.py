@@ -8,8 +8,8 @@ import pytest
 
 import lab
 from lab import paths
-from lab.display import demos
-from lab.display.exercises import check
+from lab.display import lessons as demos
+from lab.display.lessons import check
 from lab.evaluate.tasks import Trees
 from lab.methods.classification.training import TextClassifier
 from lab.workbench.notebooks import notebooks
@@ -18,21 +18,17 @@ MARKUP = "<img src=x onerror=alert(1)>$x$"
 
 
 @pytest.mark.parametrize("name", notebooks())
-def test_each_exercise_waits_for_an_answer_and_accepts_its_solution(name, capsys):
-    cells = [
-        cell
-        for cell in json.loads(notebooks()[name].path.read_bytes())["cells"]
-        if cell["cell_type"] == "code"
-    ]
+def test_a_lesson_runs_and_each_exercise_accepts_its_solution(name, capsys, lab_command):
+    cells = json.loads((paths.NOTEBOOKS / "lessons" / f"{name}.ipynb").read_bytes())["cells"]
     scope, solutions = {}, (paths.NOTEBOOKS / "solutions" / f"{name}.py").read_text("utf-8")
-    exec("".join(cells[1]["source"]).partition("run = lab.start")[0], scope)
-    for cell in cells:
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        exec(code := "".join(cell["source"]), scope)
         if "exercise" in cell["metadata"].get("tags", ()):
-            exec(code := "".join(cell["source"]), scope)
             exec(solutions, scope)
             exec(ast.unparse(ast.parse(code).body[-1]), scope)
     verdicts = [line.partition(".")[0] for line in capsys.readouterr().out.splitlines()]
-    assert verdicts == ["Not tried yet", "Correct"] * 3
+    assert verdicts[-6:] == ["Not tried yet", "Correct"] * 3
+    assert not list(Path().iterdir())
 
 
 def test_a_wrong_answer_is_told_what_was_expected(capsys):
@@ -82,5 +78,6 @@ def test_init_never_overwrites_and_the_copy_is_what_runs(lab_command, monkeypatc
     )
     assert "kept" in lab_command("init", "class").output
     assert mine.read_text("utf-8") == edited and Path("class/solutions").is_dir()
+    assert Path("class/lessons/keyword_weights.ipynb").is_file()
     monkeypatch.chdir("class")
     assert "beta = 0.25" in lab_command("list", "keyword_weights").output

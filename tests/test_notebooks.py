@@ -1,5 +1,6 @@
 """The shipped notebooks, run on the sample as a user without the real data would."""
 
+import ast
 import json
 from pathlib import Path
 
@@ -12,13 +13,14 @@ from lab.workbench.notebooks import notebooks
 
 @pytest.mark.parametrize("name", notebooks())
 def test_it_runs_on_the_sample_and_matches_the_reference(lab_command, name):
-    result = lab_command("run", name)
+    result = lab_command("run", name, "-p", "ablations", "true")
     assert result.exit_code == 0, result.output
     assert "lab data fetch" in result.output
     check = lab_command("check")
     assert check.exit_code == 0, check.output
 
     run = read_run(Path("results/latest", name))
+    assert run.changed == {} and any(o.name.startswith("ablation_") for o in run.outputs)
     assert set(run.table("claims")["verdict"]) == {"sample data"}
     for output in run.outputs:
         assert "sample data" in output.caption
@@ -39,6 +41,26 @@ def test_defaults_are_the_settings_that_the_claims_fix(name):
     assert set(notebook.about["parameters"]) <= set(notebook.parameters)
     assert all(parameter.help for parameter in notebook.parameters.values())
     assert read_run(paths.REFERENCE / "real" / name).parameters == notebook.settings({})
+
+
+@pytest.mark.parametrize(
+    "path", sorted(paths.NOTEBOOKS.rglob("[!.]*.ipynb")), ids=lambda p: f"{p.parent.name}/{p.stem}"
+)
+def test_notebooks_are_short_and_import_only_documented_modules(path):
+    cells = [c for c in json.loads(path.read_bytes())["cells"] if c["cell_type"] == "code"]
+    code = [
+        "".join(c["source"]) for c in cells if "parameters" not in c["metadata"].get("tags", ())
+    ]
+    assert max(len(cell.splitlines()) for cell in code) <= 20
+    manual = (paths.ROOT / "docs/api.md").read_text("utf-8")
+    for node in ast.walk(ast.parse("\n".join(code))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("lab."):
+            for name in node.names:
+                assert (
+                    f"`{node.module}`" in manual
+                    or f"`{node.module}.{name.name}`" in manual
+                    or node.module.startswith("lab.papers")
+                )
 
 
 def test_no_notebook_is_stored_with_outputs():

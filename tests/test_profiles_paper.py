@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.evaluate.profile_errors import error_kinds
 from lab.evaluate.tasks import Profiles
 from lab.methods.profiles import paper_profile
+from lab.papers.expert_profiles import error_kinds
 
 
 def values(html, **settings):

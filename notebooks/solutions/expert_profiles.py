@@ -1,4 +1,4 @@
-"""Solutions to the exercises of expert_profiles.ipynb. Paste one over its stub."""
+"""Solutions to the exercises of lessons/expert_profiles.ipynb. Paste one over its stub."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Solutions to the exercises of forum_topics.ipynb. Paste one over its stub."""
+"""Solutions to the exercises of lessons/forum_topics.ipynb. Paste one over its stub."""
 
 import math
 

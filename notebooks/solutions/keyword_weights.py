@@ -1,4 +1,4 @@
-"""Solutions to the exercises of keyword_weights.ipynb. Paste one over its stub."""
+"""Solutions to the exercises of lessons/keyword_weights.ipynb. Paste one over its stub."""
 
 
 def score(f, p, n):

@@ -1,4 +1,4 @@
-"""Solutions to the exercises of link_analysis.ipynb. Paste one over its stub."""
+"""Solutions to the exercises of lessons/link_analysis.ipynb. Paste one over its stub."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Solutions to the exercises of site_hierarchy.ipynb. Paste one over its stub."""
+"""Solutions to the exercises of lessons/site_hierarchy.ipynb. Paste one over its stub."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Solutions to the exercises of title_classification.ipynb. Paste one over its stub."""
+"""Solutions to the exercises of lessons/title_classification.ipynb. Paste one over its stub."""
 
 import lab
 

@@ -1,5 +1,6 @@
 """Errors that a user can put right, each worded as one plain message."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -8,7 +9,15 @@ class LabError(ValueError):
     """The command line and Jupyter print this without a traceback."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"LabError: {self}"]
+        """IPython shows this. There, a command's option is a parameter."""
+        text = re.sub(r"--column (\w+)=(\w+)", r'columns={"\1": "\2"}', str(self))
+        text = re.sub(r"(?<= )--([a-z][a-z-]+)(?: (?=[A-Z]{3}))?", _as_parameter, text)
+        return [f"LabError: {text}"]
+
+
+def _as_parameter(option: re.Match[str]) -> str:
+    special = {"column": "columns=", "force": "force=True"}
+    return special.get(option[1], option[1].replace("-", "_") + "=")
 
 
 def unknown(kind: str, name: object, valid: Iterable[object]) -> LabError:

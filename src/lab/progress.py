@@ -8,6 +8,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 # The runner sets this to the notebook that it is executing, whose data it has already fetched.
 RUNNING = "LAB_NOTEBOOK"
+PAPER = "LAB_PAPER"  # and this to the folder that it was copied from
 
 
 def unattended() -> bool:

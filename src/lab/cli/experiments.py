@@ -39,10 +39,6 @@ def run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return given(data(gold(column_option(worker_options(command)))))
 
 
-def _source(data: str, gold: str, columns: dict[str, str]) -> dict[str, str]:
-    return {"data": data, "gold": gold, "columns": ";".join(map("=".join, columns.items()))}
-
-
 def _say_failed(result: "Run") -> None:
     page = result.folder / f"{result.notebook}.html"
     message = f"  {result.notebook} failed. {result.error}" + f"\n  See {page}" * page.exists()
@@ -70,17 +66,15 @@ def _say_verdicts(result: "Run") -> None:
 def run(
     names: tuple[str, ...], given: Pairs, out: Path, jobs: int, scheduler: str | None, **source: Any
 ) -> None:
-    """Run notebooks (all, by default), and write their tables, verdicts and a report."""
-    from lab.parallel import Workers
-    from lab.workbench import folders, runner
+    """Run notebooks (all, by default), and write their tables, verdicts and a report.
 
-    workers = Workers(jobs, scheduler)
-    planned = runner.plan(list(names), dict(given), **_source(**source))
-    targets = [out / job.notebook.name for job in planned]
-    folders.require_own_report(out)
-    runner.prepare(planned, targets)
-    runner.mark_unfinished(planned, targets)
-    results, failed = runner.run_jobs(planned, targets, workers), []
+    Each of NAMES is a notebook's name or path, or a paper's folder.
+    """
+    from lab.parallel import Workers
+    from lab.workbench import runner
+
+    planned = runner.plan(names, dict(given), **source)
+    results, failed = runner.run_reported(planned, out, Workers(jobs, scheduler)), []
     for number, job in enumerate(planned, 1):
         click.secho(
             f"[{number}/{len(planned)}] {job.notebook.name}, on {job.source.kind} data", bold=True
@@ -88,11 +82,10 @@ def run(
         if (source["data"], job.source.kind) == ("auto", "sample"):
             click.echo(f"  For the real data, run: {job.notebook.fetch_command}")
         result = next(results)
-        report = folders.write_report(out)
         failed += [result.notebook] * bool(result.error)
         (_say_failed if result.error else _say_verdicts)(result)
     next(results, None)  # lets the workers go
-    click.echo(f"\nReport: {report.resolve()}")
+    click.echo(f"\nReport: {out.resolve() / 'report.html'}")
     if failed:
         click.secho(f"Failed: {', '.join(failed)}", fg="red", err=True)
         raise SystemExit(1)
@@ -121,11 +114,13 @@ def sweep(
 ) -> None:
     """Run a notebook at each point of a grid. Run again, it does only what is missing."""
     from lab.parallel import Workers
+    from lab.workbench import runner
     from lab.workbench import sweep as sweeping
 
-    out = out or Path("results/sweep", name)
-    points, results = sweeping.plan(name, grid, dict(given), out, **_source(**source)), []
-    click.echo(f"{len(points)} points of {name}, on {points[0].job.source.kind} data")
+    (job,) = runner.plan([name], dict(given), **source)
+    out = out or Path("results/sweep", job.notebook.name)
+    points, results = sweeping.plan(job, grid, dict(given), out), []
+    click.echo(f"{len(points)} points of {name}, on {job.source.kind} data")
     for point, result, stored in sweeping.run_missing(points, out, Workers(jobs, scheduler)):
         results.append((point, result))
         state = (
@@ -176,13 +171,14 @@ def check(folder: Path) -> None:
     raise SystemExit(int(differing))
 
 
-@click.command(hidden=True)
+@click.command()
 @click.argument("folders", nargs=-1, required=True, type=FOLDER)
 def reference(folders: tuple[Path, ...]) -> None:
-    """Make these runs the committed reference. `make reference` calls this."""
+    """Make the runs in FOLDERS the reference for lab check, in their paper's folder."""
     from lab.workbench.reference import runs_in, write_reference
 
-    click.echo(write_reference([result for folder in folders for result in runs_in(folder)]))
+    for home in write_reference([result for folder in folders for result in runs_in(folder)]):
+        click.echo(f"The reference is in {home}")
 
 
 @click.command()
@@ -190,17 +186,18 @@ def reference(folders: tuple[Path, ...]) -> None:
 @click.option(
     "--solutions/--no-solutions", default=True, help="Whether to copy the exercises' solutions."
 )
-def init(folder: Path, solutions: bool) -> None:
+@click.option("--paper", metavar="NAME", help="Write a new paper of your own there instead.")
+def init(folder: Path, solutions: bool, paper: str | None) -> None:
     """Copy the notebooks to DIR, to edit. Nothing that is there is overwritten."""
-    from lab.workbench.classroom import copy_notebooks
+    from lab.workbench.classroom import copy_notebooks, new_paper
 
-    copied, kept = copy_notebooks(folder, solutions)
+    copied, kept = new_paper(folder, paper) if paper else copy_notebooks(folder, solutions)
     click.echo(
         f"Copied {len(copied)} files to {folder}"
         + bool(kept) * f", and kept {len(kept)} of yours"
         + "."
     )
-    click.echo(f"Next: lab open {folder}")
+    click.echo(f"Next: lab run {folder / paper}" if paper else f"Next: lab open {folder}")
 
 
 @click.command("open", context_settings={"ignore_unknown_options": True})

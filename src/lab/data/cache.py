@@ -31,6 +31,10 @@ def is_whole(archive: Path) -> bool:
 
 def locate(dataset: Dataset) -> Path | None:
     """The data set's archive in the cache, else in the mirror. One cut short comes last."""
+    if dataset.file and dataset.folder:
+        if not (path := dataset.folder / dataset.file).exists():
+            raise LabError(f"The data set {dataset.name} names {path}, which does not exist.")
+        return path
     cached, mirror = cached_path(dataset), paths.mirror_folder()
     if mirror and not mirror.is_dir():
         raise LabError(f"LAB_MIRROR names {mirror}, which is not a folder.")
@@ -46,6 +50,9 @@ def read(dataset: Dataset) -> Files:
             f"The data set {dataset.name} is not on this machine. "
             f"Get it with: lab data fetch {dataset.name}"
         )
+    if dataset.file:
+        found = sorted(filter(Path.is_file, [archive, *archive.rglob("[!.]*")]))
+        return {path.relative_to(archive.parent).as_posix(): path.read_bytes() for path in found}
     remedy = f"Delete it, then run: lab data fetch {dataset.name}"
     try:
         with tarfile.open(archive, "r:xz", encoding="utf-8") as tar:
@@ -59,6 +66,11 @@ def read(dataset: Dataset) -> Files:
     if dataset.digest_of(files) != dataset.digest:
         raise LabError(f"{archive} does not match the catalogue's digest. {remedy}")
     return dict(sorted(files.items()))
+
+
+def digest(dataset: Dataset) -> str:
+    """The catalogue's, or that of a paper's own file as it is now."""
+    return dataset.digest_of(read(dataset)) if dataset.file else dataset.digest
 
 
 def fetch(datasets: list[Dataset], offline: bool = False) -> list[Dataset]:
@@ -106,7 +118,10 @@ def _download(dataset: Dataset) -> None:
 
     files = download(dataset)
     if dataset.digest_of(files) != dataset.digest:
-        raise LabError(f"{dataset.name} as downloaded does not match its digest; nothing was kept.")
+        raise LabError(
+            f"{dataset.name} as downloaded does not match its digest; nothing was kept. "
+            f"The files' digest is {dataset.digest_of(files)}."
+        )
     with (
         whole_file(cached_path(dataset)) as scratch,
         tarfile.open(scratch, "w:xz", preset=1, encoding="utf-8") as tar,

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from lab import paths
@@ -15,12 +16,15 @@ Files = Mapping[str, bytes]
 
 @dataclass(frozen=True)
 class Dataset:
-    """One catalogue entry. A collection has `members` in place of files of its own."""
+    """One catalogue entry. A collection has `members` in place of files of its own.
+
+    A paper's own entry has that paper's `folder`, and perhaps a `file` there and no `origin`.
+    """
 
     name: str
-    summary: str
-    credit: str
-    licence: str
+    summary: str = ""
+    credit: str = "Not stated"
+    licence: str = "None stated"
     loader: str = ""
     sample: str = ""
     members: list[str] = field(default_factory=list)
@@ -28,6 +32,8 @@ class Dataset:
     size: int = 0
     origin: dict[str, Any] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
+    file: str = ""
+    folder: Path | None = None
 
     @property
     def parts(self) -> list["Dataset"]:

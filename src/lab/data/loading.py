@@ -6,13 +6,35 @@ from importlib import import_module
 import pandas as pd
 
 from lab.data import cache
-from lab.data.catalogue import find
+from lab.data.catalogue import Dataset, find
+from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 
 
-def _loader(name: str) -> Callable[..., pd.DataFrame]:
+def _loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
+    """A paper's loaders are in its own folder, which `lab.start` puts on the import path."""
     module, _, function = name.rpartition(".")
-    return getattr(import_module(f"lab.data.loaders.{module}"), function)
+    try:
+        found = import_module(module if dataset.folder else f"lab.data.loaders.{module}")
+        return getattr(found, function)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise LabError(f"The loader {name!r} of {dataset.name} is not there ({error}).") from error
+
+
+def _part(part: Dataset) -> pd.DataFrame:
+    if not part.loader and part.folder and part.file.lower().endswith(".csv"):
+        return read_csv(part.folder / part.file)
+    if not part.loader:
+        raise LabError(f"The data set {part.name} needs a loader, as it is not one CSV file.")
+    return _loader(part, part.loader)(cache.read(part), part)
+
+
+def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:
+    if not sample:
+        return pd.concat(map(_part, dataset.parts), ignore_index=True)
+    if not dataset.sample:
+        raise LabError(f"The data set {dataset.name} has no stand-in in the sample.")
+    return _loader(dataset, dataset.sample)()
 
 
 def load(name: str, sample: bool = False) -> pd.DataFrame:
@@ -20,10 +42,4 @@ def load(name: str, sample: bool = False) -> pd.DataFrame:
 
     With `sample=True` it gives the model-written stand-in, which has the same columns.
     """
-    dataset = find(name)
-    if sample:
-        if not dataset.sample:
-            raise LabError(f"The data set {name} has no stand-in in the sample.")
-        return _loader(dataset.sample)()
-    frames = [_loader(part.loader)(cache.read(part), part) for part in dataset.parts]
-    return pd.concat(frames, ignore_index=True)
+    return load_dataset(find(name), sample)

@@ -11,7 +11,7 @@ from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 
 FORMAT = "lab-run"
-VERSION = 2  # 1 has no `types` in its outputs
+VERSION = 2  # 1 has no `types` in its outputs, and its columns as "a=b;c=d"
 SAMPLE_MARK = "sample data"
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
 
@@ -37,7 +37,10 @@ class Output:
 
 @dataclass
 class Run:
-    """`files` holds the SHA-256 of everything that `lab` wrote, to tell it from a user's files."""
+    """`files` holds the SHA-256 of everything that `lab` wrote, to tell it from a user's files.
+
+    `inputs` has `data`, perhaps `gold` and `columns`, and the `paper`'s folder unless it is ours.
+    """
 
     folder: Path
     notebook: str
@@ -52,7 +55,7 @@ class Run:
     seconds: float = 0.0
     error: str = ""
     fingerprint: str = ""
-    inputs: dict[str, str] = field(default_factory=dict)
+    inputs: dict[str, Any] = field(default_factory=dict)
     datasets: list[dict[str, str]] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     deviations: list[str] = field(default_factory=list)
@@ -88,6 +91,9 @@ def read_run(folder: Path) -> Run | None:
     if (version := record.pop("version", None)) not in (1, VERSION):
         raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
     try:
+        if version == 1 and (columns := record["inputs"].get("columns")):
+            pairs = (pair.partition("=") for pair in columns.split(";") if pair)
+            record["inputs"]["columns"] = {name.strip(): heading for name, _, heading in pairs}
         outputs = [Output(**output) for output in record.pop("outputs")]
         return Run(folder, **record, outputs=outputs)
     except (KeyError, TypeError) as error:

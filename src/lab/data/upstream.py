@@ -47,8 +47,9 @@ def download(dataset: Dataset) -> Files:
         ) from error
 
 
-def _listed(name: str) -> list[str]:
-    return (paths.CATALOGUE / "files" / name).read_text(encoding="utf-8").splitlines()
+def _listed(dataset: Dataset, key: str) -> list[str]:
+    folder = dataset.folder or paths.CATALOGUE / "files"
+    return (folder / dataset.origin[key]).read_text(encoding="utf-8").splitlines()
 
 
 def _wanted(dataset: Dataset, tree: dict[str, str]) -> dict[str, str]:
@@ -56,9 +57,9 @@ def _wanted(dataset: Dataset, tree: dict[str, str]) -> dict[str, str]:
     origin = dataset.origin
     if "blobs" in origin:
         first_path = {blob: path for path, blob in reversed(tree.items())}
-        return {first_path[blob]: blob for blob in _listed(origin["blobs"]) if blob in first_path}
+        return {first_path[blob]: blob for blob in _listed(dataset, "blobs") if blob in first_path}
     if "list" in origin:
-        return {path: tree[path] for path in _listed(origin["list"]) if path in tree}
+        return {path: tree[path] for path in _listed(dataset, "list") if path in tree}
     globs = origin["paths"]
     return {path: blob for path, blob in tree.items() if any(fnmatchcase(path, g) for g in globs)}
 
@@ -116,7 +117,7 @@ def _from_debian(dataset: Dataset) -> Files:
         archive = Archive(package)
         payload = next(entry for entry in archive if entry.name.startswith("data.tar"))
         packed = io.BytesIO(archive.open(payload, "rb").read())
-    wanted = set(_listed(origin["list"]))
+    wanted = set(_listed(dataset, "list"))
     with tarfile.open(fileobj=packed, encoding="utf-8") as tar:
         return {
             path: stream.read()

@@ -32,11 +32,13 @@ def claim_rows(run: Run) -> list[dict[str, str]]:
 
 def command(run: Run) -> str:
     """The command line that remakes the run."""
-    words = ["lab", "run", run.notebook, "--data", run.inputs["data"]]
+    notebook = Path(run.inputs.get("paper", ""), run.notebook)
+    words = ["lab", "run", str(notebook), "--data", run.inputs["data"]]
     words += ["--gold", run.inputs["gold"]] if "gold" in run.inputs else []
-    for pair in filter(None, run.inputs.get("columns", "").split(";")):
-        words += ["--column", pair]
-    for name, value in run.changed.items():
+    for name, heading in run.inputs.get("columns", {}).items():
+        words += ["--column", f"{name}={heading}"]
+    further = {"ablations": True} if run.parameters.get("ablations") else {}
+    for name, value in (run.changed | further).items():
         words += ["-p", name, ",".join(map(str, value)) if isinstance(value, list) else str(value)]
     return shlex.join(words)
 

@@ -1,13 +1,20 @@
-"""Which step of the paper's profile method each of its errors comes from."""
+"""Tables for Zhu, Zhou, Yin, Chen and Liu."""
+
+from collections.abc import Mapping
 
 import pandas as pd
 
+from lab.evaluate.comparison import Comparison, stack
+from lab.evaluate.tasks import Profiles
+from lab.methods.profiles import FIELDS
 from lab.methods.profiles.paper import feature_fields, name_candidates
-from lab.pages.page import Page
+from lab.pages.page import Page, as_html
+
+_FIVE = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
 
 
 def error_kinds(items: pd.DataFrame, pages: pd.DataFrame, segmenter: str) -> pd.DataFrame:
-    """`field, kind, errors` from the method's per-item predictions, commonest first."""
+    """`field, kind, errors` from the method's predictions: the step that each comes from."""
     texts = {page.id: Page(page.html).text for page in pages.itertuples()}
     errors = items[~items["outcome"].isin(["right", "absent"])].to_dict("records")
     kinds = [(error["field"], _kind(error, texts[error["id"]], segmenter)) for error in errors]
@@ -30,3 +37,49 @@ def _kind(error: dict[str, str], text: str, segmenter: str) -> str:
     if error["outcome"] == "wrong":
         return "an earlier match won"
     return "too far away" if field in feature_fields(text) else "no feature word matched"
+
+
+def with_gold(pages: pd.DataFrame) -> Profiles:
+    """A page that the gold leaves out is not scored."""
+    return Profiles(pages.dropna(subset=pages.columns.intersection(FIELDS), how="all"))
+
+
+def stated(pages: pd.DataFrame) -> pd.DataFrame:
+    return pages.groupby(["source", "layout"]).count()[FIELDS].reset_index()
+
+
+def resumes(sentences: pd.DataFrame) -> Profiles:
+    tested = sentences.query("split == 'test'")
+    return Profiles(tested.assign(html=tested["text"].map(as_html)))
+
+
+def error_rates(result: Comparison, published: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
+    """Table 1. `published` has the paper's rate for each kind of error and each field."""
+    tables = {}
+    for error, rates in published.items():
+        table = result.table(error, by="field", where="method == 'paper'", baseline=False)
+        table.insert(1, "paper", table["field"].map(rates))
+        tables[error] = table.rename(columns={error: "rate"}).drop(columns="method")
+    return stack(tables, "error")
+
+
+def measures(result: Comparison, published: Mapping[str, tuple[str, float]]) -> pd.DataFrame:
+    """For each layout. `published` has each measure's metric, and the paper's figure."""
+
+    def measured(rows: str) -> pd.DataFrame:
+        tables = {}
+        for name, (metric, figure) in published.items():
+            table = result.table(metric, where=f"method == 'paper' and {rows}", baseline=False)
+            table = table.assign(paper=figure, measured=table[metric])
+            tables[name] = table[["paper", "measured", "low", "high"]]
+        return stack(tables, "measure")
+
+    layouts = sorted(set(result.predictions.get("layout", [])))
+    parts = {"all": _FIVE} | {name: f"{_FIVE} and layout == {name!r}" for name in layouts}
+    return stack({name: measured(rows) for name, rows in parts.items()}, "pages")
+
+
+def by_kind(kinds: pd.DataFrame) -> pd.DataFrame:
+    """A row for each kind of error, commonest first, and a column for each field."""
+    parts = kinds.pivot_table("errors", "kind", "field", aggfunc="sum", fill_value=0)
+    return parts.loc[parts.sum(axis=1).sort_values(ascending=False).index]

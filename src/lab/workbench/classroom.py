@@ -1,4 +1,4 @@
-"""`lab init` and `lab open`: a student's own copy of the notebooks."""
+"""`lab init` and `lab open`: a student's copy of the notebooks, or a new paper."""
 
 import os
 import signal
@@ -10,21 +10,39 @@ from tempfile import TemporaryDirectory
 from lab import paths
 from lab.errors import LabError
 
+_TEMPLATE = "my_paper"
+Copied = tuple[list[Path], list[Path]]
 
-def copy_notebooks(folder: Path, solutions: bool = True) -> tuple[list[Path], list[Path]]:
-    """The files copied, and those left alone because the student has them already."""
-    patterns = ["*.ipynb", "*.toml", *["solutions/*.py"] * solutions]
-    copied, kept = [], []
-    for source in sorted(path for pattern in patterns for path in paths.NOTEBOOKS.glob(pattern)):
-        target = folder / source.relative_to(paths.NOTEBOOKS)
+
+def _write_new(files: dict[Path, bytes]) -> Copied:
+    """The files written, and those left alone because the user has them already."""
+    written, kept = [], []
+    for target, content in files.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with target.open("xb") as file:
-                file.write(source.read_bytes())
-            copied.append(target)
+                file.write(content)
+            written.append(target)
         except FileExistsError:
             kept.append(target)
-    return copied, kept
+    return written, kept
+
+
+def copy_notebooks(folder: Path, solutions: bool = True) -> Copied:
+    patterns = ["*.ipynb", "*.toml", "lessons/*.ipynb", *["solutions/*.py"] * solutions]
+    found = sorted(path for pattern in patterns for path in paths.NOTEBOOKS.glob(pattern))
+    return _write_new({folder / p.relative_to(paths.NOTEBOOKS): p.read_bytes() for p in found})
+
+
+def new_paper(folder: Path, name: str) -> Copied:
+    """A small paper that runs, to be edited into the user's own."""
+    if not name.isidentifier():
+        raise LabError(f"{name!r} cannot name a paper: use letters, digits and underscores.")
+    found = sorted(paths.NOTEBOOKS.glob(f"template/{_TEMPLATE}*"))
+    old, new = _TEMPLATE.encode(), name.encode()
+    return _write_new(
+        {folder / p.name.replace(_TEMPLATE, name): p.read_bytes().replace(old, new) for p in found}
+    )
 
 
 def open_jupyter(folder: Path | None, options: tuple[str, ...]) -> int:

@@ -3,6 +3,7 @@
 import html
 import io
 import re
+import sys
 import time
 from copy import deepcopy
 from dataclasses import replace
@@ -15,8 +16,9 @@ from IPython.display import HTML, Image, display
 from matplotlib.figure import Figure
 
 from lab.data import cache
-from lab.data.loading import load
-from lab.data.runs import SAMPLE_MARK, Output
+from lab.data.inputs.headings import WORDS
+from lab.data.loading import load_dataset
+from lab.data.runs import SAMPLE_MARK, Output, Run
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.graphs import View
@@ -27,12 +29,10 @@ from lab.progress import unattended
 from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.records import collected, new_run
+from lab.workbench.results import Result
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import DataChoice
 from lab.workbench.staleness import note_start, stale_cell
-from lab.workbench.studies import Result
-
-_DATA_KINDS = ("shipped data", "own data")
 
 
 class Experiment:
@@ -63,20 +63,19 @@ class Experiment:
         ]
         self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}
         self._own = pd.DataFrame()
-        self._provided: dict[str, bool] = {}
+        self._provided = {"shipped data": not self.own, "own data": self.own}
+        self._provided["ablations"] = bool(settings.get("ablations"))
         if self.own:
             with collected(self._run.notes):
                 self._own = source.read(notebook, settings)
             print(f"Read {len(self._own):,} items from {source.data}.", *self._run.notes, sep="\n")
+        self._columns = {*WORDS, "replies", *notebook.about["needs"], *self._own}
 
     def has(self, need: str) -> bool:
         """Whether the run has "ablations", "shipped data", "own data", or a user's column."""
         if need in self._provided:
             return self._provided[need]
-        if need == "ablations":
-            return bool(self._run.parameters.get(need))
-        if need in _DATA_KINDS:
-            return need == _DATA_KINDS[self.own]
+        require_choice("need", need, [*self._provided, *self._columns])
         return not self.own or (need in self._own and any(map(_is_filled, self._own[need])))
 
     def provide(self, need: str, present: bool) -> None:
@@ -84,9 +83,22 @@ class Experiment:
         self._provided[need] = present
 
     def load(self, name: str) -> pd.DataFrame:
-        """A data set that the `.toml` lists; or its stand-in in the sample; or the user's data."""
-        require_choice("data set for this notebook", name, self.notebook.about["datasets"])
-        return self._own.copy() if self.own else load(name, sample=self.sample)
+        """A data set that the `.toml` lists, or its stand-in in the sample.
+
+        A user's data takes the place of those listed as `yours`: by default, the first.
+        """
+        about = self.notebook.about
+        require_choice("data set for this notebook", name, about["datasets"])
+        if not self.own:
+            frame = load_dataset(self.notebook.dataset(name), self.sample)
+            self._columns |= set(frame)
+            return frame
+        if name not in about.get("yours", about["datasets"][:1]):
+            raise LabError(
+                f"Your data does not stand for {name}. Begin the cell with '# needs: shipped "
+                f"data', or list it under yours in {self.notebook.name}.toml."
+            )
+        return self._own.copy()
 
     def table(
         self,
@@ -110,10 +122,10 @@ class Experiment:
         output = self._keep(Output(name, "figure", caption, private), picture.getvalue())
         display(HTML(self._caption(output)), Image(picture.getvalue(), alt=output.caption))
 
-    def study(self, name: str, result: Result, caption: str, **choices: Any) -> None:
+    def study(self, name: str, result: Result, caption: str, where: str | None = None) -> None:
         """A comparison's or an ablation's plot, and its table."""
-        self.figure(name, result.plot(**choices), caption)
-        self.table(name, result.table(**choices), "The same, as a table.")
+        self.figure(name, result.plot(where=where), caption)
+        self.table(name, result.table(where=where), "The same, as a table.")
 
     def deviations(self) -> HTML:
         """How the notebook departs from its paper, as the `.toml` lists it."""
@@ -186,27 +198,32 @@ class Experiment:
                 "Run it again, and all below it."
             )
         judged = self._judged()
+        if unattended():  # the runner has given us a folder apart, and will put it in its place
+            self._run.folder.mkdir(exist_ok=True)
+            self._written(judged, self._run.folder).save()
+            return
         with TemporaryDirectory() as staging:
-            run = replace(
-                self._run,
-                folder=Path(staging),
-                seconds=round(time.perf_counter() - self._started, 1),
-                claims=[
-                    {"kind": c.kind, "table": c.table, "note": c.note, "lacking": self._lacking(c)}
-                    for c in self._claims
-                ],
-                outputs=[output for output, _ in self._outputs.values()],
-            )
-            write_csv(judged, run.folder / "claims.csv", digits=6)
-            for file, (_, content) in self._outputs.items():
-                if isinstance(content, bytes):
-                    (run.folder / file).write_bytes(content)
-                else:
-                    marked = content.assign(data=SAMPLE_MARK) if self.sample else content
-                    write_csv(marked, run.folder / file, digits=6)
-            publish(run, self._run.folder)
-        if not unattended():
-            print(f"The tables and figures are in {self._run.folder}")
+            publish(self._written(judged, Path(staging)), self._run.folder)
+        print(f"The tables and figures are in {self._run.folder}")
+
+    def _written(self, judged: pd.DataFrame, folder: Path) -> Run:
+        write_csv(judged, folder / "claims.csv", digits=6)
+        for file, (_, content) in self._outputs.items():
+            if isinstance(content, bytes):
+                (folder / file).write_bytes(content)
+            else:
+                marked = content.assign(data=SAMPLE_MARK) if self.sample else content
+                write_csv(marked, folder / file, digits=6)
+        return replace(
+            self._run,
+            folder=folder,
+            seconds=round(time.perf_counter() - self._started, 1),
+            claims=[
+                {"kind": c.kind, "table": c.table, "note": c.note, "lacking": self._lacking(c)}
+                for c in self._claims
+            ],
+            outputs=[output for output, _ in self._outputs.values()],
+        )
 
 
 def _is_filled(cell: Any) -> bool:
@@ -220,11 +237,13 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     `lab run` all give the same result.
     """
     notebook = find_notebook(name)
+    if not notebook.is_shipped and str(notebook.folder) not in sys.path:
+        sys.path.append(str(notebook.folder))  # for the paper's own modules
     settings = notebook.settings(variables)
     variables.update(settings)
     data = str(variables.get("data", "auto"))
     source = DataChoice.settled(
-        notebook, data, variables.get("gold", ""), variables.get("columns", "")
+        notebook, data, str(variables.get("gold", "")), variables.get("columns")
     )
     if data == "real" and not unattended():
         cache.fetch([dataset for dataset in notebook.datasets if not cache.locate(dataset)])

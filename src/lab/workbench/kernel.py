@@ -16,10 +16,11 @@ from nbclient.exceptions import DeadKernelError
 from papermill.exceptions import PapermillExecutionError
 from tqdm import tqdm
 
-from lab.progress import RUNNING
+from lab.progress import PAPER, RUNNING
+from lab.workbench.notebooks import Notebook
 
 
-def _manager_class(folder: str, notebook: Path) -> type[AsyncKernelManager]:
+def _manager_class(folder: str, notebook: Notebook) -> type[AsyncKernelManager]:
     class OwnKernel(AsyncKernelManager):
         """Ignores installed kernelspecs, which may belong to another environment."""
 
@@ -37,17 +38,18 @@ def _manager_class(folder: str, notebook: Path) -> type[AsyncKernelManager]:
             threads = dict.fromkeys(
                 ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
             )
-            own = {RUNNING: str(notebook).replace("$", "$$")}
+            places = {RUNNING: notebook.path, PAPER: notebook.folder}
+            own = {name: str(path).replace("$", "$$") for name, path in places.items()}
             return KernelSpec(argv=launch + quiet, language="python", env=threads | own)
 
     return OwnKernel
 
 
-def execute(path: Path, parameters: dict[str, Any]) -> tuple[nbformat.NotebookNode, str]:
+def execute(book: Notebook, parameters: dict[str, Any]) -> tuple[nbformat.NotebookNode, str]:
     """The executed notebook and, if it failed, the cell and the cause."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    notebook = nbformat.read(path, as_version=4)
-    bar = tqdm(desc=path.stem, total=len(notebook.cells), unit="cell", leave=False, disable=None)
+    notebook = nbformat.read(book.path, as_version=4)
+    bar = tqdm(desc=book.name, total=len(notebook.cells), unit="cell", leave=False, disable=None)
     number, heading = 0, ""
 
     def on_cell_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
@@ -70,7 +72,7 @@ def execute(path: Path, parameters: dict[str, Any]) -> tuple[nbformat.NotebookNo
                 kernel_name="python3",
                 language="python",
                 progress_bar=False,
-                kernel_manager_class=_manager_class(folder, path),
+                kernel_manager_class=_manager_class(folder, book),
                 shutdown_kernel="immediate",
                 on_cell_start=on_cell_start,
             )

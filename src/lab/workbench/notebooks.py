@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from lab import paths
-from lab.data.catalogue import Dataset, parts_of
-from lab.errors import LabError, require_choice
-from lab.progress import RUNNING
+from lab.data.catalogue import Dataset, find
+from lab.errors import LabError, unknown
+from lab.progress import PAPER, RUNNING
 from lab.workbench.parameters import Parameter, read_parameters
 
 # These say where to read and write, and are not settings.
@@ -25,7 +25,14 @@ _SEED = {"min": 0, "max": 2**32 - 1}
 
 @dataclass(frozen=True)
 class Notebook:
+    """`folder` has the paper's data, code and reference, even while a copy at `path` runs."""
+
     path: Path
+    folder: Path
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.folder == paths.NOTEBOOKS
 
     @property
     def name(self) -> str:
@@ -42,6 +49,7 @@ class Notebook:
             "claims": [],
             "parameters": {},
         }
+        lists |= {"needs": [], "data": {}}
         try:
             return defaults | lists | tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except ValueError as error:
@@ -93,29 +101,50 @@ class Notebook:
             for name, parameter in self.parameters.items()
         }
 
+    def dataset(self, name: str) -> Dataset:
+        """One of the `.toml`'s own `[data.NAME]`, or else of the catalogue."""
+        if name not in self.about["data"]:
+            return find(name)
+        try:
+            return Dataset(name, **self.about["data"][name], folder=self.folder)
+        except TypeError as error:
+            raise LabError(f"[data.{name}] in {self.name}.toml has a wrong key: {error}") from None
+
     @property
     def datasets(self) -> list[Dataset]:
-        return parts_of(self.about["datasets"])
+        """Those that have files, with collections opened."""
+        return [part for name in self.about["datasets"] for part in self.dataset(name).parts]
 
     @property
     def fetch_command(self) -> str:
+        if self.about["data"]:
+            return f"lab run {self.folder / self.name} --data real"
         return "lab data fetch " + " ".join(self.about["datasets"])
+
+
+def _in_folder(folder: Path) -> dict[str, Notebook]:
+    found = (path for path in sorted(folder.glob("*.ipynb")) if path.with_suffix(".toml").is_file())
+    return {path.stem: Notebook(path, folder) for path in found}
 
 
 def notebooks() -> dict[str, Notebook]:
     """The shipped notebooks, overridden or joined by any in `./notebooks` or the working folder."""
-    found = {
-        path.stem: Notebook(path)
-        for folder in (paths.NOTEBOOKS, Path.cwd() / "notebooks", Path.cwd())
-        for path in sorted(folder.glob("*.ipynb"))
-        if path.with_suffix(".toml").is_file()
-    }
+    here = Path.cwd()
+    found = _in_folder(paths.NOTEBOOKS) | _in_folder(here / "notebooks") | _in_folder(here)
     return dict(sorted(found.items(), key=lambda entry: entry[1].about["order"]))
 
 
-def find_notebook(name: str) -> Notebook:
+def find_notebook(name: str | Path) -> Notebook:
+    """By its name, by its path, or by the folder of a paper that has no other."""
     if (running := Path(os.environ.get(RUNNING, ""))).stem == name and running.is_file():
-        return Notebook(running)
-    found = notebooks()
-    require_choice("notebook", name.removesuffix(".ipynb"), found)
-    return found[name.removesuffix(".ipynb")]
+        return Notebook(running, Path(os.environ[PAPER]))
+    known, path = notebooks(), Path(name).resolve()
+    if (plain := str(name).removesuffix(".ipynb")) in known:
+        return known[plain]
+    if path.is_dir() and (inside := _in_folder(path)):
+        if len(inside) > 1:
+            raise LabError(f"{name} holds several papers; name one of: {', '.join(inside)}.")
+        return next(iter(inside.values()))
+    if (stem := path.name.removesuffix(".ipynb")) in (beside := _in_folder(path.parent)):
+        return beside[stem]
+    raise unknown("notebook", plain, known)

@@ -44,6 +44,8 @@ def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], fo
     defaults = {name: parameter.usual for name, parameter in notebook.parameters.items()}
     for claim in about["claims"]:
         defaults |= claim.get("settings", {})
+    changed = {name: value for name, value in settings.items() if value != defaults[name]}
+    changed.pop("ablations", None)  # it adds tables, and moves none
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     return Run(
         folder=folder,
@@ -52,9 +54,10 @@ def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], fo
         citation=about["citation"],
         order=about["order"],
         data=source.kind,
-        inputs={name: value for name, value in vars(source).items() if value},
+        inputs={name: value for name, value in vars(source).items() if value}
+        | ({} if notebook.is_shipped else {"paper": str(notebook.folder)}),
         parameters=settings,
-        changed={name: value for name, value in settings.items() if value != defaults[name]},
+        changed=changed,
         seed=settings.get("seed", 0),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         versions={"python": platform.python_version(), "machine": machine}

@@ -23,14 +23,22 @@ def runs_in(folder: Path) -> list[Run]:
     return runs
 
 
+def _home(run: Run) -> Path:
+    """A paper outside the package keeps its reference in its own folder."""
+    return Path(run.inputs["paper"], "reference") if "paper" in run.inputs else paths.REFERENCE
+
+
 def reference_for(run: Run) -> Run:
-    reference = read_run(paths.REFERENCE / run.data / run.notebook)
+    places = (home / run.data / run.notebook for home in (_home(run), paths.REFERENCE))
+    reference = next(filter(None, map(read_run, places)), None)
     if reference is None:
-        raise LabError(f"There is no reference for {run.notebook} on {run.data} data.")
+        raise LabError(
+            f"There is no reference for {run.notebook} on {run.data} data; lab reference makes one."
+        )
     other = [
         f"{name} is {run.parameters[name]!r}, not {value!r}"
         for name, value in reference.parameters.items()
-        if run.parameters.get(name, value) != value
+        if run.parameters.get(name, value) != value and name != "ablations"
     ]
     if other:
         raise LabError(f"{run.notebook} ran with other parameters: {'; '.join(other)}.")
@@ -47,9 +55,11 @@ def differences(run: Run) -> list[str]:
     if [d["digests"] for d in run.datasets] != [d["digests"] for d in reference.datasets]:
         found.append("it read other data than the reference did")
     timed = {output.name for output in reference.outputs if output.timing}
-    names = [
-        o.name for r in (reference, run) for o in r.outputs if o.kind == "table" and not o.private
-    ]
+    # Either may have the further tables of ablations, which the other then need not have.
+    both = sorted((reference, run), key=lambda r: bool(r.parameters.get("ablations")))
+    alike = len({bool(r.parameters.get("ablations")) for r in both}) == 1
+    outputs = (o for r in both[: 1 + alike] for o in r.outputs)
+    names = [o.name for o in outputs if o.kind == "table" and not o.private]
     for name in dict.fromkeys(["claims", *names]):
         if name in timed:
             continue
@@ -95,7 +105,7 @@ def _table_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     return found
 
 
-def write_reference(runs: list[Run]) -> Path:
+def write_reference(runs: list[Run]) -> list[Path]:
     """Keep the runs' aggregate tables, and the real runs' figures. Nothing private is copied."""
     for run in runs:
         if run.error or run.changed or run.data not in ("real", "sample"):
@@ -103,13 +113,15 @@ def write_reference(runs: list[Run]) -> Path:
     for run in runs:
         kinds = ("table", "figure") if run.data == "real" else ("table",)
         outputs = [output for output in run.outputs if output.kind in kinds and not output.private]
-        folder = paths.REFERENCE / run.data / run.notebook
+        folder = _home(run) / run.data / run.notebook
+        if folder.exists() and read_run(folder) is None:
+            raise LabError(f"{folder} is not a reference that lab wrote; move it.")
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         for file in ["claims.csv", *(output.file for output in outputs)]:
             shutil.copyfile(run.folder / file, folder / file)
-        replace(run, folder=folder, outputs=outputs, files={}).save()
-    page = paths.REFERENCE / "README.md"
-    text = markdown_report(read_runs(paths.REFERENCE / "real"))
-    page.write_text(text, encoding="utf-8", newline="\n")
-    return page
+        replace(run, folder=folder, outputs=outputs, files={}, inputs={"data": run.data}).save()
+    if any("paper" not in run.inputs for run in runs):
+        text = markdown_report(read_runs(paths.REFERENCE / "real"))
+        (paths.REFERENCE / "README.md").write_text(text, encoding="utf-8", newline="\n")
+    return list(dict.fromkeys(map(_home, runs)))

@@ -1,12 +1,12 @@
 """`lab run`: check everything first, then run each notebook apart from where its results go."""
 
+import functools
 import hashlib
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
@@ -37,21 +37,30 @@ class Job:
     settings: dict[str, Any]
     files: Files
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes with the notebook, the library, the data and the settings."""
-        library = [tree_digest(Path(lab.__file__).parent, kind) for kind in ("*.py", "models/*")]
-        data = [
-            self.source.columns,
-            self.source.credits(self.notebook, self.settings),
-            tree_digest(paths.LABELS),
-        ]
-        facts = json.dumps([library, data, self.settings]).encode()
-        return hashlib.sha256(facts + b"".join(self.files.values())).hexdigest()
+
+def fingerprints(jobs: list[Job]) -> list[str]:
+    """Each changes with the notebook, the library, the data and the settings."""
+    digest, library = functools.cache(tree_digest), Path(lab.__file__).parent
+    shared = [digest(library, "*.py"), digest(library, "models/*"), digest(paths.LABELS)]
+    credits: dict[str, Any] = {}
+
+    def fingerprint(job: Job) -> str:
+        code = [digest(path) for path in sorted(job.notebook.folder.glob("*.py"))]
+        inputs = repr([job.notebook, job.source, job.source.further(job.notebook, job.settings)])
+        if inputs not in credits:
+            credits[inputs] = job.source.credits(job.notebook, job.settings)
+        facts = json.dumps([shared, code, job.source.columns, credits[inputs], job.settings])
+        return hashlib.sha256(facts.encode() + b"".join(job.files.values())).hexdigest()
+
+    return list(map(fingerprint, jobs))
 
 
 def plan(
-    names: list[str], given: Mapping[str, Any], data: str, gold: str = "", columns: str = ""
+    names: Sequence[str | Path],
+    given: Mapping[str, Any],
+    data: str,
+    gold: str = "",
+    columns: Mapping[str, str] | None = None,
 ) -> list[Job]:
     """A parameter goes to each chosen notebook that has it, and one of them must."""
     chosen = list(dict.fromkeys(map(find_notebook, names))) or list(notebooks().values())
@@ -67,6 +76,8 @@ def plan(
         jobs.append(
             Job(book, DataChoice.settled(book, data, gold, columns), book.settings(given), files)
         )
+    if len({book.name for book in chosen}) < len(chosen):
+        raise LabError("Two of these notebooks have one name; run each with its own --out.")
     if not names and jobs[0].source.kind == "own":
         raise LabError(f"Name the notebook that your data is for: {', '.join(notebooks())}.")
     return jobs
@@ -99,10 +110,10 @@ def perform(job: Job) -> Files:
     name, started = job.notebook.name, time.perf_counter()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         staging = _write(job.files, folder)
-        notebook = Notebook(staging / f"{name}.ipynb")
+        notebook = Notebook(staging / f"{name}.ipynb", job.notebook.folder)
         failure = new_run(notebook, job.source, job.settings, staging / "failed run")
         places = {key: value for key, value in vars(job.source).items() if value} | {"out": folder}
-        executed, error = execute(notebook.path, job.settings | places)
+        executed, error = execute(notebook, job.settings | places)
         run = None if error else read_run(staging / name)
         if run is None:
             unfinished = (
@@ -171,7 +182,42 @@ def _rescued(run: Run, place: Path) -> Path:
     return place
 
 
-def run_jobs(jobs: list[Job], targets: list[Path], workers: Workers) -> Iterator[Run]:
+def run_jobs(
+    jobs: list[Job], prints: list[str], targets: list[Path], workers: Workers
+) -> Iterator[Run]:
     """Each job's run in turn, once it is in its place."""
-    fingerprints = [job.fingerprint for job in jobs]  # before anything can change under them
-    return map(_deliver, workers.map(perform, jobs), fingerprints, targets)
+    return map(_deliver, workers.map(perform, jobs), prints, targets)
+
+
+def run_reported(jobs: list[Job], out: Path, workers: Workers) -> Iterator[Run]:
+    """Refuses at once what cannot be done. The report is written anew after each run."""
+    targets = [out / job.notebook.name for job in jobs]
+    folders.require_own_report(out)
+    prepare(jobs, targets)
+    mark_unfinished(jobs, targets)
+
+    def reported(run: Run) -> Run:
+        folders.write_report(out)
+        return run
+
+    return map(reported, run_jobs(jobs, fingerprints(jobs), targets, workers))
+
+
+def run(
+    notebook: str | Path,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    data: str | Path = "auto",
+    gold: str | Path = "",
+    columns: Mapping[str, str] | None = None,
+    out: str | Path = "results/latest",
+) -> Run:
+    """Run a notebook, given its name or path, as `lab run` does. If it fails, that is an error.
+
+    The run's `table(name)` gives any of its tables, "claims" among them.
+    """
+    jobs = plan([notebook], parameters or {}, str(data), str(gold), columns)
+    (finished,) = run_reported(jobs, Path(out), Workers())
+    if finished.error:
+        raise LabError(f"{finished.notebook} failed. {finished.error} See {finished.folder}.")
+    return finished

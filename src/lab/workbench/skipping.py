@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from IPython import get_ipython
 
+from lab.errors import LabError
+
 _NEEDS = re.compile(r"#\s*needs:(.*)")
 _HINTS = {
     "ablations": "set ablations = True to run it",
@@ -36,7 +38,10 @@ class _Skipper:
     has: Callable[[str], bool]
 
     def __call__(self, lines: list[str]) -> list[str]:
-        reason = why_not(needs_of("".join(lines[:1])), self.has)
+        try:
+            reason = why_not(needs_of("".join(lines[:1])), self.has)
+        except LabError as error:  # raised by the cell, or papermill would not stop at it
+            return ["import lab\n", f"raise lab.LabError({str(error)!r})\n"]
         return [f"print({f'This cell is skipped: {reason}.'!r})\n"] if reason else lines
 
 

@@ -1,7 +1,8 @@
 """Where a run's data comes from: the real data sets, the sample, or the user's own files."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -9,7 +10,6 @@ from typing import Any
 import pandas as pd
 
 from lab.data import cache
-from lab.data.catalogue import find
 from lab.errors import LabError, require_choice
 from lab.paths import SAMPLE
 from lab.workbench.notebooks import Notebook
@@ -37,13 +37,15 @@ class DataChoice:
 
     data: str
     gold: str = ""
-    columns: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def settled(
-        cls, notebook: Notebook, data: str, gold: str = "", columns: str = ""
+        cls, notebook: Notebook, data: str, gold: str = "", columns: Mapping[str, str] | None = None
     ) -> "DataChoice":
         """Checked, and with "auto" decided: the real data if all of it is here, else the sample."""
+        if columns and not isinstance(columns, Mapping):
+            raise LabError('columns must be a dict, as in {"title": "题目"}.')
         if data in ("auto", "real", "sample"):
             if gold or columns:
                 raise LabError("--gold and --column go with your own data: add --data PATH.")
@@ -55,7 +57,7 @@ class DataChoice:
             raise LabError(f"The gold file {gold} does not exist.")
         if "reader" not in notebook.about:
             raise LabError(f"{notebook.name} names no reader for your own data in its .toml.")
-        return cls(data, gold, columns)
+        return cls(data, gold, dict(columns or {}))
 
     @property
     def kind(self) -> str:
@@ -64,33 +66,32 @@ class DataChoice:
     def credits(self, notebook: Notebook, settings: dict[str, Any]) -> list[dict[str, str]]:
         """`name, credit, licence, digests` for each thing that the run reads."""
         if self.kind == "real":
-            sets = map(find, notebook.about["datasets"])
+            sets = map(notebook.dataset, notebook.about["datasets"])
             rows = [
-                (d.name, d.credit, d.licence, " ".join(p.digest for p in d.parts)) for d in sets
+                (d.name, d.credit, d.licence, " ".join(cache.digest(p) for p in d.parts))
+                for d in sets
             ]
         elif self.kind == "sample":
             credit = "Model-written and model-labelled for this project"
             rows = [("sample", credit, "MIT, as the project's code", tree_digest(SAMPLE))]
         else:
-            files = filter(
-                None, (self.data, self.gold, *self._further(notebook, settings).values())
-            )
+            files = filter(None, (self.data, self.gold, *self.further(notebook, settings).values()))
             rows = [(name, "Your own data", "Your own", tree_digest(Path(name))) for name in files]
         return [
             dict(zip(("name", "credit", "licence", "digests"), row, strict=True)) for row in rows
         ]
 
     @staticmethod
-    def _further(notebook: Notebook, settings: dict[str, Any]) -> dict[str, str]:
+    def further(notebook: Notebook, settings: dict[str, Any]) -> dict[str, str]:
         """The parameters that name further input files."""
         return {
             name: settings[name] for name, p in notebook.parameters.items() if p.rules.get("file")
         }
 
     def read(self, notebook: Notebook, settings: dict[str, Any]) -> pd.DataFrame:
-        pairs = [pair.partition("=") for pair in self.columns.split(";") if pair]
-        columns = {name.strip(): heading for name, _, heading in pairs}
         gold = Path(self.gold) if self.gold else None
         reader = resolve_name(notebook.about["reader"])
         read = {n: settings[n] for n, p in notebook.parameters.items() if p.rules.get("for_reader")}
-        return reader(Path(self.data), gold, columns, **self._further(notebook, settings), **read)
+        return reader(
+            Path(self.data), gold, self.columns, **self.further(notebook, settings), **read
+        )

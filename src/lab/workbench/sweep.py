@@ -4,8 +4,8 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,12 @@ import pandas as pd
 from lab.data.runs import Run, read_run
 from lab.data.spreadsheets import write_csv
 from lab.display import plots
-from lab.errors import LabError
+from lab.errors import LabError, require_choice
 from lab.evaluate.claims import COLUMNS
 from lab.files import file_digest, whole_file
 from lab.parallel import Workers
 from lab.workbench import folders, runner
-from lab.workbench.notebooks import find_notebook
+from lab.workbench.parameters import Parameter
 
 FORMAT = {"format": "lab-sweep", "version": 1}
 MOST_POINTS = 10_000
@@ -32,39 +32,36 @@ class Point:
     job: runner.Job
     folder: Path
 
-    def finished(self) -> Run | None:
+    def finished(self, fingerprint: str) -> Run | None:
         """Its stored run, if that is whole and came from this very notebook, library and data."""
         run = read_run(self.folder)
-        return (
-            run
-            if run and run.fingerprint == self.job.fingerprint and folders.is_whole(run)
-            else None
-        )
+        return run if run and run.fingerprint == fingerprint and folders.is_whole(run) else None
 
 
-def plan(
-    name: str, grid: Mapping[str, str], given: Mapping[str, str], out: Path, **source: str
-) -> list[Point]:
-    """Values are separated by commas or, for a parameter that is itself a list, by semicolons."""
-    parameters = find_notebook(name).parameters
-    if both := grid.keys() & given.keys():
-        raise LabError(f"{min(both)} is both in the grid and fixed with -p.")
-    axes = []
-    for key, text in grid.items():
-        is_list = key in parameters and isinstance(parameters[key].usual, list)
-        axes.append(
-            [value.strip() for value in re.split(";" if is_list or ";" in text else "[,，]", text)]
-        )
-    if math.prod(map(len, axes)) > MOST_POINTS:
-        raise LabError(f"The grid has more than the limit of {MOST_POINTS:,} points.")
+def _values(given: Any, parameter: Parameter) -> list[Any]:
+    """Typed values are separated by commas or, if each is itself a list, by semicolons."""
+    if not isinstance(given, str):
+        return list(given) if isinstance(given, Iterable) else [given]
+    by_semicolon = isinstance(parameter.usual, list) or ";" in given
+    return [value.strip() for value in re.split(";" if by_semicolon else "[,，]", given)]
+
+
+def plan(job: runner.Job, grid: Mapping[str, Any], given: Container[str], out: Path) -> list[Point]:
+    """The job at each point of the grid, whose parameters may not also be `given`."""
+    parameters = job.notebook.parameters
+    for key in grid:
+        require_choice("parameter", key, parameters)
+        if key in given:
+            raise LabError(f"{key} is both in the grid and fixed.")
+    axes = [list(map(parameters[k].convert, _values(grid[k], parameters[k]))) for k in grid]
+    if not (grid and 0 < math.prod(map(len, axes)) <= MOST_POINTS):
+        raise LabError(f"The grid needs from one point to the limit of {MOST_POINTS:,}.")
     points = {}
     for combination in product(*axes):
-        (job,) = runner.plan(
-            [name], {**given, **dict(zip(grid, combination, strict=True))}, **source
-        )
-        values = {key: _scalar(job.settings[key]) for key in grid}
+        varied = dict(zip(grid, combination, strict=True))
+        values = {key: _scalar(value) for key, value in varied.items()}
         folder = out / _folder_name(values)
-        points[folder] = Point(values, job, folder)
+        points[folder] = Point(values, replace(job, settings=job.settings | varied), folder)
     return list(points.values())
 
 
@@ -108,17 +105,18 @@ def run_missing(
     """Each point with its run, and whether that was already there."""
     with folders.locked(out):
         _require_own_summary(out)
-    stored = [point.finished() for point in points]
-    missing = [point for point, run in zip(points, stored, strict=True) if run is None]
-    jobs, targets = [point.job for point in missing], [point.folder for point in missing]
+    prints = runner.fingerprints([point.job for point in points])
+    stored = list(map(Point.finished, points, prints))
+    missing = [at for at, run in enumerate(stored) if run is None]
+    jobs, targets = [points[at].job for at in missing], [points[at].folder for at in missing]
     runner.prepare(jobs, targets)
-    fresh = runner.run_jobs(jobs, targets, workers)
+    fresh = runner.run_jobs(jobs, [prints[at] for at in missing], targets, workers)
     for point, run in zip(points, stored, strict=True):
         yield point, run or next(fresh), run is not None
     next(fresh, None)  # lets the workers go
 
 
-def gather(results: list[tuple[Point, Run]], out: Path) -> None:
+def gather(results: list[tuple[Point, Run]], out: Path) -> pd.DataFrame:
     """A row for each claim at each point, and one for each point that failed."""
     rows = []
     for point, run in results:
@@ -136,3 +134,23 @@ def gather(results: list[tuple[Point, Run]], out: Path) -> None:
             digests = [*_digests(out).values(), file_digest(csv), file_digest(picture)]
             with whole_file(out / "sweep.json") as record:
                 record.write_text(json.dumps(FORMAT | {"digests": digests}), encoding="utf-8")
+    return table
+
+
+def sweep(
+    notebook: str | Path,
+    grid: Mapping[str, Any],
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    data: str | Path = "auto",
+    gold: str | Path = "",
+    columns: Mapping[str, str] | None = None,
+    out: str | Path | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> pd.DataFrame:
+    """Run a notebook at each point of the grid, as `lab sweep` does, and give `sweep.csv`."""
+    (job,) = runner.plan([notebook], parameters or {}, str(data), str(gold), columns)
+    folder = Path(out or Path("results/sweep", job.notebook.name))
+    done = run_missing(plan(job, grid, parameters or {}, folder), folder, Workers(jobs, scheduler))
+    return gather([(point, run) for point, run, _ in done], folder)

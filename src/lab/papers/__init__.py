@@ -1,0 +1,1 @@
+"""Each paper's own analyses: the tables of its experiment that are more than one comparison."""

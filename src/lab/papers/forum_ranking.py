@@ -1,0 +1,88 @@
+"""Tables for Wen (2009): ranking a forum's topics."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from lab.display.graphs import clipped
+from lab.evaluate.tasks import Ranking
+from lab.jobs.topics import read_moment, read_weights
+from lab.methods import ranking, topics
+from lab.methods.ranking.activity import last_time
+from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
+from lab.workbench.experiment import Experiment
+
+DAY = pd.Timedelta(days=1)
+HUGE = 1000  # replies
+
+
+def contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking]:
+    """A user's forum makes one if it has a week of replies."""
+    if run.own:
+        enough = run.has("replies") and forum["time"].max() - forum["time"].min() >= 7 * DAY
+        return {"forum": Ranking.of_threads(forum)} if enough else {}
+    hot_list = Ranking.of_hot_list(run.load("weibo-hotlist-2018"))
+    return {
+        "forum": Ranking.of_threads(forum),
+        "forum, no huge threads": Ranking.of_threads(forum[forum["replies"].map(len) < HUGE]),
+        "hot list, comments": replace(hot_list, target="outcome"),
+        "hot list, heat": hot_list,
+    }
+
+
+def rankers(task: Ranking) -> dict[str, ranking.TopicRanker]:
+    """Clicks compete only where they have dates."""
+    return {
+        "learnt weights": ranking.TopicRanker(),
+        "equal weights": ranking.TopicRanker(dict.fromkeys(ranking.FEATURES, 1)),
+        "current comments": ranking.TopicRanker({"current": 1}),
+        "last update": ranking.TopicRanker({"latest": 1}),
+    } | ({"clicks": ranking.TopicRanker({"clicks": 1})} if task.cases["clicks"].any() else {})
+
+
+def learnt_weights(tasks: Mapping[str, Ranking]) -> pd.DataFrame:
+    weights = {name: task.fitted(ranking.TopicRanker()).weights_ for name, task in tasks.items()}
+    return pd.DataFrame(weights).reset_index(names="feature")
+
+
+@dataclass(frozen=True, eq=False)
+class HotList:
+    """The top ten `topics`, each one's score in `parts`, and its `daily` posts."""
+
+    topics: pd.DataFrame
+    parts: pd.DataFrame
+    daily: pd.DataFrame
+
+
+def moment_of(run: Experiment, forum: pd.DataFrame, typed: str) -> pd.Timestamp:
+    """As typed; else a user's last time, or a late one of our forum, which goes on for months."""
+    if typed:
+        return read_moment(typed)
+    return last_time(forum) if run.own else forum["time"].quantile(0.8).ceil("D")
+
+
+def weights_of(tasks: Mapping[str, Ranking], typed: str) -> Mapping[str, float]:
+    """As typed; else learnt on the forum, if that can be done."""
+    if typed or not tasks:
+        return read_weights(typed) or DEFAULT_WEIGHTS
+    return tasks["forum"].fitted(ranking.TopicRanker()).weights_.to_dict()
+
+
+def hot_list(
+    threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, weights: Mapping[str, float]
+) -> HotList:
+    found = detector.fit_predict(threads)
+    activity = ranking.thread_activity(threads, found)
+    features = ranking.topic_features(activity, now, DAY)
+    ranker = ranking.TopicRanker(weights).fit(features)
+    described = topics.describe_topics(threads, found)
+    hot = described.assign(score=ranker.predict(features)).nlargest(10, "score")
+    ranked = enumerate(hot["keywords"].items(), 1)
+    labels = {topic: f"{rank}. {clipped(words, 16)}" for rank, (topic, words) in ranked}
+    parts = ranker.contributions(features).loc[hot.index, ranker.weights_ > 0]
+    days = activity["time"].dt.floor("D")
+    daily = pd.crosstab(activity["topic"], days, activity["posts"], aggfunc="sum")
+    daily = daily.loc[hot.index].T.asfreq("D").fillna(0).T
+    return HotList(hot, parts.rename(labels), daily.rename(labels))
