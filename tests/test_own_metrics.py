@@ -6,16 +6,24 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.cluster import KMeans
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import f1_score, mean_absolute_error
+from sklearn.metrics import (
+    adjusted_rand_score,
+    confusion_matrix,
+    f1_score,
+    mean_absolute_error,
+    roc_auc_score,
+)
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 import lab
 from lab.evaluate import scorers
+from lab.evaluate.claims import Claim, verdicts
 from lab.evaluate.tasks import Classification, as_task
 
 NEWS = lab.load("thucnews-fulltext", sample=True)
@@ -116,3 +124,57 @@ def test_ablate_takes_numpy_ranges_one_value_and_a_parameter_without_default(slo
 )
 def test_a_data_set_is_one_task_whether_real_or_sample(mirror, name):
     assert type(as_task(name)) is type(as_task(lab.load(name, sample=True)))
+
+
+BLOBS = pd.DataFrame({"x": np.arange(30) % 3 * 10 + np.arange(30) / 30, "gold": np.arange(30) % 3})
+
+
+@pytest.mark.parametrize("seeds", [None, 3])
+def test_a_metric_of_pairs_is_not_inflated_by_folds_seeds_or_resampling(seeds):
+    answers = np.random.default_rng(0).integers(8, size=30)
+    methods = {
+        "k-means": KMeans(3, random_state=0),
+        "chance": lambda row: answers[round(row["x"] % 10 * 30)],
+    }
+    table = lab.compare(methods, BLOBS, metric=adjusted_rand_score, seeds=seeds).table(
+        baseline=False
+    )
+    assert table["adjusted_rand_score"].tolist() == pytest.approx(
+        [1, adjusted_rand_score(BLOBS["gold"], answers)]
+    )
+    assert table["low"][1] < table["adjusted_rand_score"][1] < table["high"][1]
+
+
+@pytest.mark.parametrize(
+    ("metric", "message"),
+    [
+        (roc_auc_score, "needs probabilities"),
+        (confusion_matrix, "one number"),
+        ("f1_macro", "must be a function"),
+    ],
+)
+def test_a_metric_that_would_mislead_is_refused(metric, message):
+    with pytest.raises(lab.LabError, match=message):
+        lab.compare({"a": DummyClassifier()}, BLOBS.query("gold < 2"), metric=metric)
+
+
+def test_cv_means_the_users_own_rows():
+    pages = pd.concat([NEWS[:1]] * 3 + [NEWS], ignore_index=True)
+    result = lab.compare({"a": BAYES}, pages, cv=[(np.arange(200), np.arange(200, 303))])
+    assert result.predictions["id"].tolist() == pages["id"][200:].tolist()
+
+
+def test_claims_and_saved_results_know_that_lower_is_better(tmp_path):
+    def gap(truths, answers):
+        return abs(truths - answers)
+
+    methods = {"poor": lambda row: 0, "good": lambda row: 2 * row["x"]}
+    lab.compare(methods, LINE, gold="y", metric=gap, higher_is_better=False).save(
+        tmp_path / "r.json"
+    )
+    tables = {"t": lab.Result.load(tmp_path / "r.json", metric=gap).table()}
+    claims = [
+        Claim("", "direction", "t", {"method": "good"}),
+        Claim("", "level", "t", {"method": "poor"}, "gap", 99),
+    ]
+    assert verdicts(claims, tables)["verdict"].tolist() == ["holds", "reached"]

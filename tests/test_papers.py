@@ -22,12 +22,16 @@ def test_a_new_paper_runs_from_anywhere_and_has_its_own_reference(lab_command, m
     assert "lab reference makes one" in lab_command("check").output
     lab_command("reference", "results/latest")
     assert "论文" not in Path("../论文/one/reference/real/mood/run.json").read_text("utf-8")
-    assert lab_command("check").exit_code == 0
+    (mine := Path("../论文/one/reference/real/mood/notes.txt")).touch()
+    lab_command("reference", "results/latest")
+    assert lab_command("check").exit_code == 0 and mine.exists()
     with Path("../论文/one/mood_reviews.txt").open("a", encoding="utf-8") as data:
         data.write("good\t难得\n")
     run = lab.run("../论文/one/mood.ipynb")
     assert run.table("accuracy")["accuracy_score"][0] == 13 / 25
     assert "other data" in lab_command("check").output
+    Path("../论文/one").rename("../moved")
+    assert "no longer in" in lab_command("reference", "results/latest").output
 
 
 def test_a_csv_file_needs_no_loader(lab_command, write_notebook):
@@ -85,3 +89,27 @@ def test_plotting_leaves_the_users_style_alone(tmp_path):
     before = dict(matplotlib.rcParams)
     lab.export(plots.heat_map(pd.DataFrame({"甲": [1]})), tmp_path / "a.png")
     assert dict(matplotlib.rcParams) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[[claims]]", "[[claim]]", "Did you mean 'claims'"),
+        ("[[claims]]", "[claims]", "claims must be a list"),
+        ("[parameters]", 'datasets = "news"\n[parameters]', "datasets must be a list"),
+        ("min = 0", "mni = 0", "Did you mean 'min'"),
+        ("score = {", "scroe = {", "Did you mean 'score'"),
+        ("{ min = 0, max = 1 }", "1.0", "score must be a table"),
+        ('column = "score"', "", "needs a column"),
+        ("paper = 0.8", "settings = { sede = 1 }", "Did you mean 'seed'"),
+    ],
+)
+def test_a_slip_in_the_toml_is_named(lab_command, write_notebook, old, new, message):
+    write_notebook()
+    Path("toy.toml").write_text('doi = "x"\n' + Path("toy.toml").read_text().replace(old, new))
+    result = lab_command("run", "toy")
+    assert (result.exit_code, "toy.toml" in result.output, message in result.output) == (
+        2,
+        True,
+        True,
+    )

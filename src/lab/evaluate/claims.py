@@ -19,7 +19,8 @@ class Claim:
     """One `[[claims]]` entry of a notebook's `.toml`.
 
     `table` and `row` pick one row. A claim of "level" holds its `column` against `paper`, or our
-    own `bar` if the paper gives no figure: at least that, or `at_most`. A claim of "direction"
+    own `bar` if the paper gives no figure: as good as that by the table's metric, or `at_most`.
+    A claim of "direction"
     says that the row beats its table's baseline or, with `baseline_wins`, the reverse. An
     "untested" claim gives its reason in `note`. `settings` fixes the claim's parameters.
 
@@ -34,7 +35,7 @@ class Claim:
     column: str = ""
     paper: float = np.nan
     bar: float | None = None
-    at_most: bool = False
+    at_most: bool | None = None
     baseline_wins: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
     note: str = ""
@@ -62,25 +63,28 @@ class Claim:
         rows = self.rows(tables)
         if len(rows) != 1:
             raise LabError(
-                f"The claim {self.text!r} needs one row of {self.table}, not {len(rows)}."
+                f"The claim {self.text!r} needs one row of {self.table} with {self.row}, "
+                f"and there are {len(rows)}."
             )
         try:
-            return (self._level if self.kind == "level" else self._direction)(rows.iloc[0])
+            judge = self._level if self.kind == "level" else self._direction
+            return judge(rows.iloc[0], rows.attrs.get("higher_is_better", True))
         except KeyError as error:
             raise LabError(f"The claim {self.text!r} needs {error} in {self.table}.") from None
 
-    def _level(self, row: pd.Series) -> tuple[float, float, float, str]:
+    def _level(self, row: pd.Series, higher_is_better: bool) -> tuple[float, float, float, str]:
         low, high = row["low"], row["high"]
         bar = self.paper if self.bar is None else self.bar
-        if high <= bar if self.at_most else low >= bar:
+        at_most = not higher_is_better if self.at_most is None else self.at_most
+        if high <= bar if at_most else low >= bar:
             verdict = "reached"
-        elif low > bar if self.at_most else high < bar:
+        elif low > bar if at_most else high < bar:
             verdict = "not reached"
         else:
             verdict = "inconclusive"
         return row[self.column], low, high, verdict
 
-    def _direction(self, row: pd.Series) -> tuple[float, float, float, str]:
+    def _direction(self, row: pd.Series, higher_is_better: bool) -> tuple[float, float, float, str]:
         sign = -1 if self.baseline_wins else 1
         ours = sign * row["difference"] + 0.0  # not -0.0
         low, high = sorted([sign * row["difference_low"], sign * row["difference_high"]])
@@ -88,7 +92,7 @@ class Claim:
             return ours, low, high, "inconclusive"
         if not (row["p_holm"] < ALPHA and (low > 0 or high < 0)):
             return ours, low, high, "not supported"
-        return ours, low, high, "holds" if ours > 0 else "reversed"
+        return ours, low, high, "holds" if (ours > 0) == higher_is_better else "reversed"
 
 
 def verdicts(claims: list[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

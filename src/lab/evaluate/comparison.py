@@ -60,6 +60,7 @@ class Comparison:
             raise LabError(f"No item is left to score where {where}.")
         if by is None:
             return self._table(items, metric, baseline, also)
+        require_choice("column", by, items)
         groups = items.groupby(by, sort=False)
         return stack({key: self._table(group, metric, baseline, also) for key, group in groups}, by)
 

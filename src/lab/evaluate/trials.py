@@ -71,6 +71,8 @@ def _attempt(
     except Exception as error:
         error.add_note(f"This happened in the method {name!r}.")
         raise
+    if "unit" not in items or "method" in items:
+        raise LabError("A task's predict must give a column unit, and none called method.")
     items = items if seed is None else items.assign(seed=seed)
     return pd.DataFrame({"method": name}, items.index).join(items), time.perf_counter() - started
 
@@ -98,4 +100,6 @@ def run_trials(
         frames.append(items)
         seconds[name] += taken
     next(outcomes, None)  # lets the workers go
+    if len({len(frame) for frame in frames[: len(variants)]}) > 1:
+        raise LabError("A task's predict must give the same rows for every method.")
     return pd.concat(frames, ignore_index=True), seconds

@@ -4,7 +4,6 @@ import ast
 import json
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ from typing import Any
 
 from lab import paths
 from lab.data.catalogue import Dataset, find
-from lab.errors import LabError, unknown
+from lab.errors import LabError, require_choice, unknown
 from lab.progress import PAPER, RUNNING
+from lab.workbench.descriptions import read_description
 from lab.workbench.parameters import Parameter, read_parameters
 
 # These say where to read and write, and are not settings.
@@ -40,20 +40,7 @@ class Notebook:
 
     @cached_property
     def about(self) -> dict[str, Any]:
-        path = self.path.with_suffix(".toml")
-        defaults = {"title": self.name, "citation": "", "order": 99}
-        lists: dict[str, Any] = {
-            "datasets": [],
-            "deviations": [],
-            "stand_ins": [],
-            "claims": [],
-            "parameters": {},
-        }
-        lists |= {"needs": [], "data": {}}
-        try:
-            return defaults | lists | tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except ValueError as error:
-            raise LabError(f"{path} is not valid TOML: {error}") from error
+        return read_description(self.path.with_suffix(".toml"))
 
     def code(self, parameters: bool = False) -> list[str]:
         """The saved code cells that are tagged as parameters, or else the others."""
@@ -92,6 +79,9 @@ class Notebook:
                 f"{self.path} needs one cell tagged 'parameters', holding only lines of the form "
                 f"name = literal ({error})."
             ) from error
+        fixed = (name for claim in self.about["claims"] for name in claim.get("settings", {}))
+        for name in (*own, *fixed):
+            require_choice(f"parameter in {self.name}.toml,", name, found)
         return {name: parameter for name, parameter in found.items() if name not in PLACES}
 
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -105,10 +95,7 @@ class Notebook:
         """One of the `.toml`'s own `[data.NAME]`, or else of the catalogue."""
         if name not in self.about["data"]:
             return find(name)
-        try:
-            return Dataset(name, **self.about["data"][name], folder=self.folder)
-        except TypeError as error:
-            raise LabError(f"[data.{name}] in {self.name}.toml has a wrong key: {error}") from None
+        return Dataset(name, **self.about["data"][name], folder=self.folder)
 
     @property
     def datasets(self) -> list[Dataset]:

@@ -25,7 +25,11 @@ def runs_in(folder: Path) -> list[Run]:
 
 def _home(run: Run) -> Path:
     """A paper outside the package keeps its reference in its own folder."""
-    return Path(run.inputs["paper"], "reference") if "paper" in run.inputs else paths.REFERENCE
+    if "paper" not in run.inputs:
+        return paths.REFERENCE
+    if not (folder := Path(run.inputs["paper"])).is_dir():
+        raise LabError(f"{run.notebook} is no longer in {folder}; run it again from where it is.")
+    return folder / "reference"
 
 
 def reference_for(run: Run) -> Run:
@@ -114,10 +118,12 @@ def write_reference(runs: list[Run]) -> list[Path]:
         kinds = ("table", "figure") if run.data == "real" else ("table",)
         outputs = [output for output in run.outputs if output.kind in kinds and not output.private]
         folder = _home(run) / run.data / run.notebook
-        if folder.exists() and read_run(folder) is None:
+        if earlier := read_run(folder):
+            for output in earlier.outputs:
+                (folder / output.file).unlink(missing_ok=True)
+        elif folder.exists():
             raise LabError(f"{folder} is not a reference that lab wrote; move it.")
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
+        folder.mkdir(parents=True, exist_ok=True)
         for file in ["claims.csv", *(output.file for output in outputs)]:
             shutil.copyfile(run.folder / file, folder / file)
         replace(run, folder=folder, outputs=outputs, files={}, inputs={"data": run.data}).save()

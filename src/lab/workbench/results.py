@@ -16,7 +16,7 @@ from lab.evaluate.scorers import ScoreFunction, Scorer
 from lab.files import whole_file
 
 FORMAT = "lab-result"
-VERSION = 1
+VERSION = 2  # 1 does not say whether higher is better
 
 
 def metrics_of(
@@ -25,11 +25,12 @@ def metrics_of(
     """A user's metric comes first, and the task's own after it."""
     if metric is None:
         return dict(task.metrics)
-    if not (callable(metric) and "predicted" in items and {"gold", "label"} & set(items)):
-        raise LabError("metric must be a function, and needs labels or a column named by gold=.")
+    if not ("predicted" in items and {"gold", "label"} & set(items)):
+        raise LabError("A metric needs labels, or a column named by gold=.")
     name = Scorer(metric).name
     if higher_is_better is None:
-        higher_is_better = not name.endswith(("error", "loss"))
+        higher_is_better = not name.endswith(("error", "loss", "deviance", "mse", "mae"))
+    Scorer(metric).require_fit(items)
     scorer = {name: Scorer(metric, higher_is_better)}
     return scorer | dict(task.metrics) | scorer
 
@@ -91,6 +92,7 @@ class Result(comparison.Comparison):
             for name in ("predictions", "settings")
             if (frame := getattr(self, name)) is not None
         }
+        plain["higher_is_better"] = next(iter(self.metrics.values())).higher_is_better
         record = {"format": FORMAT, "version": VERSION} | plain | frames
         with whole_file(Path(path)) as scratch:
             scratch.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
@@ -102,19 +104,19 @@ class Result(comparison.Comparison):
         task: tasks.Task | None = None,
         *,
         metric: ScoreFunction | None = None,
-        higher_is_better: bool | None = None,
     ) -> Self:
         """Pass a `task` or `metric` of your own again: the file cannot hold functions."""
         try:
             record = json.loads(Path(path).read_bytes())
-            if (record.pop("format"), version := record.pop("version")) != (FORMAT, VERSION):
-                raise LabError(
-                    f"{path} is not a result of format version {VERSION}, but {version}."
-                )
+            if record.pop("format") != FORMAT:
+                raise KeyError(FORMAT)
+            if (version := record.pop("version")) not in (1, VERSION):
+                raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
             if task is None and record["task"] not in tasks.__all__:
                 raise LabError(f"{path} is from your own task, {record['task']}; pass it as task=.")
             for name in record.keys() & {"predictions", "settings"}:
                 record[name] = pd.read_json(io.StringIO(json.dumps(record[name])), orient="table")
+            higher_is_better = record.pop("higher_is_better", None)
             kind = task or getattr(tasks, record["task"])
             if not (metrics := metrics_of(kind, record["predictions"], metric, higher_is_better)):
                 raise LabError(f"{path} was scored by your own function; pass it as metric=.")

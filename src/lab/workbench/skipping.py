@@ -12,7 +12,7 @@ from IPython import get_ipython
 
 from lab.errors import LabError
 
-_NEEDS = re.compile(r"#\s*needs:(.*)")
+_NEEDS = re.compile(r"(?i)#\s*needs?:(.*)")
 _HINTS = {
     "ablations": "set ablations = True to run it",
     "shipped data": "it is for the workbench's own data sets",

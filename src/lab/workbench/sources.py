@@ -50,6 +50,9 @@ class DataChoice:
             if gold or columns:
                 raise LabError("--gold and --column go with your own data: add --data PATH.")
             present = all(map(cache.locate, notebook.datasets))
+            bare = [n for n in notebook.about["datasets"] if not notebook.dataset(n).sample]
+            if data == "auto" and bare and not present:
+                raise LabError(f"Some data is not here yet. Get it with: {notebook.fetch_command}")
             return cls(data if data != "auto" else "real" if present else "sample")
         if not (data and Path(data).exists()):
             require_choice("data source, or missing path,", data, ("auto", "real", "sample"))

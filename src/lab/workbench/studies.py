@@ -9,7 +9,7 @@ import pandas as pd
 from lab.errors import LabError, require_choice
 from lab.evaluate import ablation
 from lab.evaluate.scorers import ScoreFunction
-from lab.evaluate.tasks import Task, as_task
+from lab.evaluate.tasks import Classification, Task, as_task
 from lab.evaluate.trials import Variant, run_trials
 from lab.parallel import Workers
 from lab.workbench.results import Result, metrics_of
@@ -19,8 +19,12 @@ Seeds = int | Iterable[int] | None
 
 
 def _task(data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any) -> Any:
+    if metric is not None and not (callable(metric) and not hasattr(metric, "_score_func")):
+        raise LabError("metric must be a function of truths and answers, such as f1_score.")
     has_gold = metric and isinstance(data, pd.DataFrame) and "gold" in data
     task: Any = as_task(data, seed, gold or ("gold" if has_gold else None))
+    if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
+        task = Classification(data)  # a cv speaks of the user's own rows, so none is dropped
     if not (task.metrics or metric):
         raise LabError("Say how to score the answers, as in metric=accuracy_score.")
     if cv is not None and not hasattr(task, "cv"):
@@ -54,7 +58,7 @@ def compare(
 
     The `baseline` is the first method unless another is named. `metric` is a function of an array
     of truths and one of answers; with it, any table will do whose `gold` column has the truths.
-    Higher is better unless its name ends in "error" or "loss". `cv` is as in scikit-learn.
+    Higher is better unless its name is that of an error or a loss. `cv` is as in scikit-learn.
 
     Each of `seeds`, a count or a list, draws the splits and seeds the methods anew. With `reuse`,
     each text is parsed and segmented once for all methods and later calls. That is faster, but the

@@ -10,12 +10,13 @@ from sklearn.model_selection import GroupKFold
 
 from lab.errors import LabError, require_choice
 from lab.evaluate import splits
-from lab.evaluate.tasks.estimators import reading_fields
+from lab.evaluate.tasks.estimators import is_clustering, reading_fields
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """A function gets one row as a dict, and gives its answer. An estimator is cross-validated.
+    """A function gets one row as a dict, and gives its answer. An estimator is cross-validated,
+    unless it clusters.
 
     Neither sees the columns `gold`, "id" or "group". Rows of one "group" are one unit.
     """
@@ -35,6 +36,8 @@ class Answers:
         truths, units = self.table[self.gold], splits.groups_of(self.table)
         items = self.table.drop(columns=[self.gold, "method", "seed"], errors="ignore")
         items, frames = items.assign(gold=truths, unit=units).reset_index(drop=True), []
+        if is_clustering(method):  # folds would renumber clusters
+            return items.assign(predicted=reading_fields(clone(method)).fit_predict(given))
         if self.cv is None and not hasattr(method, "fit"):
             parts = [(np.arange(0), np.arange(len(given)))]
         else:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from sklearn.base import ClusterMixin
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -26,6 +27,10 @@ def _first_step(estimator: Any) -> Any:
         return _first_step(members[0][1])
     inner = getattr(estimator, "estimator", None)  # a search, a calibration and the like
     return estimator if inner is None else _first_step(inner)
+
+
+def is_clustering(method: Any) -> bool:
+    return isinstance(method[-1] if isinstance(method, Pipeline) else method, ClusterMixin)
 
 
 def reading_fields(estimator: Any) -> Any:
