@@ -70,13 +70,13 @@ class Comparison:
         metric = self.metrics[name]
         results = dict(iter(items.groupby("method", sort=False)))
         rows = []
-        for method, own in results.items():
-            low, high = metric.interval(own, self.seed)
-            row = {"method": method, name: metric.point(own), "low": low, "high": high}
+        summaries = metric.summaries(results, baseline, self.seed)
+        for (method, own), (score, low, high, paired) in zip(
+            results.items(), summaries, strict=True
+        ):
+            row = {"method": method, name: score, "low": low, "high": high}
             if baseline is not None:
-                row |= dict.fromkeys(_PAIRED, np.nan)
-            if baseline not in (None, method):
-                row |= metric.versus(own, results[baseline], self.seed)
+                row |= dict.fromkeys(_PAIRED, np.nan) | paired
             rows.append(row | {extra: self._point(extra, method, own) for extra in also})
         table = _corrected(pd.DataFrame(rows))
         if "seed" in items:

@@ -1,6 +1,6 @@
 """Metrics, each a function of sums, so that resampling never has to score anything again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,15 +34,23 @@ class Metric:
     def point(self, items: pd.DataFrame) -> float:
         return float(self.score(self.unit_tallies(items).sum(axis=0)))
 
-    def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
-        return statistics.share_interval(self.unit_tallies(items), self.score, seed)
+    def summaries(
+        self, results: Mapping[str, pd.DataFrame], baseline: str | None, seed: int
+    ) -> Iterator[tuple[float, float, float, dict[str, float]]]:
+        """For each method: its score, the two bounds, and how it differs from the baseline."""
+        tallies = {method: self.unit_tallies(items) for method, items in results.items()}
+        for method, own in tallies.items():
+            paired = {}
+            if baseline is not None and method != baseline:
+                paired = self._versus(own, tallies[baseline], seed)
+            low, high = statistics.share_interval(own, self.score, seed)
+            yield float(self.score(own.sum(axis=0))), low, high, paired
 
-    def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
-        ours, theirs = self.unit_tallies(items), self.unit_tallies(base)
+    def _versus(self, ours: np.ndarray, theirs: np.ndarray, seed: int) -> dict[str, float]:
         gains = (self.score(ours) - self.score(theirs)) * (1 if self.higher_is_better else -1)
         low, high = statistics.paired_interval(ours, theirs, self.score, seed)
         return {
-            "difference": self.point(items) - self.point(base),
+            "difference": float(self.score(ours.sum(axis=0)) - self.score(theirs.sum(axis=0))),
             "difference_low": low,
             "difference_high": high,
             "p": statistics.paired_p(ours, theirs, self.score, seed),

@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -64,12 +64,22 @@ class Scorer:
                 scores[number] = self._score(*(column[rows] for column in columns))
         return (scores - scores.median()).to_numpy() + self.point(items)
 
-    def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
-        return statistics.percentiles(self._resampled(items, seed), items["unit"].nunique())
+    def summaries(
+        self, results: Mapping[str, pd.DataFrame], baseline: str | None, seed: int
+    ) -> Iterator[tuple[float, float, float, dict[str, float]]]:
+        """As a `Metric`'s, but without wins and losses: the score may mean nothing on one unit."""
+        resampled = {method: self._resampled(items, seed) for method, items in results.items()}
+        for method, items in results.items():
+            paired = {}
+            if baseline is not None and method != baseline:
+                gaps = resampled[method] - resampled[baseline]
+                paired = self._versus(items, results[baseline], gaps, seed)
+            low, high = statistics.percentiles(resampled[method], items["unit"].nunique())
+            yield self.point(items), low, high, paired
 
-    def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
-        """There are no wins and losses: such a score may mean nothing on one unit."""
-        gaps = self._resampled(items, seed) - self._resampled(base, seed)
+    def _versus(
+        self, items: pd.DataFrame, base: pd.DataFrame, gaps: np.ndarray, seed: int
+    ) -> dict[str, float]:
         low, high = statistics.percentiles(gaps, items["unit"].nunique())
         (truths, ours, seeds), (_, theirs, _) = _columns(items), _columns(base)
         unit, units = pd.factorize(items["unit"], sort=True)
