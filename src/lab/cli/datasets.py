@@ -21,11 +21,14 @@ def list_datasets(names: tuple[str, ...]) -> None:
     members = {name for dataset in catalogue().values() for name in dataset.members}
     top = [dataset for dataset in catalogue().values() if dataset.name not in members]
     for dataset in parts_of(list(names)) or top:
-        cached = all(cache.is_whole(cache.cached_path(part)) for part in dataset.parts)
         places = [place for part in dataset.parts if (place := cache.locate(part))]
-        state = "in the cache" if cached else "in the mirror"
-        state = state if len(places) == len(dataset.parts) else "not fetched"
-        state = state if all(map(cache.is_whole, places)) else "cut short; fetch it again"
+        if not all(map(cache.is_whole, places)):
+            state = "cut short; fetch it again"
+        elif len(places) < len(dataset.parts):
+            state = "not fetched"
+        else:
+            cached = places == list(map(cache.cached_path, dataset.parts))
+            state = "in the cache" if cached else "in the mirror"
         click.secho(dataset.name, bold=True, nl=False)
         click.echo(f"  {dataset.download_size / 1e6:,.1f} MB, {state}\n  {dataset.summary}")
         click.echo(f"  Credit: {dataset.credit}\n  Licence: {dataset.licence}")

@@ -60,9 +60,8 @@ def differences(run: Run) -> list[str]:
         found.append("it read other data than the reference did")
     timed = {output.name for output in reference.outputs if output.timing}
     # Either may have the further tables of ablations, which the other then need not have.
-    both = sorted((reference, run), key=lambda r: bool(r.parameters.get("ablations")))
-    alike = len({bool(r.parameters.get("ablations")) for r in both}) == 1
-    outputs = (o for r in both[: 1 + alike] for o in r.outputs)
+    plain = [r for r in (reference, run) if not r.parameters.get("ablations")]
+    outputs = (o for r in plain or (reference, run) for o in r.outputs)
     names = [o.name for o in outputs if o.kind == "table" and not o.private]
     for name in dict.fromkeys(["claims", *names]):
         if name in timed:

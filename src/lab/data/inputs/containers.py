@@ -9,9 +9,8 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from lab.data.inputs import limits
-from lab.data.inputs.streams import DAMAGE, Member, refusal
+from lab.data.inputs.streams import Member, naming_damage, refusal
 from lab.data.inputs.warcs import responses
-from lab.errors import LabError
 from lab.pages.addresses import decode_address
 from lab.text.decode import encoding_of
 
@@ -21,7 +20,7 @@ WARCS = (".warc", ".warc.gz")
 
 def members(path: Path) -> Iterator[Member]:
     name = path.name.lower()
-    try:
+    with naming_damage(path):
         if path.is_dir():
             yield from _folder(path, "")
         elif name.endswith(".zip"):
@@ -32,10 +31,6 @@ def members(path: Path) -> Iterator[Member]:
             yield from responses(path)
         else:
             yield Member(path.name, partial(io.FileIO, path))
-    except (FileNotFoundError, PermissionError):
-        raise
-    except DAMAGE as error:
-        raise LabError(f"{path} is damaged or cut short ({error}).") from error
 
 
 def _readable(name: str) -> str:

@@ -130,9 +130,10 @@ def _document(member: Member, plain_text: bool) -> Document | str:
         limits.require_page_size(len(content))
         if is_text:
             return _plain_text(member.name, content)
-        html, url = decode_page(content, member.media), ""
         if suffix.startswith(".mht"):
             html, url = _unpacked(content)
+        else:
+            html, url = decode_page(content, member.media), ""
     except (LabError, *DAMAGE) as error:
         return Document(
             member.name, member.url, error=getattr(error, "strerror", None) or str(error)

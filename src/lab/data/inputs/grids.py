@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lab.data.inputs import limits
-from lab.data.inputs.streams import DAMAGE, unpacked
+from lab.data.inputs.streams import naming_damage, unpacked
 from lab.data.outputs import unguarded
 from lab.errors import LabError
 from lab.pages.page import decode_page
@@ -38,10 +38,13 @@ def cell_text(value: Any) -> str:
 
 def lines_of(path: Path) -> Iterator[str]:
     try:
-        with unpacked(path) as file:
+        with naming_damage(path), unpacked(path) as file:
             telling = (b for b in iter(lambda: file.readline(1 << 20), b"") if not b.isascii())
             encoding = encoding_of(b"".join(islice(telling, 60)))
-        with TextIOWrapper(unpacked(path), encoding, "surrogateescape", "") as text:
+        with (
+            naming_damage(path),
+            TextIOWrapper(unpacked(path), encoding, "surrogateescape", "") as text,
+        ):
             for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
                 if len(line) == _LONGEST_LINE:
                     raise LabError(f"{path}, line {number} is past the limit of 100 MB a line.")
@@ -50,10 +53,6 @@ def lines_of(path: Path) -> Iterator[str]:
                 yield line.removeprefix("\ufeff")
     except UnicodeError as error:
         raise LabError(f"{path} is not whole {encoding} text; save it as UTF-8.") from error
-    except (FileNotFoundError, PermissionError):
-        raise
-    except DAMAGE as error:
-        raise LabError(f"{path} is damaged or cut short ({error}).") from error
 
 
 def separator_of(path: Path, likeness: Callable[[list[str]], int]) -> str:

@@ -72,7 +72,7 @@ def _styles_left_open(html: str) -> int:
 
 
 def require_expansion(archive: Path, expanded: int) -> None:
-    if expanded > max(EXPANSION_ALLOWED_ANYWAY, EXPANSION * archive.stat().st_size):
+    if expanded > EXPANSION_ALLOWED_ANYWAY and expanded > EXPANSION * archive.stat().st_size:
         raise LabError(
             f"{archive} expands to over {EXPANSION} times its size, which is the limit. "
             "If you trust it, unpack it and give the folder."

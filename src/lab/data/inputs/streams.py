@@ -4,8 +4,8 @@ import gzip
 import lzma
 import tarfile
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
@@ -37,6 +37,16 @@ def refusal(cause: str) -> Callable[[], IO[bytes]]:
         raise LabError(cause)
 
     return refuse
+
+
+@contextmanager
+def naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, PermissionError):
+        raise
+    except DAMAGE as error:
+        raise LabError(f"{path} is damaged or cut short ({error}).") from error
 
 
 def suffix_of(name: str) -> str:
