@@ -29,6 +29,7 @@ def list_datasets(names: tuple[str, ...]) -> None:
         else:
             cached = places == list(map(cache.cached_path, dataset.parts))
             state = "in the cache" if cached else "in the mirror"
+        state += ", optional" * dataset.optional
         click.secho(dataset.name, bold=True, nl=False)
         click.echo(f"  {dataset.download_size / 1e6:,.1f} MB, {state}\n  {dataset.summary}")
         click.echo(f"  Credit: {dataset.credit}\n  Licence: {dataset.licence}")
@@ -39,11 +40,12 @@ def list_datasets(names: tuple[str, ...]) -> None:
 @click.argument("names", nargs=-1)
 @click.option("--offline", is_flag=True, help="Copy from LAB_MIRROR only; download nothing.")
 def fetch(names: tuple[str, ...], offline: bool) -> None:
-    """Put data sets (all, by default) in the cache, from LAB_MIRROR or else from upstream."""
+    """Put data sets in the cache, from LAB_MIRROR or upstream. Optional ones must be named."""
     from lab.data import cache
     from lab.data.catalogue import catalogue, parts_of
 
-    datasets = parts_of(list(names or catalogue()))
+    usual = [name for name, dataset in catalogue().items() if not dataset.optional]
+    datasets = parts_of(list(names) or usual)
     skipped = cache.fetch(datasets, offline)
     if skipped:
         click.echo(f"Not in the mirror: {', '.join(dataset.name for dataset in skipped)}")

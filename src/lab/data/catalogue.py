@@ -32,6 +32,7 @@ class Dataset:
     size: int = 0
     origin: dict[str, Any] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
+    optional: bool = False  # fetched only by name
     file: str = ""
     folder: Path | None = None
 

@@ -7,7 +7,9 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from collections.abc import Callable
 from fnmatch import fnmatchcase
+from functools import partial
 from tempfile import TemporaryDirectory, TemporaryFile
 
 import requests
@@ -30,6 +32,20 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def download(dataset: Dataset) -> Files:
+    origin = dataset.origin
+    if "url" in origin:
+        return _persisting(dataset, origin["url"], partial(_from_debian, dataset))
+    if "repo" in origin:
+        fetch = partial(_from_git, dataset, origin["repo"], origin["commit"])
+        return _persisting(dataset, origin["repo"], fetch)
+    files = {}  # from many repositories: each line of the list is "repository commit blob"
+    for repo, commit in sorted({tuple(line.split()[:2]) for line in _listed(dataset, "blobs")}):
+        found = _persisting(dataset, repo, partial(_from_git, dataset, repo, commit))
+        files |= {f"{commit}/{path}": content for path, content in found.items()}
+    return files
+
+
+def _persisting(dataset: Dataset, address: str, fetch: Callable[[], Files]) -> Files:
     retrying = Retrying(
         retry=retry_if_exception(_may_pass),
         stop=stop_after_attempt(TRIES),
@@ -38,9 +54,8 @@ def download(dataset: Dataset) -> Files:
         reraise=True,
     )
     try:
-        return retrying(_from_git if "repo" in dataset.origin else _from_debian, dataset)
+        return retrying(fetch)
     except (requests.RequestException, subprocess.CalledProcessError) as error:
-        address = dataset.origin.get("repo") or dataset.origin["url"]
         raise LabError(
             f"Could not download {dataset.name} from {address} ({type(error).__name__}); nothing "
             "was kept. Try again, or point LAB_MIRROR at a copy of someone's cache."
@@ -57,18 +72,18 @@ def _wanted(dataset: Dataset, tree: dict[str, str]) -> dict[str, str]:
     origin = dataset.origin
     if "blobs" in origin:
         first_path = {blob: path for path, blob in reversed(tree.items())}
-        return {first_path[blob]: blob for blob in _listed(dataset, "blobs") if blob in first_path}
+        blobs = [line.split()[-1] for line in _listed(dataset, "blobs")]
+        return {first_path[blob]: blob for blob in blobs if blob in first_path}
     if "list" in origin:
         return {path: tree[path] for path in _listed(dataset, "list") if path in tree}
     globs = origin["paths"]
     return {path: blob for path, blob in tree.items() if any(fnmatchcase(path, g) for g in globs)}
 
 
-def _from_git(dataset: Dataset) -> Files:
+def _from_git(dataset: Dataset, repo: str, commit: str) -> Files:
     """Fetch the commit's tree, then only the wanted blobs, in one request."""
     if not shutil.which("git"):
         raise LabError(f"Downloading {dataset.name} needs git, which is not installed.")
-    commit = dataset.origin["commit"]
     print(f"{dataset.name}:", file=sys.stderr)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
 
@@ -82,7 +97,7 @@ def _from_git(dataset: Dataset) -> Files:
             ).stdout
 
         git("init", "--quiet", "--bare", "--object-format=sha1")
-        git("remote", "add", "origin", dataset.origin["repo"])
+        git("remote", "add", "origin", repo)
         git("fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", commit)
         entries = git("ls-tree", "-r", "-z", commit).decode(errors="replace").split("\0")[:-1]
         tree = {entry.partition("\t")[2]: entry.split()[2] for entry in entries}
