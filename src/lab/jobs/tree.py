@@ -8,6 +8,7 @@ from lab.data.inputs.sites import read_site
 from lab.data.inputs.tables import Source
 from lab.errors import require_choice
 from lab.methods import hierarchy
+from lab.pages.site import Site
 
 COLUMNS = ["id", "parent", "category", "label", "error"]
 
@@ -21,11 +22,19 @@ def tree(
 ) -> pd.DataFrame:
     """One row a page. `category` is the path of link texts above it, and `label` is its own."""
     require_choice("method", method, ("best", "paper"))
-    saved, unread, ids = read_site(site, base_url, columns)
+    return tree_table(*read_site(site, base_url, columns), method)[COLUMNS]
+
+
+def tree_table(
+    site: Site, unread: pd.DataFrame, ids: Mapping[str, str], method: str = "best"
+) -> pd.DataFrame:
+    """From what `read_site` gives: `COLUMNS`, and each category as a list, `levels`."""
     parents = (
-        hierarchy.site_tree(saved) if method == "best" else hierarchy.paper_tree(saved, repair=True)
+        hierarchy.site_tree(site) if method == "best" else hierarchy.paper_tree(site, repair=True)
     )
-    table = hierarchy.categories(saved, parents)
+    table = hierarchy.categories(site, parents)
+    table = table.assign(levels=table["category"].map(list))
     table = table.assign(category=table["category"].map(" > ".join), error="")
     table = table.assign(id=table["id"].map(ids), parent=table["parent"].map(ids))
-    return pd.concat([table, unread], ignore_index=True)[COLUMNS]
+    unread = unread.assign(levels=[[] for _ in unread.index])
+    return pd.concat([table, unread], ignore_index=True)

@@ -15,6 +15,7 @@ from lab.pages.outline import Outline, outline
 from lab.pages.page import Page
 
 Derived = TypeVar("Derived")
+Visit = Callable[[str, Page], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,8 @@ class Site:
     `prefixes` are the beginnings of addresses that mean the root folder, such as "/" or
     "http://old.example/". `mask` is removed from every page; see `Page`. `root` is for ids that
     begin above the root folder, as with a host's name. `Site.saved` works these out.
-    `redirects` maps each URL that redirected to the URL that it gave.
+    `redirects` maps each URL that redirected to the URL that it gave. `visit` is given each
+    page's id and `Page` after its outline is taken, so that another job need not parse it again.
     """
 
     html: Mapping[str, str | bytes]
@@ -33,6 +35,7 @@ class Site:
     mask: str = ""
     root: str = ""
     redirects: Mapping[str, str] = field(default_factory=dict)
+    visit: Visit | None = None
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -41,6 +44,7 @@ class Site:
         html: Mapping[str, str | bytes],
         base_url: str | None = None,
         redirects: Mapping[str, str] | None = None,
+        visit: Visit | None = None,
     ) -> "Site":
         """A user's site, with its home page and old addresses found from the pages themselves.
 
@@ -61,7 +65,7 @@ class Site:
         prefixes = {*given, *origin.find_prefixes(addresses, root, hrefs)}
         longest_first = tuple(sorted(prefixes, key=lambda prefix: (-len(prefix), prefix)))
         home = home or origin.find_home(addresses, root, hrefs)
-        return cls(html, home, longest_first, root=root, redirects=redirects or {})
+        return cls(html, home, longest_first, root=root, redirects=redirects or {}, visit=visit)
 
     def __repr__(self) -> str:
         return f"Site({len(self.html)} pages, home={self.home!r})"
@@ -104,11 +108,13 @@ class Site:
     @cached_property
     def outlines(self) -> dict[str, Outline]:
         """The one pass over the pages, which `links` and the hierarchy methods share."""
-        pages = ((source, self.page(source)) for source in self.ids)
-        return {
-            source: outline(page, source, self.home, self._resolver(source, page))
-            for source, page in pages
-        }
+        outlines = {}
+        for source in self.ids:
+            page = self.page(source)
+            outlines[source] = outline(page, source, self.home, self._resolver(source, page))
+            if self.visit:
+                self.visit(source, page)
+        return outlines
 
     @cached_property
     def links(self) -> pd.DataFrame:

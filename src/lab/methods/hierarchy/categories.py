@@ -30,7 +30,7 @@ def categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
     commonest = counts.sort_values(ascending=False, kind="stable").reset_index()
     texts = commonest.drop_duplicates("target").set_index("target")["text"].to_dict()
     texts.pop(site.home, None)  # unfinished menu items often point there
-    labels = {page: texts.get(page) or site.page(page).title or page for page in site.ids}
+    labels = {page: texts.get(page) or site.outlines[page].title or page for page in site.ids}
     rows = [
         (
             page,
