@@ -20,7 +20,7 @@ def tree(
     method: str = "best",
     columns: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """One row a page. `category` is the path of link texts above it, and `label` is its own."""
+    """One row a page. `category` is the path of names above it, and `label` is its own."""
     require_choice("method", method, ("best", "paper"))
     return tree_table(*read_site(site, base_url, columns), method)[COLUMNS]
 
@@ -28,12 +28,14 @@ def tree(
 def tree_table(
     site: Site, unread: pd.DataFrame, ids: Mapping[str, str], method: str = "best"
 ) -> pd.DataFrame:
-    """From what `read_site` gives: `COLUMNS`, and each category as a list, `levels`."""
+    """From what `read_site` gives: `COLUMNS`, the category as a list in `levels`, and the
+    `title` and `between` that the view shows."""
     parents = (
         hierarchy.site_tree(site) if method == "best" else hierarchy.paper_tree(site, repair=True)
     )
     table = hierarchy.categories(site, parents)
     table = table.assign(levels=table["category"].map(list))
+    table = table.assign(title=[site.outlines[page].title for page in table["id"]])
     table = table.assign(category=table["category"].map(" > ".join), error="")
     table = table.assign(id=table["id"].map(ids), parent=table["parent"].map(ids))
     unread = unread.assign(levels=[[] for _ in unread.index])

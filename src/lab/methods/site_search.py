@@ -1,7 +1,5 @@
 """A saved site as the small search engine that the thesis's link methods start from."""
 
-import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -13,6 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from lab.errors import require_choice
 from lab.methods import link_analysis
+from lab.methods.hierarchy.headlines import own_titles
 from lab.pages.contexts import link_contexts
 from lab.pages.site import Site
 from lab.text.segment import character_pairs
@@ -42,20 +41,13 @@ class Query:
         return base, type(self)(*inner)
 
 
-def _own_parts(titles: list[str]) -> list[str]:
-    """Each title without the site's name, which is any part that half of the titles share."""
-    parts = [list(map(str.strip, re.split(r"\s[-–—]\s|[-_|｜]", title))) for title in titles]
-    counts = Counter(part for own in parts for part in set(own))
-    return [" ".join(part for part in own if 2 * counts[part] < len(titles)) for own in parts]
-
-
 class SiteIndex:
     """A link that over `template_share` of the pages repeat is the template's, and is dropped."""
 
     def __init__(self, site: Site, template_share: float = 0.3) -> None:
         self.ids = pd.Index(site.ids)
         titles, texts, links = link_contexts(site, INDEXED)
-        self.names = _own_parts(titles)
+        self.names = own_titles(titles)
         repeats = links.groupby(["target", "text"])["source"].transform("nunique")
         kept = links[repeats <= max(FEWEST_TEMPLATE_LINKS, template_share * len(self.ids))]
         self.dropped = 1 - len(kept) / max(1, len(links))

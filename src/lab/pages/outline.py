@@ -35,11 +35,11 @@ class Link(NamedTuple):
 @dataclass(frozen=True)
 class Outline:
     title: str
-    heading: str
+    headings: list[str]  # the first few
     level: int  # of the first heading: 1 for <h1>, and 0 if there is none
     links: list[Link]
     turns: dict[str, str]  # the "prev", "next" and "up" pages
-    trail: list[str]  # the breadcrumbs, from the top down
+    trails: list[trails.Trail]  # what may be its breadcrumbs
 
 
 @dataclass(slots=True)
@@ -52,7 +52,6 @@ class _Place:
     in_list: bool = False
     in_heading: bool = False
     highlight: int = 0  # how many more levels down a highlight reaches
-    crumbs: list[str] | None = None
     first: int = 0  # the position of its first link
 
 
@@ -72,7 +71,7 @@ class _Walk:
         self.places: dict[int, _Place] = {}
         self.targets: list[str] = []
         self.in_heading = False  # whether the latest link was
-        self.marked: list[list[str]] = []  # the links of each element that is named as a trail
+        self.marked: list[LexborNode] = []  # the elements that are named as trails
 
     def visit(self, anchor: LexborNode, target: str) -> _Place:
         new: list[LexborNode] = []
@@ -85,15 +84,13 @@ class _Walk:
             place = self.places[node.mem_id] = self._enter(node, place, known)
         self.targets.append(target)
         self.in_heading = place.in_heading
-        if place.crumbs is not None:
-            place.crumbs.append(target)
         return place
 
     def _enter(self, node: LexborNode, above: _Place, known: _Place) -> _Place:
         tag, position = node.tag or "", len(self.targets)
         attributes = node.attributes if node.is_element_node else {}
         name, highlighted = _read_class(tag, attributes.get("class") or "")
-        under, crumbs = above.under, above.crumbs
+        under = above.under
         if tag == "dd":
             term = node.prev
             while term is not None and term.tag != "dt" and term.mem_id not in self.places:
@@ -104,15 +101,15 @@ class _Walk:
             # A list belongs to the item that holds it, or to the heading just before it.
             headed = known.first == position - 1 and self.in_heading
             under = self.targets[known.first] if known.tag == "li" or headed else under
-        if crumbs is None and attributes and trails.is_marked(tag, attributes):
-            self.marked.append(crumbs := [])
+        if attributes and trails.is_marked(tag, attributes):
+            self.marked.append(node)
         reach = 0 if tag in _LISTS else above.highlight - 1
         if highlighted or attributes.get("aria-current"):
             reach = 0 if tag in _LISTS else 3
         in_list = above.in_list or tag in _ITEMS
         in_heading = above.in_heading or tag in _HEADINGS
         block = hash((above.block, name))
-        return _Place(tag, block, under, in_list, in_heading, reach, crumbs, position)
+        return _Place(tag, block, under, in_list, in_heading, reach, position)
 
 
 def _words_before(anchor: LexborNode) -> str:
@@ -138,7 +135,7 @@ def outline(page: Page, source: str, home: str, resolve: Callable[[str], str | N
         target = None if href[:1] == "#" else resolve(href)
         if target is None:
             # A trail often begins at a host that nothing else names, such as the designer's own.
-            if href[:4] == "http" and node.tag == "a" and link_text(node) in trails.HOME_WORDS:
+            if node.tag == "a" and href[:1] != "#" and link_text(node) in trails.HOME_WORDS:
                 anchors.append((home, node))
             continue
         turn = attributes.get("rel") or attributes.get("accesskey")
@@ -154,12 +151,12 @@ def outline(page: Page, source: str, home: str, resolve: Callable[[str], str | N
                 links.append(Link(target, text, at.block, under, at.in_list, passing, lit))
                 if text in trails.UP_WORDS:
                     turns.setdefault("up", target)
-    heading = page.dom.css_first("h1, h2, h3, h4, h5")
+    headings = page.dom.css("h1, h2, h3, h4, h5")[:8]
     return Outline(
         page.title,
-        squeeze(heading.text()) if heading else "",
-        int(str(heading.tag)[1]) if heading else 0,
+        [squeeze(heading.text())[:200].rstrip("¶# ") for heading in headings],
+        int(str(headings[0].tag)[1]) if headings else 0,
         links,
         turns,
-        trails.trail(page, anchors, walk.marked, home, resolve),
+        trails.trails(page, anchors, walk.marked, home, resolve),
     )

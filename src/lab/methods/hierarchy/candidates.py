@@ -1,8 +1,7 @@
-"""Each page's possible parents: those that it declares, and those that the cues propose."""
+"""Each page's possible parents, as the cues propose them."""
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +17,6 @@ class Candidates:
     pairs: list[tuple[str, str]]
     features: dict[str, np.ndarray]
     first: dict[str, str]
-    declared: list[tuple[str, str]]
 
 
 def candidates(site: Site) -> Candidates:
@@ -37,21 +35,4 @@ def candidates(site: Site) -> Candidates:
         features[name][[rows[pair] for pair in column]] = list(column.values())
     for name, values in standing(survey, pairs).items():
         features[f"page: {name}"][:] = values
-    return Candidates(pairs, dict(features), survey.first, _declared(survey))
-
-
-def _declared(site: Survey) -> list[tuple[str, str]]:
-    """Child and parent: first what pages say of themselves, then what trails say of others."""
-    own, others = [], []
-    # If no trail ever goes below home, they are decoration.
-    deep = any(set(site.outline[page].trail) - {site.home, page} for page in site.pages)
-    for page in site.pages:
-        outline = site.outline[page]
-        trail = [site.first[crumb] for crumb in outline.trail]
-        trail = trail[: trail.index(page)] if page in trail else trail
-        if trail and deep:
-            own.append((page, trail[-1]))
-        if "up" in outline.turns:
-            own.append((page, site.first[outline.turns["up"]]))
-        others += [(child, parent) for parent, child in pairwise(trail)]
-    return own + others
+    return Candidates(pairs, dict(features), survey.first)

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from lab.methods.hierarchy.breadcrumbs import breadcrumbs
+from lab.methods.hierarchy.labels import labels
 from lab.pages.site import Site
-
-_NAMES_NOTHING = (
-    r"[\W\d]*(?:([上下首尾末前后]一?页|(查看|了解)?更多|more|next|prev(ious)?|up)[\W\d]*)?"
-)
+from lab.pages.trails import HOME_WORDS
 
 
 def ancestors(parents: Mapping[str, str], page: str) -> list[str]:
@@ -20,24 +19,24 @@ def ancestors(parents: Mapping[str, str], page: str) -> list[str]:
 
 
 def categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
-    """`id, parent, label, category` for each page.
+    """`id, parent, label, category, between` for each page.
 
-    A page's label is the commonest text of the links to it. Its category is the tuple of its
-    ancestors' labels, from the top down, without the home page.
+    A category is a tuple of names from the top down, without the home page: the page's breadcrumbs
+    if they lead to its parent, else its parent's category and label. `between` is the end of it
+    that lies below the parent: the levels that have no saved page.
     """
-    named = site.links[~site.links["text"].str.fullmatch(_NAMES_NOTHING, case=False)]
-    counts = named.groupby(["target", "text"], sort=False).size()
-    commonest = counts.sort_values(ascending=False, kind="stable").reset_index()
-    texts = commonest.drop_duplicates("target").set_index("target")["text"].to_dict()
-    texts.pop(site.home, None)  # unfinished menu items often point there
-    labels = {page: texts.get(page) or site.outlines[page].title or page for page in site.ids}
-    rows = [
-        (
-            page,
-            parents.get(page),
-            labels[page],
-            tuple(labels[above] for above in ancestors(parents, page)[::-1] if above != site.home),
-        )
-        for page in site.ids
-    ]
-    return pd.DataFrame(rows, columns=["id", "parent", "label", "category"])
+    label, trails = labels(site), site.derived(breadcrumbs)
+    category: dict[str, tuple[str, ...]] = {}
+    between = {}
+    for page, trail in trails.items():
+        saved = [i for i, crumb in enumerate(trail, 1) if crumb.page]
+        if parents.get(page) == (trail[saved[-1] - 1].page if saved else site.home):
+            names = tuple(crumb.text or label.get(crumb.page or "", "") for crumb in trail)
+            category[page] = tuple(name for name in names if name and name not in HOME_WORDS)
+            between[page] = names[max(saved, default=0) :]
+    for page in sorted(site.ids, key=lambda page: len(ancestors(parents, page))):
+        above = parents.get(page, site.home)
+        inherited = () if above == site.home else (*category.get(above, ()), label[above])
+        category.setdefault(page, inherited)
+    rows = [(p, parents.get(p), label[p], category[p], between.get(p, ())) for p in site.ids]
+    return pd.DataFrame(rows, columns=["id", "parent", "label", "category", "between"])

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from lab.methods.hierarchy.headlines import title_parts
 from lab.methods.hierarchy.survey import Survey
 
 Evidence = Iterator[tuple[str, str, str, float]]
@@ -19,7 +20,6 @@ _NUMBER = re.compile(
     re.I,
 )
 _PART = re.compile(r"part|部分|第\s*\w+\s*[部篇]", re.I)
-_TITLE_BREAK = re.compile(r"\s*[_|｜»>]\s*|\s+[-–—/]\s+|: |(?<=[^ -~])-+|-+(?=[^ -~])")
 
 
 def url(site: Survey) -> Evidence:
@@ -174,7 +174,7 @@ def names(site: Survey) -> Evidence:
     last: dict[str, str] = {}  # numbers start again in each part, so the latest holder is meant
     for page in dict.fromkeys(chain(*site.chains, site.pages)):
         outline = site.outline[page]
-        if found := _NUMBER.match(outline.title) or _NUMBER.match(outline.heading):
+        if found := _NUMBER.match(outline.title) or _NUMBER.match("".join(outline.headings[:1])):
             if _PART.match(found.string):
                 last["part"] = page
                 continue
@@ -182,7 +182,7 @@ def names(site: Survey) -> Evidence:
             if above in last:
                 yield page, last[above], "extends name", 1
             last |= {found[1]: page, "chapter": page} if found[1] else {found[2]: page}
-    parts = {page: _TITLE_BREAK.split(site.outline[page].title) for page in site.pages}
+    parts = {page: title_parts(site.outline[page].title) for page in site.pages}
     counts = Counter(part for page in parts for part in set(parts[page]))
     own = {page: min(parts[page], key=counts.__getitem__) for page in site.pages}
     word = {page: re.sub(r"<.*>", "", name).partition(" ")[0] for page, name in own.items()}

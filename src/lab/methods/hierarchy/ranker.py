@@ -7,6 +7,7 @@ from itertools import chain, compress
 
 import numpy as np
 
+from lab.methods.hierarchy.breadcrumbs import declared
 from lab.methods.hierarchy.candidates import Candidates, candidates
 from lab.methods.hierarchy.cues import CUES
 from lab.methods.logit import log_softmax
@@ -27,9 +28,9 @@ def rank_parents(
         scores += weights.get(name, 0) * column
     _, sizes = np.unique([child for child, _ in table.pairs], return_counts=True)
     likeliest = np.argsort(-log_softmax(scores, sizes).round(6), kind="stable")
-    declared = table.declared if "breadcrumbs" in cues else []
+    own, others = declared(site) if "breadcrumbs" in cues else ([], [])
     ranked = (table.pairs[row] for row in likeliest)
-    parents = _grow(chain(table.first.items(), declared, ranked), site.home)
+    parents = _grow(chain(own, table.first.items(), others, ranked), site.home)
     return {page: parents[page] for page in site.ids if page != site.home}
 
 
@@ -44,7 +45,7 @@ def usable(site: Site, cues: Sequence[str]) -> Candidates:
     proposed = [c for name, c in features.items() if not name.startswith("page")]
     keep = np.any([features["page: home"], *proposed], axis=0)
     features = {name: column[keep] for name, column in features.items()}
-    return Candidates(list(compress(table.pairs, keep)), features, table.first, table.declared)
+    return Candidates(list(compress(table.pairs, keep)), features, table.first)
 
 
 def _grow(edges: Iterable[tuple[str, str]], home: str) -> dict[str, str]:

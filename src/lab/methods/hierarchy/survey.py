@@ -18,7 +18,7 @@ class Survey:
 
     def __init__(self, site: Site) -> None:
         self.home, self.outline, self.address = site.home, site.outlines, site.addresses.of
-        self.first = first = first_pages(site)
+        self.first = first = site.derived(first_pages)
         self.pages = sorted(set(first.values()))
         self.folder = {
             page: posixpath.dirname(re.sub(r"/index\.\w+$|/$", "", self.address[page].path))

@@ -1,0 +1,48 @@
+"""What each page of a site is called."""
+
+import re
+from collections import Counter, defaultdict
+
+from lab.methods.hierarchy.breadcrumbs import breadcrumbs
+from lab.methods.hierarchy.headlines import MANY, headlines
+from lab.methods.hierarchy.pagination import first_pages
+from lab.pages.site import Site
+from lab.text.normalise import HAN
+
+_NAMES_NOTHING = re.compile(
+    r"[\W\d]*(([上下首尾末前后]一?[页级]|返回.{0,3}|(查看|了解)?(更多|详情|详细)"
+    r"|(read )?more|next|prev(ious)?|up)[\W\d]*)?|https?://\S+",
+    re.I,
+)
+_CLIPPED = re.compile(rf"(\.\.|…|.{{9}}[{HAN}])$")
+
+
+def labels(site: Site) -> dict[str, str]:
+    """A page's name in breadcrumbs, else in links that name no other page, else its headline."""
+    first, headline = site.derived(first_pages), site.derived(headlines)
+    texts: dict[str, Counter[str]] = defaultdict(Counter)
+    for outline in site.outlines.values():
+        for link in outline.links:
+            texts[link.target][link.text.strip(">»› ")] += not link.in_passing
+    shared = Counter(text for text, _ in {(t, first[page]) for page in texts for t in texts[page]})
+    namesakes = Counter(headline[page] for page in set(first.values()))
+
+    def label(page: str) -> str:
+        own = headline[page]
+        telling = [
+            (text != own, text not in own, -count, text)
+            for text, count in texts[page].items()
+            # Two pages that share a text but not a headline are better told by the headline.
+            if shared[text] < (MANY if text in own or not own or namesakes[own] > 1 else 2)
+            and (count or text in own)
+            and not _NAMES_NOTHING.fullmatch(text)
+        ]
+        # Unfinished menu items often point to the home page.
+        text = min(telling)[-1] if telling and page != site.home else own
+        clipped = own.startswith(text.rstrip(".… ")) and _CLIPPED.search(text)
+        padded = own and own in text and len(text) > len(own) + 8  # with a date, price or summary
+        return (own if clipped or padded else text) or page
+
+    crumbs = Counter(crumb for trail in site.derived(breadcrumbs).values() for crumb in trail)
+    in_trails = {page: text for (text, page), _ in crumbs.most_common()[::-1] if text}
+    return {page: in_trails.get(page) or label(page) for page in site.ids}
