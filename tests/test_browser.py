@@ -98,6 +98,24 @@ def test_a_tree_of_5000_pages_draws_only_what_is_open_and_can_be_searched(page, 
     expect(page.locator(".label")).to_have_text([MARKUP, "第61页", "第4321页"])
 
 
+def test_search_finds_titles_in_any_form_and_reaches_every_match(page, tmp_path):
+    tree = big_tree(5000).assign(title="公告", between=[()] * 4999 + [("無頁欄目",)])
+    tree.loc[[77, 4999], "title"] = ["２０２４年研究生招生簡章 ＭＢＡ", f"招生 {MARKUP}"]
+    (tmp_path / "tree.html").write_text(tree_page(tree), encoding="utf-8")
+    page.goto((tmp_path / "tree.html").as_uri())
+    expect(page.get_by_role("status")).to_have_text("5,000 pages")
+    search, found = page.get_by_role("searchbox"), page.locator(".found .label")
+    for query in ("简章 2024", "mba\u3000簡章", "招生 第７７頁"):
+        search.fill(query)
+        expect(found).to_have_text(["第77页"])
+    search.fill("招生 onerror")
+    expect(page.locator(".label").nth(-2)).to_have_text("無頁欄目")
+    expect(page.locator(".found")).to_contain_text(MARKUP)
+    search.fill("公告")
+    page.get_by_role("button", name="Show all 4,998").click()
+    expect(found).to_have_count(4998)
+
+
 def test_markup_in_a_graphs_labels_and_tooltips_is_only_text(page, tmp_path):
     tree = big_tree(9).replace({"id": {"p0": MARKUP}, "parent": {"p0": MARKUP}})
     (tmp_path / "graph.html").write_text(tree_view(tree).page, encoding="utf-8")

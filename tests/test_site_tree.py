@@ -7,8 +7,10 @@ from sklearn.base import BaseEstimator, clone
 
 import lab
 from lab import LabError, Site
+from lab.data.inputs.sites import read_site
 from lab.evaluate.tasks.trees import Trees
-from lab.methods.hierarchy import ALL_CUES, site_tree
+from lab.jobs.tree import tree_table
+from lab.methods.hierarchy import ALL_CUES, categories, site_tree
 from lab.methods.hierarchy.categories import ancestors
 from lab.methods.hierarchy.learning import ParentRanker
 from lab.methods.hierarchy.ranker import shipped_weights
@@ -140,6 +142,34 @@ def test_section_numbers_that_start_again_follow_the_reading_order():
     assert [found[f"{name}.html"] for name in "ywv"] == ["z.html", "x.html", "w.html"]
 
 
+def test_a_number_in_the_address_does_a_folders_work():
+    pages = {f"col/col{n}/index.html": ul(f"/art/art_{n}_1.html") for n in (21, 22, 23)}
+    found = tree(pages, *(f"art/art_{n}_{i}.html" for n in (21, 22, 23) for i in (1, 700)))
+    assert found["art/art_22_700.html"] == "col/col22/index.html"
+
+
+def test_a_page_named_alike_in_each_folder_does_an_indexs_work():
+    pages = {f"{folder}/about.html": ul("a.html", "b.html") for folder in ("tea", "pots")}
+    found = tree(pages, *(f"{folder}/{n}.html" for folder in ("tea", "pots") for n in "abc"))
+    assert found["pots/c.html"] == "pots/about.html"
+
+
+def test_a_lit_section_gives_way_to_the_subsection_whose_list_it_repeats():
+    items = [f"/info/{n}.html" for n in range(6)]
+    lit = f'<ul><li class="on">{a("/news.html")}</li></ul>'
+    pages = {"news.html": ul(*items), "news/a.html": ul(*items[:3]), "news/b.html": ul(*items[3:])}
+    pages |= {item[1:]: lit for item in items[:5]} | {"info/5.html": ""}
+    assert tree(pages)["info/1.html"] == "news/a.html"
+
+
+def test_a_products_category_comes_before_its_brand():
+    items = [f"/product/{name}.html" for name in "abcdefgh"]
+    pages = {"tea.html": ul(*items[:4]), "pots.html": ul(*items[4:])}
+    pages |= {f"brand/{name}.html": ul(*items[i::4]) for i, name in enumerate("wxyz")}
+    found = tree(pages, *(item[1:] for item in items), *(f"{name}.html" for name in "ijklmnopq"))
+    assert [found[item[1:]] for item in items] == ["tea.html"] * 4 + ["pots.html"] * 4
+
+
 NAMES = [HOME, "a.html", "a/index.html", "a/1.html", "a/index_2.html", "b.html", "b.html?page=2"]
 MARKUP = [
     '<a href="/{}">link</a>',
@@ -147,6 +177,7 @@ MARKUP = [
     '<ul><li class="on"><a href="/{}">link</a>',
     '<dl><dt><a href="/{}">link</a><dd>',
     '<p class="breadcrumb"><a href="/{}">link</a>',
+    '<p>当前位置：<a href="/">首页</a> > 新闻 > <a href="/{}">link</a> > 正文',
     *(f'<a rel="{turn}" href="/{{}}">link</a>' for turn in ("up", "next", "prev")),
 ]
 LINKS = st.lists(st.builds(str.format, st.sampled_from(MARKUP), st.sampled_from(NAMES)))
@@ -159,6 +190,7 @@ def test_any_link_graph_gives_one_tree_whatever_the_page_order(pages):
     found = site_tree(site)
     assert set(found) == set(pages) - {site.home}
     assert all(ancestors(found, page)[-1] == site.home for page in found)
+    assert list(categories(site, found)["id"]) == site.ids
     assert site_tree(Site.saved(dict(reversed(pages.items())))) == found
 
 
@@ -168,6 +200,20 @@ def test_each_page_is_parsed_once(monkeypatch):
     site = Site.saved({HOME: a("a.html"), "a.html": ""})
     assert site_tree(site) == {"a.html": HOME} and len(site.links) == 1
     assert parsed == site.ids
+
+
+def test_another_job_can_visit_each_page_and_change_it(tmp_path):
+    (tmp_path / HOME).write_text(a("a.html", "绿茶"), encoding="utf-8")
+    (tmp_path / "a.html").write_text("<p>龙井</p>", encoding="utf-8")
+    texts = []
+
+    def visit(address, page):
+        texts.append((address, page.text))
+        page.dom.strip_tags(["a"])
+
+    table = tree_table(*read_site(tmp_path, visit=visit))
+    assert texts == [("a.html", "龙井"), (HOME, "绿茶")]
+    assert table[["label", "levels"]].values.tolist()[0] == ["绿茶", []]
 
 
 @pytest.fixture(scope="module")

@@ -30,7 +30,7 @@ _is_name = lru_cache(50_000)(_NAMES.search)
 
 class Crumb(NamedTuple):
     text: str
-    page: str | None  # None if it is not a link, or leads to no saved page
+    page: str | None  # None if it is no link, and "" if it leads to no saved page
 
 
 Trail = tuple[Crumb, ...]
@@ -117,7 +117,7 @@ def _read(pieces: list[str | LexborNode], resolve: Resolve) -> list[Crumb]:
             texts, href = _ARROW.split(piece), ""
         else:
             texts, href = [link_text(piece).strip(">»›/ ")], piece.attrs.get("href") or ""
-        page = resolve(href) if href[:1] not in "#" else None
+        page = None if href[:1] in "#" or href[:11] == "javascript:" else resolve(href) or ""
         for number, text in enumerate(texts):
             text, arrow = squeeze(text).strip(":：|·- "), arrow or number > 0
             if page or _WORDS.search(text):
@@ -131,11 +131,11 @@ def _read(pieces: list[str | LexborNode], resolve: Resolve) -> list[Crumb]:
 def _below_home(crumbs: list[Crumb], home: str) -> Trail | None:
     """A later link to home, under another name, is a level that was given no page."""
     names = {*HOME_WORDS, next((text for text, page in crumbs if page == home), None)}
-    starts = [i for i, c in enumerate(crumbs, 1) if c.text in names and c.page in (home, None)]
+    starts = [i for i, c in enumerate(crumbs, 1) if c.text in names and c.page in (home, "", None)]
     starts = starts[-1:] or [i for i, crumb in enumerate(crumbs) if crumb.page]
     if not starts or len(crumbs) > LONGEST:
         return None
-    return tuple(Crumb(text, None if page == home else page) for text, page in crumbs[starts[0] :])
+    return tuple(Crumb(text, "" if page == home else page) for text, page in crumbs[starts[0] :])
 
 
 def _declared(page: Page, resolve: Resolve) -> Iterator[list[Crumb]]:
@@ -153,15 +153,8 @@ def _declared(page: Page, resolve: Resolve) -> Iterator[list[Crumb]]:
                 json.loads(script.text(), object_hook=keep, strict=False)
     for items in lists:
         items.sort(key=lambda item: str(item.get("position")).zfill(4))
-        names = (squeeze(unescape(_name(item))) for item in items)
-        pages = (resolve(_field(item, "item", "url", "@id")) for item in items)
-        yield list(map(Crumb, names, pages))
-
-
-def _name(item: dict[str, Any]) -> str:
-    return (
-        _field(item, "name") or (isinstance(item.get("item"), dict) and _name(item["item"])) or ""
-    )
+        pairs = ((_field(i, "name", "item"), _field(i, "item", "url", "@id")) for i in items)
+        yield [Crumb(squeeze(unescape(name)) * (name != url), resolve(url)) for name, url in pairs]
 
 
 def _field(item: Any, *keys: str) -> str:

@@ -19,32 +19,37 @@ _THIS_PAGE = re.compile(
 def breadcrumbs(site: Site) -> dict[str, Trail]:
     """The levels between home and each page that has a trail."""
     found = {page: trail for page in sorted(site.ids) if (trail := _trail(site, page)) is not None}
-    names = {page: tuple(crumb.text for crumb in trail) for page, trail in found.items()}
+    paths = {page: tuple(crumb.text for crumb in trail) for page, trail in found.items()}
     first, headline = site.derived(first_pages), site.derived(headlines)
-    # A path of names is a level if unlike pages lie below it, and no word for "this page" ends it.
-    below = {(n[:i], headline[first[p]]) for p, n in names.items() for i in range(1, len(n) + 1)}
-    sizes = Counter(path for path, _ in below)
-    places = Counter(path[-1] for path in set(names.values()) if sizes[path] > 1)
+    below = {(n[:i], headline[first[p]]) for p, n in paths.items() for i in range(1, len(n) + 1)}
+    sizes = Counter(path for path, _ in below)  # how many unlike pages each path of names has
+    places = Counter(path[-1] for path in set(paths.values()) if sizes[path] > 1)
     # A level may be linked by a second address, or not at all: its names tell which page it is.
-    named = {names[p][:i]: c.page for p in found for i, c in enumerate(found[p], 1) if c.page}
-    for page, path in names.items():
-        linked = max((i for i, crumb in enumerate(found[page], 1) if crumb.page), default=0)
-        for end in range(len(path), linked, -1):
-            name, alone = path[end - 1], sizes[path[:end]] < 2
-            called = name == headline[page] or named.get(path[:end]) == first[page]
-            if called or (alone and name in site.outlines[page].title):
+    named = {paths[p][:i]: c.page for p in found for i, c in enumerate(found[p], 1) if c.page}
+
+    def levels(page: str) -> Trail:
+        """Of the crumbs after the last saved page, one may stand for this page itself."""
+        trail, path, title = found[page], paths[page], site.outlines[page].title
+        for end in range(len(trail), 0, -1):
+            name, target = trail[end - 1]
+            if target:
+                break
+            titled = name.rstrip(".…") in title if target is None else title.startswith(name)
+            called = name == headline[page] or (titled and sizes[path[:end]] == 1)
+            if called:
                 named.setdefault(path[:end], first[page])
-            elif not _THIS_PAGE.fullmatch(name):
-                continue
-            names[page] = path[: end - 1]
-            break
-        else:
-            if len(path) > linked and not (sizes[path] > 1 and places[path[-1]] < MANY):
-                names[page] = path[:-1]
-    for page, path in names.items():
-        pages = [c.page or named.get(path[:i]) for i, c in enumerate(found[page][: len(path)], 1)]
-        found[page] = tuple(map(Crumb, path, pages[: [*pages, page].index(page)]))
-    return found if any(found.values()) else {}  # if none goes below home, they are decoration
+            if called or named.get(path[:end]) == first[page] or _THIS_PAGE.fullmatch(name):
+                return trail[: end - 1]
+        # A last crumb that is no link is a level only if it gathers pages, and in few places.
+        if trail and trail[-1].page is None and (sizes[path] == 1 or places[path[-1]] >= MANY):
+            return trail[:-1]
+        return trail
+
+    for page, trail in {page: levels(page) for page in found}.items():
+        pages = [c.page or named.get(paths[page][:i]) for i, c in enumerate(trail, 1)]
+        found[page] = tuple(map(Crumb, paths[page], pages[: [*pages, page].index(page)]))
+    # Trails that never go below home are decoration, and one for each page is a "next" link.
+    return found if any(found.values()) and 2 * len({*found.values()}) < len(found) + 20 else {}
 
 
 def _trail(site: Site, page: str) -> Trail | None:

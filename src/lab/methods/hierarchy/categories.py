@@ -33,7 +33,7 @@ def categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
         if parents.get(page) == (trail[saved[-1] - 1].page if saved else site.home):
             names = tuple(crumb.text or label.get(crumb.page or "", "") for crumb in trail)
             category[page] = tuple(name for name in names if name and name not in HOME_WORDS)
-            between[page] = names[max(saved, default=0) :]
+            between[page] = tuple(filter(None, names[max(saved, default=0) :]))
     for page in sorted(site.ids, key=lambda page: len(ancestors(parents, page))):
         above = parents.get(page, site.home)
         inherited = () if above == site.home else (*category.get(above, ()), label[above])

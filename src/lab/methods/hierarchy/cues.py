@@ -11,8 +11,11 @@ from lab.methods.hierarchy.survey import Survey
 
 Evidence = Iterator[tuple[str, str, str, float]]
 
-_FOLDER_PAGE = re.compile(r"(^|/)((index|default|list|main|package-summary)(\.\w+)+)?$|\.\w+$")
-_ASIDE = re.compile(r"(?<![a-z])(tags?|author|archives?|search|sitemap|genindex)(?![a-z])", re.I)
+_FOLDER_PAGE = re.compile(r"(^|/)((index|default|list|main)(\.\w+)+)?$|\.\w+$")
+_DIGITS = re.compile(r"\d+")
+_ASIDE = re.compile(
+    r"(?<![a-z])(tags?|author|brands?|manufacturers?|archives?|search|sitemap)(?![a-z])", re.I
+)
 _NUMBER = re.compile(
     r"(?:第\s*(?=\w+\s*[章部篇节])|(?:chapter|appendix|part|附录|付録|部分)\s*)"
     r"(\d+|(?-i:[A-Z]+)\b|[一二三四五六七八九十]+)"
@@ -25,6 +28,8 @@ _PART = re.compile(r"part|部分|第\s*\w+\s*[部篇]", re.I)
 def url(site: Survey) -> Evidence:
     """The page of the nearest folder above, or the one whose query this page's extends."""
     stems = {page: _FOLDER_PAGE.sub("", site.address[page].path) for page in site.pages}
+    taken = set(stems.values())
+    stems |= {page: folder for folder, page in _overviews(site).items() if folder not in taken}
     owners: dict[str, str] = {}
     by_query = defaultdict(list)
     for page in sorted(site.pages, key=lambda page: ("index." not in page, len(page), page)):
@@ -32,6 +37,7 @@ def url(site: Survey) -> Evidence:
             owners.setdefault(stems[page], page)
         elif len(query) == 1:
             by_query[next(iter(query))].append(page)
+    nearest = {}
     for page in site.pages:
         stem, query = stems[page], site.address[page].query
         above = [p for pair in sorted(query) for p in by_query[pair][:1] if len(query) > 1]
@@ -39,28 +45,75 @@ def url(site: Survey) -> Evidence:
         while stem := posixpath.dirname(stem).rstrip("/"):
             above += [owners[stem]] if stem in owners else []
         above = [parent for parent in above if parent != site.home]
+        nearest[page] = above[0] if above else site.home
         for rank, parent in enumerate(above):
             yield page, parent, "folder above" if rank else "nearest folder", 1
         if not above and stems[page].count("/") <= site.address[site.home].path.count("/"):
             yield page, site.home, "top folder", 1
+    yield from _numbered(site)
+    yield from _above_a_lister(site, nearest)
+
+
+def _numbered(site: Survey) -> Evidence:
+    """A number can do a folder's work, as 12 does in list-12.html and show-12-345.html."""
+    numbers = {
+        page: _DIGITS.findall(path.removeprefix(host) + "".join(f" {v}" for _, v in sorted(query)))
+        for page, (path, query, host) in site.address.items()
+    }
+    by_size = sorted(site.pages, key=lambda page: len(site.entries[page]))
+    lists = {numbers[p][0]: p for p in by_size if site.entries[p] and 0 < len(numbers[p]) < 3}
+    patterns = defaultdict(list)
+    for page in site.pages:
+        for place, parent in enumerate(map(lists.get, numbers[page])):
+            if parent and site.shape[parent] != site.shape[page]:
+                patterns[site.shape[page], place, site.shape[parent]].append((page, parent))
+    for pairs in patterns.values():
+        # It is no accident if most such parents do list a page that has their number.
+        proven = {parent for page, parent in pairs if parent in site.listers[page]}
+        if (trust := len(proven) / (len({parent for _, parent in pairs}) + 1)) > 0.5:
+            yield from ((page, parent, "nearest folder", trust) for page, parent in pairs)
+
+
+def _above_a_lister(site: Survey, above: dict[str, str]) -> Evidence:
+    """A section's page often repeats what its subsections list."""
+    for child, listers in site.listers.items():
+        for lister in listers:
+            if child in site.entries[lister] and above.get(lister, site.home) != site.home:
+                yield child, above[lister], "above a lister", above[lister] in listers
+
+
+def _overviews(site: Survey) -> dict[str, str]:
+    """Pages that do an index's work: named alike in each folder, they list most of their own."""
+    places = {page: posixpath.split(site.address[page].path) for page in site.pages}
+    folders = Counter(folder for folder, _ in places.values())
+    names = Counter(name for _, name in places.values() if not _DIGITS.search(name))
+    entries = Counter(
+        parent
+        for child, listers in site.listers.items()
+        for parent, link in listers.items()
+        if places[child][0] == places[parent][0] and not (link.under or link.in_passing)
+    )
+    return {
+        places[page][0]: page
+        for page, count in entries.most_common()[::-1]
+        if names[places[page][1]] > 1 and 3 * count >= folders[places[page][0]]
+    }
 
 
 def listing(site: Survey) -> Evidence:
     """The parent lists the child in its own content, among few rivals and few strangers."""
-    # Links between peers ("related", "see also") come from a block that the child has too.
-    above = {
-        child: {
-            parent
-            for parent, link in listers.items()
-            if not (parent == site.home or link.in_passing or link.block in site.blocks[child])
-        }
-        for child, listers in site.listers.items()
-    }
     for child, listers in site.listers.items():
         sizes = {p: len(site.blocks[p][link.block]) for p, link in listers.items()}
-        rank = {p: (link.in_passing, site.uses[link.block, child]) for p, link in listers.items()}
+        rank = {
+            p: (
+                p != site.home and child not in site.entries[p],
+                k.in_passing,
+                site.uses[k.block, child],
+            )
+            for p, k in listers.items()
+        }
         best = sorted(rank, key=rank.__getitem__)[:12]
-        rivals = [p for p in best if p in above[child] and sizes[p] > 1]
+        rivals = [p for p in best if child in site.entries[p] and sizes[p] > 1]
         narrowest = min((site.listed[p] for p in rivals), default=0)
         for parent in best:
             link, listed = listers[parent], site.listed[parent]
@@ -70,12 +123,11 @@ def listing(site: Survey) -> Evidence:
                 yield child, parent, "mentions", 1
             else:
                 repeated = site.block_uses[link.block] > 1
-                outranks = any(parent in above[r] and r not in above[parent] for r in rivals)
                 yield child, parent, "lists", 1
                 yield child, parent, "exclusive block", repeated * site.exclusive[link.block]
                 yield child, parent, "list share", sizes[parent] / (listed + 1)
                 yield child, parent, "narrowest list", parent in rivals and listed == narrowest
-                yield child, parent, "lists a rival", outranks
+                yield child, parent, "holds a rival", parent in site.wider[child]
 
 
 def siblings(site: Survey) -> Evidence:
@@ -95,7 +147,7 @@ def backlinks(site: Survey) -> Evidence:
     """The child links to the parent alone in a block, as its siblings do: "Category: Tea"."""
     for child in site.pages:
         for block, targets in site.blocks[child].items():
-            for parent in targets if len(targets) <= 3 else ():
+            for parent in targets if len(targets) <= 8 else ():
                 sharing, using = site.uses[block, parent], site.block_uses[block]
                 if 1 < sharing < using and block not in site.blocks[parent]:
                     yield child, parent, "category link", 1 / len(targets)
@@ -110,6 +162,8 @@ def menu(site: Survey) -> Evidence:
     often = Counter(target for targets in lit.values() for target in targets)
     for page, targets in lit.items():
         targets = [t for t in targets if t != site.home and often[t] < 0.9 * len(lit)]
+        # A section is lit for all that lies below it, so that says nothing if it has subsections.
+        targets = [target for target in targets if target not in site.wider[page]]
         for target in targets if len(targets) <= 4 else ():
             yield page, target, "highlighted", 1 if target == targets[-1] else 0.5
     for link in site.links[site.home]:
@@ -140,10 +194,11 @@ def nesting(site: Survey) -> Evidence:
     for child, found in votes.items():
         for parent in sorted(found, key=found.__getitem__)[-4:]:
             yield child, parent, "nested", found[parent] / max(sum(found.values()), 1)
+    yield from _above_a_lister(site, {c: max(v, key=v.__getitem__) for c, v in votes.items()})
 
 
 def order(site: Survey) -> Evidence:
-    """In reading order a parent comes first, has a higher heading, and lists its children."""
+    """In reading order a parent comes first, and has a higher heading."""
     for run in site.chains:
         stack: list[str] = []
         position = {page: i for i, page in enumerate(run)}
@@ -153,17 +208,6 @@ def order(site: Survey) -> Evidence:
             if stack:
                 yield page, stack[-1], "higher heading", 1
             stack.append(page)
-            # A page's contents begin with the page that follows it.
-            opened = [
-                parent
-                for parent, link in site.listers[page].items()
-                if position.get(parent, i) < i
-                and link.in_list
-                and not (link.in_passing or link.under)
-                and site.blocks[parent][link.block][0] == run[position[parent] + 1]
-            ]
-            if opened:
-                yield page, max(opened, key=position.__getitem__), "opens contents", 1
             for parent in site.listers.get(page, ()):
                 if position.get(parent, -1) > i:
                     yield page, parent, "comes later", 1
@@ -199,12 +243,16 @@ def names(site: Survey) -> Evidence:
 def standing(site: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float]]:
     """What speaks for or against a candidate, whichever cue proposed it."""
     aside = {page for page in site.pages if _ASIDE.search(page)}
-    shape = {page: re.sub(r"\d+", "0", page) for page in site.pages}
+    menu = site.main_menu
     return {
         "home": [p == site.home for _, p in pairs],
         "aside": [p in aside for _, p in pairs],
-        "lists most": [(p != site.home) * site.listed[p] / len(site.pages) for _, p in pairs],
-        "same address shape": [shape[c] == shape[p] for c, p in pairs],
+        # On a site of a few pages, any list holds most of them.
+        "lists most": [
+            (p != site.home) * site.listed[p] / (len(site.pages) + 20) for _, p in pairs
+        ],
+        "same address shape": [site.shape[c] == site.shape[p] and p not in menu for c, p in pairs],
+        "in main menu": [p in menu and p not in site.wider[c] for c, p in pairs],
     }
 
 

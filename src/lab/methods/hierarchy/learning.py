@@ -25,7 +25,7 @@ class ParentRanker(BaseEstimator):
     """
 
     def __init__(
-        self, cues: Sequence[str] = ALL_CUES, penalty: float = 0.001, dropout: float = 0.15
+        self, cues: Sequence[str] = ALL_CUES, penalty: float = 0.0003, dropout: float = 0.15
     ) -> None:
         self.cues = cues
         self.penalty = penalty

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from lab.pages.addresses import Address
+from lab.pages.addresses import INDEX_FILE, Address
 from lab.pages.site import Site
 
 _PAGER = re.compile(
@@ -52,6 +52,10 @@ def first_pages(site: Site) -> dict[str, str]:
             if numbered + sum(signs) >= 2:
                 leader[find(page)] = find(target)
     first: dict[str, str] = {}
-    for page in sorted(site.ids, key=lambda p: (p != site.home, -named[p], len(p), p)):
+    index = {p for p, a in addresses.items() if INDEX_FILE.search(a.path) and not a.query}
+    index -= {p for p in index if _CERTAIN.search(_FILE_ENDING.sub("", p))}
+    for page in sorted(
+        site.ids, key=lambda p: (p != site.home, p not in index, -named[p], len(p), p)
+    ):
         first.setdefault(find(page), page)
     return {page: first[find(page)] for page in site.ids}

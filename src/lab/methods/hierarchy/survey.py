@@ -3,6 +3,8 @@
 import posixpath
 import re
 from collections import Counter
+from functools import cache
+from itertools import permutations
 
 from lab.methods.hierarchy.pagination import first_pages
 from lab.pages.outline import Link
@@ -13,7 +15,8 @@ class Survey:
     """`pages` are the first pages, and each has the `links` of its later pages too.
 
     `blocks[page][block]` are the targets of a page's own links, without menus and "next" links;
-    `listers[child][parent]` is such a link, and `listed[parent]` counts them.
+    `listers[child][parent]` is such a link, and `listed[parent]` counts them. `entries[parent]`
+    are the children whose links look like a list's entries.
     """
 
     def __init__(self, site: Site) -> None:
@@ -24,6 +27,7 @@ class Survey:
             page: posixpath.dirname(re.sub(r"/index\.\w+$|/$", "", self.address[page].path))
             for page in self.pages
         }
+        self.shape = {page: re.sub(r"\d+", "0", page) for page in self.pages}
         self.links: dict[str, list[Link]] = {page: [] for page in self.pages}
         for page in sorted(site.ids):
             for link in self.outline[page].links:
@@ -42,6 +46,8 @@ class Survey:
             for (block, target), count in self.uses.items()
             if count >= max(4, 0.6 * self.block_uses[block])
         }
+        everywhere = (pair for pair in self._menus if self.uses[pair] > 0.3 * len(self.pages))
+        self.main_menu = {target for _, target in everywhere} - {self.home}
         turning = Counter(
             block
             for page, found in pairs.items()
@@ -66,10 +72,31 @@ class Survey:
             for link in own:
                 self.listers[link.target].setdefault(page, link)
         self.listed = Counter(parent for listers in self.listers.values() for parent in listers)
+        # Links between peers ("related", "see also") come from a block that the child has too.
+        self.entries: dict[str, set[str]] = {page: set() for page in self.pages}
+        for child, listers in self.listers.items():
+            for parent, link in listers.items():
+                if not (parent == self.home or link.in_passing or link.block in self.blocks[child]):
+                    self.entries[parent].add(child)
+        self.wider = self._wider()
         self.chains = self._chains()
 
     def is_menu(self, link: Link) -> bool:
         return (link.block, link.target) in self._menus
+
+    def _wider(self) -> dict[str, set[str]]:
+        """For each page, the lists that hold a narrower list of it, as "All products" does."""
+
+        @cache
+        def holds(wide: str, narrow: str) -> bool:
+            many, few = self.entries[wide], self.entries[narrow]
+            return 1 < len(few) < len(many) and len(few & many) >= 0.9 * len(few)
+
+        wider = {}
+        for child, listers in self.listers.items():
+            lists = [page for page in listers if child in self.entries[page]][:30]
+            wider[child] = {wide for wide, narrow in permutations(lists, 2) if holds(wide, narrow)}
+        return wider
 
     def _chains(self) -> list[list[str]]:
         """Runs of pages joined by their "next" and "previous" links."""

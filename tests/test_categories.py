@@ -1,0 +1,141 @@
+"""What `lab tree` calls each page, and the category that it gives it."""
+
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lab
+from lab.methods.hierarchy.headlines import own_titles
+
+HOME = "index.html"
+
+
+def a(href, text):
+    return f'<a href="{href}">{text}</a>'
+
+
+def page(title, *crumbs, body=""):
+    trail = " &gt; ".join([a("/", "首页"), *crumbs])
+    return f"<title>{title}_青禾学院</title><p>当前位置：{trail}</p>{body}"
+
+
+def tree(pages):
+    pages = {HOME: "<title>青禾学院</title>"} | pages
+    return lab.tree(pd.DataFrame({"id": list(pages), "html": pages.values()})).set_index("id")
+
+
+def place(pages, name="x.html"):
+    return tuple(tree(pages).loc[name, ["parent", "category"]])
+
+
+NOTICES = a("notices.html", "通知公告")
+
+
+@pytest.mark.parametrize(
+    "level", ["新闻中心", a("#", "新闻中心"), a("gone.html", "新闻中心"), a("/", "新闻中心")]
+)
+@pytest.mark.parametrize("last", [[], ["正文"], ["放假通知"], ["放假…"], [a("x.html", "放假通知")]])
+def test_a_level_without_a_page_is_in_the_category_but_has_no_row(level, last):
+    pages = {"x.html": page("放假通知", level, NOTICES, *last)}
+    found = tree(pages | {"notices.html": page("通知公告", level, NOTICES)})
+    assert found[["parent", "category", "label"]].dropna().to_dict("split")["data"] == [
+        [HOME, "新闻中心", "通知公告"],
+        ["notices.html", "新闻中心 > 通知公告", "放假通知"],
+    ]
+    assert len(found) == 3
+
+
+def test_a_last_level_without_a_page():
+    assert place({"x.html": page("放假", a("gone.html", "通知"))}) == (HOME, "通知")
+    assert place({"x.html": page("放假", "通知"), "y.html": page("开学", "通知")}) == (HOME, "通知")
+
+
+def test_a_level_linked_by_a_second_address_is_found_by_its_name():
+    pages = {
+        "x.html": page("放假", a("list.jsp?id=7", "通知"), "正文"),
+        "n.html": page("通知", "通知"),
+    }
+    assert place(pages) == ("n.html", "通知")
+
+
+def test_a_word_that_ends_the_trails_of_every_section_is_no_level():
+    pages = {f"{s}{n}.html": page(f"{s}{n}", s, "阅读") for s in "甲乙丙" for n in (1, 2)}
+    assert place(pages, "乙1.html") == (HOME, "乙")
+
+
+TEA = f"{a('/', 'Home')} / {a('tea.html', 'Tea')} / Longjing"
+ITEMS = [{"position": 1, "name": "Home", "item": "/"}, {"position": 3, "name": "Longjing"}]
+ITEMS += [{"position": 2, "item": {"@id": "/tea.html", "name": "Tea"}}]
+JSON_LD = json.dumps({"@type": "BreadcrumbList", "itemListElement": ITEMS})
+
+
+@pytest.mark.parametrize(
+    "trail",
+    [
+        f"<p>{TEA}</p>",
+        f'<div class="breadcrumbs"><nav class="breadcrumb">{TEA}</nav>{a("acme.html", "Next")}</div>',
+        f'<div class="breadcrumb"><h1>{a("x.html", "Longjing")}</h1>You are here: {TEA}</div>',
+        f'<div class="breadcrumb">{TEA} {a("acme.html", "More by Acme")}</div>',
+        f'<ol class="breadcrumb"><li class="breadcrumb-item">{a("/", "Home")}<i hidden>1</i>'
+        f'<li class="breadcrumb-item">{a("tea.html", "Tea")}<ul><li>{a("acme.html", "Acme")}</ul>',
+        f'<script type="application/ld+json">{JSON_LD}</script>',
+    ],
+)
+def test_only_the_trail_counts_of_what_is_near_it(trail):
+    pages = {"x.html": f"<title>Longjing</title>{trail}", "tea.html": "<p>Tea</p>"}
+    assert place(pages | {"acme.html": a("x.html", "Longjing")}) == ("tea.html", "Tea")
+
+
+def test_a_menu_with_slashes_is_no_trail():
+    menu = " / ".join([a("/", "Home"), a("a.html", "About"), a("b.html", "Contact")])
+    assert place(dict.fromkeys([HOME, "a.html", "b.html", "x.html"], menu)) == (HOME, "")
+
+
+def test_next_links_in_an_empty_trail_are_no_trail():
+    pages = {
+        f"{n}.html": f'<p class="breadcrumb">{a(f"{n + 1}.html", "Pot")}</p>' for n in range(30)
+    }
+    assert set(tree(pages)["parent"].dropna()) == {HOME}
+
+
+@settings(deadline=None, max_examples=40)
+@given(st.lists(st.sampled_from(["saved", "gone", "text"]), min_size=1, max_size=5))
+def test_the_category_is_the_trail_and_the_parent_its_last_saved_page(kinds):
+    names = [f"栏目{letter}" for letter in "甲乙丙丁戊"[: len(kinds)]]
+    levels = list(zip(names, kinds, strict=True))
+    crumbs = [name if kind == "text" else a(f"{name}.html", name) for name, kind in levels]
+    saved = [f"{name}.html" for name, kind in levels if kind == "saved"]
+    pages = dict.fromkeys(saved, "<p>列表</p>") | {"x.html": page("放假", *crumbs, "正文")}
+    assert place(pages) == ([HOME, *saved][-1], " > ".join(names))
+
+
+@pytest.mark.parametrize(
+    "head", ["<title>{} – Shop</title>", "<title>Shop</title><h1>Shop</h1><h2>{}</h2>"]
+)
+@pytest.mark.parametrize("text", ["Show details", "上一级", "{} £12.50 Add to basket"])
+def test_a_link_text_that_is_shared_or_padded_gives_way_to_the_headline(head, text):
+    names = ["Longjing", "Biluochun", "Maofeng"]
+    pages = {f"{name}.html": head.format(name) for name in names}
+    found = tree(pages | {HOME: "".join(a(f"{name}.html", text.format(name)) for name in names)})
+    assert list(found.loc[list(pages), "label"]) == names
+
+
+def test_a_link_text_of_its_own_names_a_page_unless_it_is_clipped():
+    pages = {"a.html": "<title>明前绿茶上市</title>", "b.html": "<title>关于放假的通知</title>"}
+    found = tree(pages | {HOME: a("a.html", "绿茶") + a("b.html", "关于放假...")})
+    assert list(found.loc[list(pages), "label"]) == ["绿茶", "关于放假的通知"]
+
+
+def test_titles_lose_the_ends_that_they_share():
+    titles = [
+        "龙井-明前_绿茶_茶行",
+        "毛峰_绿茶_茶行",
+        "绿茶_茶行",
+        "茶行 | mod_tea: RB-750",
+        "茶行",
+        "",
+    ]
+    assert own_titles(titles) == ["龙井-明前", "毛峰", "绿茶", "mod_tea: RB-750", "茶行", ""]
