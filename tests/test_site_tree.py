@@ -204,7 +204,7 @@ def test_each_page_is_parsed_once(monkeypatch):
 
 def test_another_job_can_visit_each_page_and_change_it(tmp_path):
     (tmp_path / HOME).write_text(a("a.html", "绿茶"), encoding="utf-8")
-    (tmp_path / "a.html").write_text("<p>龙井</p>", encoding="utf-8")
+    (tmp_path / "a.html").write_text("<h1>龙井</h1>", encoding="utf-8")
     texts = []
 
     def visit(address, page):
@@ -213,7 +213,7 @@ def test_another_job_can_visit_each_page_and_change_it(tmp_path):
 
     table = tree_table(*read_site(tmp_path, visit=visit))
     assert texts == [("a.html", "龙井"), (HOME, "绿茶")]
-    assert table[["label", "levels"]].values.tolist()[0] == ["绿茶", []]
+    assert table[["label", "title", "levels"]].values.tolist()[0] == ["绿茶", "龙井", []]
 
 
 @pytest.fixture(scope="module")

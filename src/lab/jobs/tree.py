@@ -8,6 +8,7 @@ from lab.data.inputs.sites import read_site
 from lab.data.inputs.tables import Source
 from lab.errors import require_choice
 from lab.methods import hierarchy
+from lab.methods.hierarchy.headlines import headlines
 from lab.pages.site import Site
 
 COLUMNS = ["id", "parent", "category", "label", "error"]
@@ -34,8 +35,11 @@ def tree_table(
         hierarchy.site_tree(site) if method == "best" else hierarchy.paper_tree(site, repair=True)
     )
     table = hierarchy.categories(site, parents)
-    table = table.assign(levels=table["category"].map(list))
-    table = table.assign(title=[site.outlines[page].title for page in table["id"]])
+    pairs = ((site.derived(headlines)[page], site.outlines[page].title) for page in site.ids)
+    titles = [
+        title if headline in title else f"{headline} {title}".strip() for headline, title in pairs
+    ]
+    table = table.assign(levels=table["category"].map(list), title=titles)
     table = table.assign(category=table["category"].map(" > ".join), error="")
     table = table.assign(id=table["id"].map(ids), parent=table["parent"].map(ids))
     unread = unread.assign(levels=[[] for _ in unread.index])
