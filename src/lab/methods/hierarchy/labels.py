@@ -37,12 +37,13 @@ def labels(site: Site) -> dict[str, str]:
             and (count or text in own)
             and not _NAMES_NOTHING.fullmatch(text)
         ]
-        # Unfinished menu items often point to the home page.
-        text = min(telling)[-1] if telling and page != site.home else own
+        text = min(telling)[-1] if telling else own
         clipped = own.startswith(text.rstrip(".… ")) and _CLIPPED.search(text)
         padded = own and own in text and len(text) > len(own) + 8  # with a date, price or summary
         return (own if clipped or padded else text) or page
 
     crumbs = Counter(crumb for trail in site.derived(breadcrumbs).values() for crumb in trail)
-    in_trails = {page: text for (text, page), _ in crumbs.most_common()[::-1] if text}
-    return {page: in_trails.get(page) or label(page) for page in site.ids}
+    known = {page: text for (text, page), _ in crumbs.most_common()[::-1] if text}
+    # Unfinished menu items often point to the home page, and its title names the site.
+    known[site.home] = site.outlines[site.home].title or headline[site.home] or site.home
+    return {page: known.get(page) or label(page) for page in site.ids}
