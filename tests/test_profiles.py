@@ -13,7 +13,7 @@ import lab
 from lab.errors import LabError
 from lab.evaluate.splits import halves
 from lab.evaluate.tasks.profiles import Profiles
-from lab.methods.profiles import FACTORS, FIELDS, profile
+from lab.methods.profiles import FACTORS, PAPER_FIELDS as FIELDS, profile
 from lab.pages.page import Page
 
 MENU = "首页|师资队伍|教授|访问教授|博士生导师|高层次|招生信息|"
@@ -158,7 +158,7 @@ def test_places(text, place):
     ],
 )
 def test_other_people_lend_nothing(text):
-    assert values("沈砚舟|沈砚舟，博士，研究河流。" + text) == {"name": "沈砚舟"}
+    assert values("沈砚舟|沈砚舟，博士。" + text) == {"name": "沈砚舟", "degree": "博士"}
 
 
 def test_traditional_characters():

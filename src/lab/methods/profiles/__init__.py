@@ -1,13 +1,14 @@
 """Expert profiles. Each method maps a `Page` to a dict from field name to `Field`."""
 
-from lab.methods.profiles.anchored import FACTORS, profile
-from lab.methods.profiles.fields import FIELDS, Field, Profile
+from lab.methods.profiles.fields import FIELDS, PAPER_FIELDS, Field, Profile
 from lab.methods.profiles.paper import FEATURES, feature_fields, name_candidates, paper_profile
+from lab.methods.profiles.ranker import FACTORS, profile
 
 __all__ = [
     "FACTORS",
     "FEATURES",
     "FIELDS",
+    "PAPER_FIELDS",
     "Field",
     "Profile",
     "feature_fields",

@@ -1,8 +1,10 @@
 """What a profile holds, and the words that its closed fields are written with."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
+PAPER_FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
+FIELDS = [*PAPER_FIELDS, "degree", "email", "research"]
 
 RANKS = (
     r"(?:教授|研究员)级高级工程师|(?:副|助理)?(?:教授|研究员)|(?:高级)?(?:讲师|工程师|实验师)|助教"
@@ -32,6 +34,23 @@ class Field:
 
 
 Profile = dict[str, Field]
+
+
+class Candidate(NamedTuple):
+    """Of the candidates that score above no answer, only those on the highest `rung` compete."""
+
+    field: Field | None
+    cues: list[str]
+    rung: int = 0
+
+
+def steps(cue: str, number: int, *bounds: int) -> list[str]:
+    """A cue for each bound that the number reaches."""
+    return [f"{cue} {bound}" for bound in bounds if number >= bound]
+
+
+def flags(**cues: object) -> list[str]:
+    return [cue.replace("_", " ") for cue, holds in cues.items() if holds]
 
 
 def normal_role(text: str) -> str:

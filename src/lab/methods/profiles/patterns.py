@@ -1,5 +1,6 @@
 """The words that biographies are written with, in simplified characters.
 
+These only propose candidates and describe them: what each cue is worth is learnt.
 Every repeat is bounded, so that a search stays linear in the length of the page.
 """
 
@@ -12,42 +13,15 @@ _HAN = f"[{HAN}\U00020000-\U0003134f]"  # with the rare characters that only nam
 _END = rf"(?![{HAN}])"
 
 
-def _spaced(words: str) -> str:
+def spaced(words: str) -> str:
     """Tables pad short labels to one width: 姓 名."""
-    return "|".join(" ?".join(word) for word in words.split())
+    return "|".join(" ?".join(map(re.escape, word)) for word in words.split())
 
 
 def _starting(words: str) -> str:
     """A test of the first character, which spares trying every word at every position."""
     return f"(?=[{''.join(word[0] for word in words.split())}])"
 
-
-# Names. A strong cue vouches for any short name; a weak one needs a known surname too.
-_COMPOUND = (
-    "欧阳|司马|司徒|上官|诸葛|皇甫|令狐|慕容|夏侯|东方|尉迟|公孙|长孙|宇文|端木|南宫|呼延|闻人"
-)
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏"
-    "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵"
-    "万覃武钱戴严莫孔向常汤康易乔赖文施洪辛柯庄温牛樊葛邢安齐伍庞颜倪聂章鲁岳翟殷詹申耿关兰焦俞"
-    "左柳甘祝包宁尚符舒阮纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游靳欧管柴蒙鲍华喻祁蒲房滕屈饶"
-    "解牟艾尤阳时穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂全佟应臧闵苟邬"
-    "边卞姬师和仇栾隋商刁沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原"
-    "栗燕楚鄢劳谌奚皮粟冼蔺楼盘满闻厉伊仝郜海阚花权强帅屠朴盖练廉禹井祖漆巴丰支卿国狄平计索宣晋"
-    "相初门云容敬来扈晁芮都普阙浦戈伏鹿薄邸雍辜羊乌母裘亓修邰赫杭况那宿鲜印逯隆茹诸战慕危玉银亢"
-    "嵇湛宾戎勾茅利居揭干尉冶斯元束檀衣展阴昝智幸奉植衡富尧闭由傅萧阎鄂文郗贲钮滑竺宓濮水过忻"
-)
-_SURNAMED = rf"(?:[{_SURNAMES}]{{1,2}}|{_COMPOUND}) ?{_HAN}(?: ?{_HAN})??"
-SURNAMED = re.compile(rf"{_SURNAMED}{_END}|{_HAN}{{1,7}}[·•]")
-_NAME = (
-    rf"{_HAN}(?:{_HAN}{{0,6}}+(?:[·•]{_HAN}{{1,7}}){{1,2}}|{_HAN}{{1,3}}?| {_HAN}(?: ?{_HAN})??)"
-)
-NOT_NAME = re.compile(
-    f"{RANKS}|^(?:{PROVINCES})(?:[省市]?|..)$|[博硕学院]士|先生|女士|同志|[导教老]师|[大中小化科]学|[院系所部室]$|"
-    "简介|介绍|简历|信息|个人|主页|首页|姓名|性别|职[称务]|出生|[籍民汉][贯族]|学[历位生术]|方[向式]|"
-    "电话|邮[箱件]|地址|经历|成[果员]|项目|单位|专[家业]|作者|时间|来源|[文名][章单]|教[育学]|研究|"
-    "主任|[院校所]长|书记|管理|[招工]程|[党团]员|党建|荣誉|关[于闭]|更多|返回|其他|本人|现任|[男女班级]$"
-)
 
 # Values.
 _NUMERAL = "[〇○零一二三四五六七八九]"
@@ -62,7 +36,9 @@ _RANK = (
     r"(?:教授|研究员)级高(?:级(?:工程|建筑|会计|经济)师|工)|正高级(?:工程师|实验师)|副?主任医师|主治医师|副?研究馆员|"
     rf"高工|副?编审|高级(?:经济师|会计师|农艺师|建筑师)|助理(?:工程师|实验师)|{RANKS}"
 )
-_ROLE = rf"博士生?[/和及]硕士生?导师|博士生、硕士生导师|{ROLES}|[博硕]士生指导教师|博生导师"
+_ROLE = (
+    rf"博士?(?:研究)?生?[/和及、]?硕士(?:研究)?生?导师|[博硕]士生(?:研究生导师|指导教师)|{ROLES}"
+)
 _REGION = (
     f"{PROVINCES}|南京|武汉|广州|杭州|成都|西安|沈阳|哈尔滨|长春|长沙|济南|福州|合肥|南昌|郑州|太原|"
     "昆明|贵阳|兰州|苏州|无锡|常州|扬州|宁波|绍兴|温州|青岛|大连|厦门|深圳|台北|台南|高雄|北平"
@@ -75,70 +51,135 @@ NOT_PLACE = re.compile(
     r"^[一二][九〇○零]|年|^[于在].{3}|[个工军诗艺]$"
 )
 
-# Tables. A value follows its label, or stands one row below it.
-_LABELS = {
-    "name": "姓名 教师姓名 导师姓名 中文名",
-    "gender": "性别",
-    "title": "职称 现任职称 技术职称 专业技术职称 专业技术职务 职称职务 职称/职务 职务/职称",
-    "birth": "出生年月日 出生年月 出生日期 出生年份 出生时间 生日 生年",
-    "born": "出生地点 出生地",
-    "native": "籍贯 祖籍 原籍",
-}
-LABEL = re.compile(
-    _starting(" ".join(_LABELS.values()))
-    + rf"(?<![{HAN}])(?:{'|'.join(f'(?P<{k}>{_spaced(v)})' for k, v in _LABELS.items())})"
-    r"(?:】? ?[:：]|】|(?=[\s\d]))\s?"
+_DEGREE = r"(?P<value>(?<!副|誉)(?<!攻读|在读)[博硕学]士(?!后|生?导|研究生导|点)|Ph\.? ?D)"
+AT = r" ?[@＠#] ?| ?[\[(（{_] ?(?i:at|@) ?[\])）}_] ?| (?i:at) "
+DOT = r" ?[\[(（{] ?(?i:dot) ?[\])）}] ?| (?i:dot) |\. (?=(?:edu|ac|com|cn)\b)|\."
+_EMAIL = (
+    rf"(?P<value>(?<![A-Za-z\d._-])[A-Za-z\d][A-Za-z\d._-]{{0,40}}+(?:{AT})"
+    rf"(?:[A-Za-z\d-]{{1,30}}+(?:{DOT})){{1,4}}"  # the next word may be run on to the ending
+    r"(?:com|edu|org|net|gov|cn|[a-z]{2}(?![a-z])|COM|CN))"
 )
-VALUES = {
-    "name": re.compile(rf"(?P<value>{_NAME})(?: ?(?:{_RANK}|博士))?{_END}"),
-    "gender": re.compile(rf"(?P<value>[男女])性?(?![{HAN}/]| 女)"),
-    "title": re.compile(rf"[^\n:：]{{0,14}}?(?<![副总])(?P<value>{_RANK})"),
-    "birth": re.compile(_DATE),
-    "born": re.compile(_PLACE + _PLACE_END),
-    "native": re.compile(_PLACE + _PLACE_END),
-}
+# The labels and section headings of a staff page, which still part it when its lines are lost.
+_HEADING = (
+    "(?:个人|教师|教育|工作|学习|研究|科研|学术|主要|联系|办公室?|通[讯信]|电子|所[属在]|代表性?|社会|"
+    "招生|荣誉|获奖|教学|发表|开设|[主讲][授讲]|毕业|出生|行政|政治)(?:简[介历]|背景|[经履]历|方[向式]|领域|"
+    "兴趣|成果|项目|电话|地[址点]|邮[件箱]|主页|部门|单位|院[系校]|论[文著]|著作|[兼任]职|课程|[概情]况|"
+    "称号|年月|日期|职务|面貌)|(?:个人|基本|招生)信息|姓 ?名|性 ?别|职 ?[称务]|学 ?历|籍 ?贯|"
+    "电 ?话|传 ?真|邮 ?[箱编]|(?i:e-?mail)"
+)
+HEADING = re.compile(_HEADING)
+NEXT_LABEL = re.compile(rf"[\n。；;●]|{_HEADING}|(?<= )[{HAN}]{{2,6}} ?[:：]")
+_ITEM = r"(?:[(（\[]?\d{1,2} ?[)）\]、.．](?!\d)|[①-⑨•●·◆■*-])"
+# A topic runs on past a comma only if a further short item follows, and not a new clause.
+_TOPIC = (
+    r"(?:[\s:：，,。】、]|主要|包括|涉及|涵盖|集中[在于]|聚焦于?|围绕|[为是有于]|从事|致力于|"
+    rf"[和与及]?(?:研究)?(?:方向|领域|兴趣)|{_ITEM}){{0,8}}+(?P<value>(?!博士后|的|招)(?:(?!{_HEADING}|{_ITEM}[{HAN} ])"
+    r"(?:[^\n。；;●，,_]|(?<!研究|工作|方面|领域|教学)(?<!等)[，,]"
+    r"(?![^，,。\n]{0,8}(?:[\d在曾获任并]|主[持讲要]|发表|提出|承担))(?=[^，,。；\n]{1,16}[，,。；\n])"
+    r")){2,80})"
+)
 
-# How a page introduces its subject. Lines are found by their "\n", which is faster than by "^".
-_LEAD = r"(?:[【\[]?(?:个人|教师|导师)?(?:简介|简历|介绍)[】\]:： ]{1,2})?"
-_ALIAS = r"(?: ?[（(][A-Za-z][^（()）\n]{0,30}[）)])?"
-_STYLE = rf"(?:先生|女士|同志|老师|博士|院士|{_RANK})"
-OPENING = re.compile(
-    rf"\n(?!{_HAN}{{0,9}}+\n){_LEAD}(?P<value>{_NAME})(?: ?{_STYLE})?{_ALIAS}(?:"
-    rf"(?P<strong>[ ，,:：、。（(]{{1,3}}(?:[男女]性?(?![{HAN}]|[ ，,、/]女)|[汉回满]族|出?生于|"
-    rf"{_ANY_DATE} ?出?生|(?:博士|{_RANK}|{_ROLE})[，,、])|"
-    rf" ?[（(] ?{_ANY_DATE}\.? ?[-—–－~～]|男(?=[\d，,]))"
-    rf"|[ ，,:：（(]|(?<=先生|女士)|(?=[现曾历]任|现为|是|系|于?\d{{4}}|出?生于|毕业于|"
-    rf"长期|主要|(?:{PROVINCES}).{{0,6}}人[，。]))"
+# Names.
+_COMPOUND = (
+    "欧阳|司马|司徒|上官|诸葛|皇甫|令狐|慕容|夏侯|东方|尉迟|公孙|长孙|宇文|端木|南宫|呼延|闻人"
 )
-HEADING = re.compile(
-    r"\n(?<![:：]\n)(?<!(?:专业|籍贯|生地|院校|单位|部门|职务|学科|面貌)\n)"  # not a cell's value
-    rf"(?P<value>{_SURNAMED}|(?P<rare>{_HAN}{{2,3}})(?=\n(?:(?P=rare)\n|职称[:：])))"
-    rf"(?:[ （(]{{0,2}}{_STYLE}[^\n。]{{0,14}})?{_ALIAS}"
-    r"(?:\n(?:发布|发文|更新|时间|日期|来源|作者|浏览|点击)[^\n]{0,80}){0,3}(?=\n)"
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏"
+    "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵"
+    "万覃武钱戴严莫孔向常汤康易乔赖文施洪辛柯庄温牛樊葛邢安齐伍庞颜倪聂章鲁岳翟殷詹申耿关兰焦俞"
+    "左柳甘祝包宁尚符舒阮纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游靳欧管柴蒙鲍华喻祁蒲房滕屈饶"
+    "解牟艾尤阳时穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂全佟应臧闵苟邬"
+    "边卞姬师和仇栾隋商刁沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原"
+    "栗燕楚鄢劳谌奚皮粟冼蔺楼盘满闻厉伊仝郜海阚花权强帅屠朴盖练廉禹井祖漆巴丰支卿国狄平计索宣晋"
+    "相初门云容敬来扈晁芮都普阙浦戈伏鹿薄邸雍辜羊乌母裘亓修邰赫杭况那宿鲜印逯隆茹诸战慕危玉银亢"
+    "嵇湛宾戎勾茅利居揭干尉冶斯元束檀衣展阴昝智幸奉植衡富尧闭由傅萧阎鄂文郗贲钮滑竺宓濮水过忻"
+    "年山么汝红贡郦逄荀秋宛昌台汲昂雒寿冒岩税銮赛肇谯蹇糜蓟戢訾隗郇钦綦禤豆"
 )
-CAREER = re.compile(
-    f"{_RANK}|{_ROLE}|院士|毕业于|[博硕学]士学位|[现曾历]任|研究(?:方向|领域)|学历|国籍|"
-    r"[专学]家[，。]|^(?:先生|女士)(?:[，,:：\d自于是为]|长期|.?担任)|出?生于"
+SURNAME = re.compile(
+    f"(?P<compound>{_COMPOUND})|(?P<common>[{_SURNAMES[:130]}])|(?P<rare>[{_SURNAMES[130:]}])"
 )
-SECTION = re.compile(
-    rf"\n(?:(?P<card>{_spaced('职称 性别')}|出生|[男女][，,]|(?:{_RANK}|{_ROLE})(?:[，,、 /\n]|$))|"
-    r"研究(?:方向|领域|兴趣)|(?:教育|工作|学习)(?:经历|背景)|个人(?:简介|简历)|"
-    r"[^\n。]{0,40}(?:(?:教授|研究员|讲师)[，、。]|毕业于))"
+_SURNAMED = rf"(?:[{_SURNAMES}]|{_COMPOUND}) ?{_HAN}{{1,2}}?"
+NAME = re.compile(
+    rf"{_HAN}{{1,7}}+(?:[·•]{_HAN}{{1,7}}){{1,2}}|{_HAN} {_HAN} {_HAN}{_END}|{_HAN} ?{_HAN}{{1,4}}"
 )
-TITLE_BREAK = re.compile(
-    rf"[-_|｜—–]|{_STYLE}$|{_STYLE}?的?(?:个人|教师)?(?:主页|简介|简历|介绍)：?"
+NOT_NAME = re.compile(
+    f"{_RANK}|{_HEADING}|[现曾历][任为]|[博硕学院]士|先生|女士|同志|[导教老]师|简[介历]|^[男女]|[的系与及等室所院部族]$|[专学]家"
 )
-# A biography cut from its page may begin with no name, but with a rank or a calling.
-NAMELESS = re.compile(
-    rf"\n(?:[男女][，,]|[{HAN}]{{2,20}}(?:[专学]家|带头人)。|"
-    rf"(?:[{HAN}，,、]{{0,24}}[院系所学任为士，,、])?(?:{_RANK})[，,、。])"
+BEFORE_NAME = re.compile(
+    r"(?:(?P<line>\n)|(?P<sentence>。 ?)|(?:简[介历]|介绍|[人本]信息)[】\]:： ]{0,2}|(?P<space>[ >»（(]))"
+    rf"(?={_HAN})"
 )
-EVENT = re.compile("通[知报告]|公[告示]|名单|讲座|[作做]客|邀请|报告|举[行办]|召开|招聘")
-GUEST = re.compile("[报主演][告讲]人|嘉宾|记者|候选人")
+AFTER_NAME = re.compile(
+    r"(?P<alias> ?[（(]?[A-Za-z][A-Za-z ,.-]{2,30}+[）)]?)?(?P<gap>[ ，,:：、。（()）\n|/]{0,3})"
+    rf"(?:(?P<personal>[男女]性?(?![{HAN}]|[ ，,、/]女)|[汉回满]族|出?生于|{_ANY_DATE} ?出?生|"
+    rf"(?<=[（(]) ?{_ANY_DATE}\.? ?[-—–－~～]|(?:{PROVINCES}).{{0,6}}人[，。])|"
+    rf"(?P<style>先生|女士|同志|老师|院士|(?:.学)?[博硕]士|(?:[特长准预][聘任]|讲席)?(?:{_RANK})|{_ROLE})|"
+    rf"(?P<heading>{_HEADING}|简介)|(?P<year>于?\d{{4}})|(?P<verb>[现曾历][任为]|[是系从在]|毕业于|长期|主要|目前)|"
+    rf"(?P<calling>[{HAN}、]{{1,30}}[专学]家)|(?P<employer>[{HAN}]{{2,10}}(?:大学|学院|研究[所院]))|)"
+)
+
+CELL = re.compile(r"(?:[:：]|专业|籍贯|生地|院校|单位|部门|职务|学科|面貌|方向|领域)\n$")
+NAME_LINE = re.compile(rf"\n{_SURNAMED}\n")
+TITLE_PART = (
+    r"(?<![^\W_])%s(?:教授|院士|老师|博士)?(?:的?(?:个人|教师)?(?:主页|简[介历])|(?![^\W_]))"
+)
+
+# Pages.
+FACT = re.compile(
+    _starting("教 研 副 助 讲 工 高 主 博 硕 院 毕 现 曾 历 职 性 男 女 生 出 学 专 从 @ 个 籍 先")
+    + rf"(?:(?P<rank>{_RANK}|职 ?称|院士)|(?P<calling>[专学]家[，。 \n])|(?P<role>{_ROLE})|(?P<email>@)|"
+    r"(?P<schooling>毕业于|[博硕学]士(?![后生研点])|学历|教育(?:经历|背景))|"
+    r"(?P<post>[现曾历]任|工作[经简履]历|个人简[介历])|(?P<topic>研究(?:方向|领域|兴趣)|从事)|"
+    rf"(?P<personal>性 ?别|(?<![{HAN}])[男女][，,。\n]|先生|女士|出生|生于|生(?<=[年月日]生)[，,。]|籍 ?贯))"
+)
+EVENT = re.compile(
+    "通[知报告]|公[告示]|名单|讲座|[作做]客|邀请|报告|举[行办]|召开|招[聘生]|新闻|[专访]访|[记访].{4}"
+)
+STORY = re.compile(
+    r"[近昨今]日|日前|记者|通讯员|[报网]讯|[我本][校院报次]|举[行办]|召开|出席|表示|同学们|"
+    r"\n\d{0,4}年?\d\d?月\d\d?日[上下晚，]|[上下]午|[说道][，：]|[！？]"
+)
+OFFICE = re.compile(r"(?:web|admin|office|info|service|contact|support|news|hr)\w*@|\w*web@")
+ORGANISATION = re.compile(
+    r"成立于|始建|创[建办]于|现有|拥有|\d[名人]|招[聘生]|要求|条件|[我本](?:公司|[院所系]|实验室)"
+)
+GUEST = re.compile("[报主演][告讲]人|嘉宾|记者|候选人|专家简介|作者简介")
 CLOSING = re.compile(
     r"\n(?:版权所有|Copyright|©|友情链接|[上下]一[篇条]|相关(?:新闻|文章|人物)|"
     r"(?:团队|课题组|家庭)成员[:：]?\n|其他(?:教师|专家|导师))"
 )
+TRAIL = re.compile(r"当前的?位置|首页 ?[>»›→]")
+
+# Tables. A value follows its label, or stands one row below it.
+_LABELS = {
+    "name": "姓名 中文名",
+    "gender": "性别",
+    "title": "职称/职务 职称职务 职称 技术职务",
+    "supervisor_role": "导师类别 导师类型 导师资格",
+    "birth": "出生年月日 出生年月 出生日期 出生年份 出生时间 生日 生年",
+    "born": "出生地点 出生地",
+    "native": "籍贯 祖籍 原籍",
+    "degree": "学历/学位 学历学位 学历 学位",
+    "email": "邮箱 邮件 信箱 电邮 mail Mail MAIL",
+    "research": "研究方向 研究领域 研究兴趣 研究专长 学术专长 科研方向 专业方向",
+}
+LABEL = re.compile(
+    _starting(" ".join(_LABELS.values()))
+    + f"(?:{'|'.join(f'(?P<{kind}>{spaced(words)})' for kind, words in _LABELS.items())})"
+    + r"(?<!士学位)】? ?[:：]?\s?"
+)
+VALUES = {
+    "name": NAME,
+    "gender": re.compile(r"(?P<value>[男女])(?!/| ?女)"),
+    "title": re.compile(rf"[^\n:：。，]{{0,10}}?(?<![副总])(?P<value>{_RANK})"),
+    "supervisor_role": re.compile(f"(?P<value>{_ROLE})"),
+    "birth": re.compile(_DATE),
+    "born": re.compile(rf"[为是系，]?{_PLACE}(?:{_PLACE_END}|(?={_HEADING}))"),
+    "degree": re.compile(rf"[^\n:：。]{{0,6}}?{_DEGREE}"),
+    "email": re.compile(_EMAIL),
+    "research": re.compile(_TOPIC),
+}
+VALUES["native"] = VALUES["born"]
 
 # Passages about someone else: a labelled line, a relative's sentence, an adviser's clause.
 _RELATIONS = {
@@ -152,66 +193,55 @@ _RELATIONS = {
 }
 OTHERS = re.compile(
     _starting(" ".join(_RELATIONS))
-    + f"(?:{'|'.join(f'(?:{_spaced(words)}){rest}' for words, rest in _RELATIONS.items())})"
+    + f"(?:{'|'.join(f'(?:{spaced(words)}){rest}' for words, rest in _RELATIONS.items())})"
 )
 
-# Prose: each field's patterns, surest first, and whether one holds beyond the opening.
+# Prose: the ways in which each kind of value is written.
 _PROSE = {
-    "gender": [
-        (
-            r"(?P<value>[男女])(?<![^\s，,:：、。；（()）].)(?<!男..)性?(?=[\s，,、。；）).](?!女))",
-            False,
-        )
+    "gender": [r"(?P<value>[男女])(?<!男..)性?(?=[\s\d，,、。；）).](?!女)|汉族)"],
+    "title": [
+        # Guest ranks, and posts such as 总工程师, are no titles.
+        rf"(?=[教研正副主编高助讲工实])(?<!客座|兼职|访问|名誉|荣誉|顾问|特邀|特约|客席|士后|双聘)"
+        rf"(?<!总)(?P<value>{_RANK})"
+    ],
+    "supervisor_role": [
+        rf"(?P<value>{_ROLE})(?![:：/]\s?(?:否|[博硕]导[:：])|[:：]\s?[博硕]|>|资格审)"
     ],
     "birth": [
-        (rf"生于(?:公元)? ?{_DATE}", True),
-        (
-            rf"(?=[12１２一二]){_DATE}(?:[（(]农历[）)])?[ ，,.]?"
-            rf"(?:出生|诞生|生(?=[于在]|人?{_END}))",
-            True,
-        ),
-        (rf"[男女族][，,](?:[{HAN}]{{2,10}}[，,]){{0,2}}{_DATE}(?=[，,。])", False),
+        rf"生于(?:公元)? ?{_DATE}",
+        rf"(?=[12１２一二]){_DATE}(?:[（(]农历[）)])?[ ，,.]?(?:出生|诞生|生(?=[于在]|人?{_END}))",
+        rf"[男女族][，,](?:[{HAN}]{{2,10}}[，,]){{0,2}}{_DATE}(?=[，,。])",
+        rf"[（(] ?(?:[男女][，,] ?)?{_DATE}\.? ?[-—–－~～]",
     ],
     "born": [
-        (
-            rf"生(?<![学士究产发医先]生)[于在](?: ?{_ANY_DATE}[，,]?(?={_REGION}))? ?"
-            rf"{_PLACE}{_PLACE_END}",
-            True,
-        ),
-        (rf"(?P<value>(?:{PROVINCES})[{HAN}]{{0,8}})出生{_END}", False),
+        rf"生(?<![学士究产发医先]生)[于在](?: ?{_ANY_DATE}[，,]?(?={_REGION}))? ?{_PLACE}{_PLACE_END}"
     ],
     "native": [
-        (
-            rf"(?P<value>{_starting(_REGION.replace('|', ' '))}(?:{_REGION}) ?[{HAN}]{{0,18}}?|"
-            rf"(?<![{HAN}])(?=[{HAN}]{{3,9}}[人（(])(?![系是]|.{{1,4}}(?:{PROVINCES}))"
-            rf"[{HAN}]{{2,8}}[省市县])"
-            rf"(?:[（(][^）)\n]{{1,15}}[）)])?人[氏士]?{_END}",
-            False,
-        ),
-        (rf"(?:籍贯|祖籍|原籍)[为是系:： ]{{0,2}}{_PLACE}{_PLACE_END}", True),
-        (
-            rf"[男女族生][，,](?P<value>(?:{PROVINCES})(?:[{HAN}]{{0,3}}|[{HAN}]{{1,7}}[市县]))[，,。]",
-            False,
-        ),
+        rf"(?<=[\s，,。；）)、])(?P<value>(?:{_REGION}) ?[{HAN}]{{0,18}}?|(?![系是])[{HAN}]{{2,8}}[省市县])"
+        rf"(?:[（(][^）)\n]{{1,15}}[）)])?(?<!责)(?:人[氏士]?|出生){_END}",
+        rf"[男女族生][，,](?P<value>(?:{PROVINCES})(?:[{HAN}]{{0,3}}|[{HAN}]{{1,7}}[市县]))[，,。]",
+    ],
+    "degree": [_DEGREE],
+    "email": [_EMAIL],
+    "research": [
+        f"(?:从事|致力于|主要研究|专注于|主攻|擅长){_TOPIC}",
+        f"(?:研究(?:工作|重点|内容|目标)|专长|关注|聚焦){_TOPIC}",
+        f"研究(?<=[，。们期年\n]研究)(?![员生所院中成方领兴工]){_TOPIC}",
+        f"在(?P<value>[{HAN}、]{{4,40}}?)等?(?:方面|领域)",
     ],
 }
-LIFESPAN = re.compile(
-    rf"(?:[（(][^（()）\n]{{1,30}}[）)]|[，,][男女])?[ ，,]?[（(] ?(?:[男女][，,] ?)?{_DATE}"
+PROSE = {kind: list(map(re.compile, ways)) for kind, ways in _PROSE.items()}
+# What the clause before a value may say of it.
+CLAUSE = re.compile(
+    r"(?P<present>现(?![代象场])|目前|至今|迄今|\d ?[-—–－~～]{1,2} ?(?:今|[^\d\s今]))|"
+    r"(?P<former>曾|历任|先后)|(?P<promoted>晋升|[评聘升]为)|(?P<aside>兼)|(?P<year>(?:19|20)\d\d)|"
+    r"(?P<gained>获|取得|毕业)|(?P<honour>入选|计划|学者|奖|称号)|"
+    r"(?P<office>邮政?编|联系我们|秘书|办公室 |[院系]办|投稿|反馈|维护|ICP|地址[:：].{0,12}路)|"
+    r"(?P<teaching>招[收生募]|指导|(?<!联合)培养|欢迎|课程|讲授|主讲|团队|[\d余多][名人位])"
 )
-PROSE = {kind: [(re.compile(p), far) for p, far in found] for kind, found in _PROSE.items()}
-POST = re.compile(r"(?:导师[:：]|类[别型]|资格|职 ?[务称]|岗位|身份)[:：]?\n$")
-ASIDE = re.compile(r"(?:兼任|^兼|[，,并]兼)[^，,]{0,40}$")
-FORMER = re.compile("曾|历任|先后")
-ROLE = re.compile(rf"(?P<value>{_ROLE})(?![:：/]\s?(?:否|[博硕]导[:：])|[:：]\s?[博硕]|>|资格审)")
-RANK = re.compile(rf"(?=[教研正副主编高助讲工实])(?P<value>{_RANK})")
-# What may follow a rank rules out the verb (教授《…》) and people's doings (某教授指导).
-RANK_END = re.compile(rf"[^{HAN}《“\"]|[兼和及并等]|[博硕][士导]|职[称务位]|至今|岗位")
-NOT_HELD = re.compile(
-    r"(?:(?:客座|兼职|访问|名誉|荣誉|顾问|特邀|特约|客席|博士后|合作|双聘)(?:高级|讲座)?|"
-    r"总|研究(?=助教)|[多余位名]|青年|优秀|注册)$"
+AFTER_VALUE = re.compile(
+    rf"(?P<gained>\)?）?(?:学位(?!论文|者)|毕业|研究生毕业))|(?P<student>生|研究生|论文|学位|阶段|期间|\d+[余多]?[名人位])|"
+    rf"(?P<listed>[兼和及并等]|[博硕][士导]|至今|职[称务位]|{_HEADING}|{_RANK})|(?P<word>[{HAN}《“])"
 )
-PRESENT = re.compile(r"现(?![代象场])|目前|至今|迄今|\d ?[-—–－~～]{1,2} ?(?:今|[^\d\s今]|$)")
-YEAR = re.compile(r"(?:19|20)\d\d")
-PAST = re.compile(rf"曾|先后|[任聘]|晋升|评为|{YEAR.pattern}")
 # A rank's level is that of the first word it holds; full professors and their like hold none.
 LEVELS = {"级高": 4, "正高": 4, "助教": 0, "助理": 1, "副": 3, "高": 2, "主任": 4, "师": 1, "": 4}

@@ -1,7 +1,7 @@
 """From a match to a normalised value."""
 
 import re
-from collections.abc import Iterable
+from itertools import pairwise
 
 from lab.methods.profiles import patterns
 from lab.methods.profiles.fields import Field, normal_date, normal_role
@@ -31,15 +31,26 @@ def read(kind: str, match: re.Match[str] | None, written: str) -> Field | None:
         )
     start, end = match.span("value")
     value, evidence = unspaced(match["value"]), written[start:end]
-    if kind in ("name", "born", "native"):
-        if (patterns.NOT_NAME if kind == "name" else patterns.NOT_PLACE).search(value):
+    if kind in ("born", "native"):
+        if patterns.NOT_PLACE.search(value):
             return None
         value = unspaced(evidence)
+    elif kind == "research":
+        value = evidence = evidence.rstrip(" ，,、:：.")
+    elif kind == "email":
+        value = normal_email(evidence)
+    elif kind == "degree":
+        value = "博士" if value.isascii() else value
     elif kind == "supervisor_role":
         value = normal_role(value)
     elif kind == "title":
         value = re.sub("高工$", "高级工程师", value)
     return Field(value, evidence, start)
+
+
+def normal_email(text: str) -> str:
+    """Without the disguises, such as [at], that keep an address from harvesters."""
+    return re.sub(patterns.DOT, ".", re.sub(patterns.AT, "@", text)).lower()
 
 
 def normal_value(field: str, text: str) -> str:
@@ -53,6 +64,10 @@ def normal_value(field: str, text: str) -> str:
     elif field == "supervisor_role":  # the highest that is stated
         mark = next((mark for mark in ("博", "硕", "研究生导师") if mark in plain), "")
         return normal_role(mark) if mark else written
+    elif field == "degree":
+        return next((f"{mark}士" for mark in "博硕" if mark in plain), plain[-2:])
+    elif field == "email":
+        return normal_email(written)
     elif field == "gender":
         return _GENDERS.get(plain.lower(), plain.removesuffix("性"))
     else:
@@ -60,5 +75,11 @@ def normal_value(field: str, text: str) -> str:
     return found.value if found else unspaced(plain)
 
 
-def first(kind: str, matches: Iterable[re.Match[str] | None], written: str) -> Field | None:
-    return next(filter(None, (read(kind, match, written) for match in matches)), None)
+def agree(field: str, one: str, other: str) -> bool:
+    """Of two normal values. 江苏省扬州市 is 江苏扬州, and topics need only overlap."""
+    if field == "birthplace":
+        return re.sub("[省市县]", "", one) == re.sub("[省市县]", "", other)
+    if field == "research" and one != other:
+        pairs = [set(pairwise(unspaced(text))) for text in (one, other)]
+        return 2 * len(pairs[0] & pairs[1]) >= max(min(map(len, pairs)), 3)
+    return one == other

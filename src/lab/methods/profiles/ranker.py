@@ -1,0 +1,81 @@
+"""Our method: choose the page's subject, then each of that person's fields, by learnt weights."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from lab.errors import require_choice
+from lab.methods.profiles.details import passage
+from lab.methods.profiles.fields import FIELDS, Candidate, Field, Profile
+from lab.methods.profiles.reading import Reading
+from lab.methods.profiles.subject import UNNAMED, subjects
+from lab.methods.profiles.tables import Table
+from lab.pages.page import Page
+from lab.paths import MODELS
+
+FORMAT = 1
+FACTORS = {
+    "menus": "pass over lines that are only ever links",
+    "labels": "read the value beside or below a label",
+    "scope": "read from the subject's name to the footer or the next person",
+    "others": "skip what is said of advisers, students, relatives and editors",
+    "gate": "lists, stories and notices are about nobody",
+    "traditional": "read traditional characters as simplified ones",
+}
+Weights = Mapping[str, Mapping[str, float]]  # for each field, what each cue is worth
+
+
+def choose(field: str, candidates: list[Candidate], weights: Weights) -> Field | None:
+    """The best; of equals, the first."""
+    worth = weights.get(field, {})
+    scores = [sum(worth.get(cue, 0) for cue in candidate.cues) for candidate in candidates]
+    ranks = [(c.rung * (s > scores[0]), s) for c, s in zip(candidates, scores, strict=True)]
+    return candidates[ranks.index(max(ranks))].field
+
+
+def profile(
+    page: Page,
+    *,
+    name: str = "",
+    labels: Sequence[str] = (),
+    without: Collection[str] = (),
+    weights: Weights | None = None,
+) -> Profile:
+    """The fields stated of the page's subject; {} if it has none.
+
+    Give the subject's `name` if you know it. The value after each of `labels` is a further
+    field, under that label. `without` names `FACTORS`. The shipped `weights` have seen
+    `expert-pages` and `staff-pages`: on those, score `ProfileRanker()`.
+    """
+    off = {without} if isinstance(without, str) else set(without)
+    for factor in off:
+        require_choice("factor", factor, FACTORS)
+    weights = weights or shipped_weights()
+    reading = Reading(page, off)
+    table = Table(reading.text)
+    if "labels" in off:
+        table.places = []
+    people = subjects(reading, table)
+    if name:
+        subject = next((f for f, _, _ in people if f and f.value == name), UNNAMED)
+    elif "gate" in off or choose("gate", people, weights):
+        subject = choose("name", people[1:] or people, weights) or UNNAMED
+    else:
+        return {}
+    about = passage(reading, table, subject, people)
+    if "scope" in off:
+        about = replace(about, start=0, end=len(reading.text))
+    found: dict[str, Field | None] = {"name": about.name}
+    found |= {field: choose(field, about.candidates(field), weights) for field in FIELDS[1:]}
+    found |= {key: table.value_of(key, reading.written, about.start, about.end) for key in labels}
+    return {key: reading.in_page(field) for key, field in found.items() if field and field.value}
+
+
+def weights_json(weights: Weights) -> str:
+    return json.dumps({"format": FORMAT, "weights": weights}, indent=1, ensure_ascii=False) + "\n"
+
+
+@cache
+def shipped_weights() -> Weights:
+    return json.loads((MODELS / "profiles.json").read_bytes())["weights"]

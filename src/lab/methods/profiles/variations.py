@@ -1,0 +1,78 @@
+"""More to learn from: each labelled page again, as another site or crawler might have given it."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from lab.methods.profiles.reading import Reading
+from lab.pages.page import Page, as_html
+
+Gold = Mapping[str, str]  # "" where the page states nothing; a field without a label is left out
+_MENUS = ["教授\n副教授\n讲师\n", "博士生导师\n硕士生导师\n", "学院概况\n研究方向\n人才培养\n", ""]
+# Invented names that are words too, or whose surnames are seldom met.
+_NAMES = ["高远", "方圆", "林海", "江潮", "文静", "周到", "蒯一禾", "茆青", "万方来", "欧阳晴川"]
+_WORDS = [
+    "计算机",
+    "高层次人才",
+    "党支部",
+    "教师风采",
+    "金融",
+    "管理",
+    "海洋",
+    "高分子",
+    "石油",
+    "宁夏",
+    "古生物",
+]
+_TAIL = r"(?: ?[（(][^）)]*[）)])?[，,：。 \n]*"
+_STORIES = [
+    ("关于举办学术讲座的通知", "时间：5月8日下午\n地点：报告厅\n"),
+    ("", "近日，我校举行学术年会，师生代表出席。会议由院长主持。\n"),
+    ("{}应邀来我院作学术报告", "{}应邀来我院作学术报告\n6月3日，报告会在主楼举行。\n"),
+    ("", "报告题目：研究的新进展\n报告人："),
+]
+
+
+def varied(pages: Sequence[Page], golds: Sequence[Gold]) -> Iterator[tuple[Page, Gold]]:
+    """The pages are of one source, so that mixing them lets nothing cross a split."""
+    luck = random.Random(0)
+    named = [(page, gold) for page, gold in zip(pages, golds, strict=True) if gold["name"]]
+    people = [(Reading(page).written.strip(), gold) for page, gold in named]
+    for text, gold in people:
+        name, others = gold["name"], luck.sample(people, min(len(people), luck.randint(2, 6)))
+        nameless = re.sub(rf"(?:姓 ?名\W*)?{' ?'.join(name)}{_TAIL}", "", _from(name, text))
+        menu = luck.choice(_MENUS) + "".join(f"{other['name']}\n" for _, other in others)
+        titled = luck.choice(["", "师资队伍", f"{name}-师资队伍"])
+        yield _page(_from(name, text).replace("\n", luck.choice(["", "", " "]))), gold
+        yield _page(re.sub("[：。]", "\n", text[:600]) + text[600:]), gold
+        odd = luck.choice(_NAMES)
+        yield _page(re.sub(" ?".join(name), odd, text)), {"name": odd}
+        heading = luck.choice(_WORDS) + luck.choice(
+            ["\n", "\n", "化学家。", "工程专家。", "研究所"]
+        )
+        yield _page(luck.choice(["", heading, heading]) + nameless), {**gold, "name": ""}
+        yield _page(f"{heading}\n{text}", heading), {"name": name}
+        first = luck.choice([name, odd])
+        yield _page(first + luck.choice(["\n", "\n", " ", ""]) + nameless), {**gold, "name": first}
+        yield _page(menu + text, titled), gold
+        # One card is a person. Several, or one within a story, are nobody.
+        length = luck.choice([40, 100, 300])
+        yield _page(_from(name, text)[:length], titled), {"name": name}
+        title, lead = (part.format(name) for part in luck.choice(_STORIES))
+        lead = luck.choice([lead, ""]) if title else lead
+        yield _page(lead + _from(name, text)[:length], title), {}
+        if len({other["name"] for _, other in others}) > 1:
+            cards = "\n".join(_from(other["name"], own)[:length] for own, other in others)
+            yield _page(cards, luck.choice(["", "师资队伍"])), {}
+            if luck.random() < 0.5:  # unless the title says which of them the page is about
+                chosen = luck.choice(others[:2])[1]["name"]
+                yield _page(cards, chosen), {"name": chosen}
+
+
+def _from(name: str, text: str) -> str:
+    found = re.search(rf"(?:姓 ?名\W*)?{' ?'.join(name)}", text[:500])
+    return text[found.start() :] if found else text
+
+
+def _page(text: str, title: str = "") -> Page:
+    return Page(f"<title>{title}</title>{as_html(text)}")
