@@ -4,10 +4,14 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from lab.data.loaders.experts import written
 from lab.evaluate.comparison import Comparison, stack
+from lab.evaluate.splits import halves
 from lab.evaluate.tasks import Profiles
-from lab.methods.profiles import FIELDS
+from lab.methods.profiles import FIELDS, PAPER_FIELDS
+from lab.methods.profiles.learning import ProfileRanker
 from lab.methods.profiles.paper import feature_fields, name_candidates
+from lab.methods.profiles.ranker import weights_json
 from lab.pages.page import Page, as_html
 
 _FIVE = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
@@ -39,13 +43,42 @@ def _kind(error: dict[str, str], text: str, segmenter: str) -> str:
     return "too far away" if field in feature_fields(text) else "no feature word matched"
 
 
-def with_gold(pages: pd.DataFrame) -> Profiles:
-    """A page that the gold leaves out is not scored."""
-    return Profiles(pages.dropna(subset=pages.columns.intersection(FIELDS), how="all"))
+def with_gold(pages: pd.DataFrame, *extra: pd.DataFrame) -> Profiles:
+    """The paper's fields. A page that the gold leaves out is not scored; `extra` is only learnt."""
+    pages = pages.drop(columns=FIELDS[len(PAPER_FIELDS) :], errors="ignore")
+    pages = pages.dropna(subset=pages.columns.intersection(FIELDS), how="all")
+    return Profiles(pages, [*extra, written()])
+
+
+def by_source(staff: pd.DataFrame, experts: pd.DataFrame) -> Profiles:
+    """All nine fields of the staff pages, whose halves keep each source whole."""
+    return Profiles(staff.assign(half=halves(staff["source"])), [experts, written()])
+
+
+def model_json(staff: pd.DataFrame, experts: pd.DataFrame) -> str:
+    """The shipped model, which is learnt from every labelled page."""
+    return weights_json(by_source(staff, experts).fit(ProfileRanker()).weights_)
+
+
+def old_and_new(result: Comparison, by: str) -> pd.DataFrame:
+    """The paper's six fields, and the three that only ours looks for."""
+    also = ("precision", "recall")
+    six = result.table(by=by, where=f"field in {PAPER_FIELDS}", also=also)
+    new = f"field not in {PAPER_FIELDS} and method == 'ours'"
+    three = result.table(by=by, where=new, also=also, baseline=False)
+    return stack({"six": six, "three new": three}, "fields")
+
+
+def left_empty(result: Comparison) -> pd.DataFrame:
+    """How many pages got no answer at all: it should be all those about nobody, and no others."""
+    items = result.predictions
+    about = items["layout"].eq("none").map({True: "nobody", False: "a person"}).rename("about")
+    empty = items.groupby([about, "half", "method", "id"])["predicted"].count().eq(0)
+    return empty.groupby(level=[0, 1, 2]).agg(pages="size", empty="sum").reset_index()
 
 
 def stated(pages: pd.DataFrame) -> pd.DataFrame:
-    return pages.groupby(["source", "layout"]).count()[FIELDS].reset_index()
+    return pages.groupby(["source", "layout"]).count()[PAPER_FIELDS].reset_index()
 
 
 def resumes(sentences: pd.DataFrame) -> Profiles:

@@ -53,7 +53,7 @@ WORDS = {
     ),
     "body": ("body|text|正文|content|内容", ""),
     "parent": ("parent|父页面|父节点|上级", ""),
-    "name": ("name|姓名", ""),
+    "name": ("name|(教师|导师|专家|学者)?姓名", ""),
     "gender": ("gender|性别", ""),
     "rank": ("title|职称", ""),
     "supervisor_role": ("supervisorrole|导师类别|导师资格", ""),

@@ -1,6 +1,5 @@
 """Learning what each of our method's cues is worth."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, compress
 from typing import NamedTuple, Self
@@ -11,18 +10,15 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.validation import check_is_fitted
 
 from lab.methods.logit import fit_logit
-from lab.methods.profiles.details import passage
+from lab.methods.profiles.details import Passage
 from lab.methods.profiles.fields import FIELDS, Profile
 from lab.methods.profiles.ranker import profile
 from lab.methods.profiles.reading import Reading
 from lab.methods.profiles.subject import UNNAMED, subjects
-from lab.methods.profiles.tables import Table
 from lab.methods.profiles.values import agree
 from lab.methods.profiles.variations import Gold, varied
 from lab.pages.page import Page
 
-SOURCES = 3  # neighbouring characters are a cue only if this many sources have them
-WORDING = 0.4  # … and even then they are believed less readily than the other cues
 VARIED = 0.3  # what a variation counts for, beside a real page
 
 
@@ -45,28 +41,21 @@ class ProfileRanker(BaseEstimator):
         """What one source teaches. A page whose gold has no value at all is about nobody."""
         real = (_choices(page, gold, 1) for page, gold in zip(pages, golds, strict=True))
         made = (_choices(page, gold, VARIED) for page, gold in varied(pages, golds))
-        return [
-            choice for choice in chain(*real, *made) if 0 < sum(choice.right) < len(choice.cues)
-        ]
+        return [each for each in chain(*real, *made) if 0 < sum(each.right) < len(each.right)]
 
     def fit(self, sources: Sequence[list[Choice]]) -> Self:
         self.weights_ = {
-            field: self._fit([[c for c in source if c.field == field] for source in sources])
+            field: self._fit([choice for choice in chain(*sources) if choice.field == field])
             for field in ("gate", *FIELDS)
         }
         return self
 
-    def _fit(self, sources: list[list[Choice]]) -> dict[str, float]:
-        spread = Counter(chain(*({*chain(*chain(*(c.cues for c in s)))} for s in sources)))
-        names = sorted(
-            cue for cue, count in spread.items() if cue[0] not in "«»" or count >= SOURCES
-        )
-        if not names:
+    def _fit(self, choices: list[Choice]) -> dict[str, float]:
+        if not choices:
             return {}
-        _, cues, rights, stakes = zip(*chain(*sources), strict=True)
-        x = CountVectorizer(analyzer=list, vocabulary=names, dtype=float).transform(chain(*cues))
-        scale = np.array([WORDING if cue[0] in "«»" else 1 for cue in names])
-        x = x.multiply(scale).tocsr()
+        _, cues, rights, stakes = zip(*choices, strict=True)
+        counter = CountVectorizer(analyzer=list, dtype=float)
+        x, names = counter.fit_transform(chain(*cues)), counter.get_feature_names_out()
         right = np.concatenate(rights)
         group = np.arange(len(cues)).repeat(list(map(len, cues)))
         shown, wanted = np.ones(len(right), bool), right / np.bincount(group, right)[group]
@@ -79,9 +68,7 @@ class ProfileRanker(BaseEstimator):
             wanted[order[np.unique(group, return_index=True)[1]]] = 1
             shown = ~right | (wanted > 0)
         # Rounded, so that another machine's arithmetic gives the same model.
-        return {
-            cue: w for cue, w in zip(names, (weights * scale).round(1).tolist(), strict=True) if w
-        }
+        return {cue: w for cue, w in zip(names, weights.round(1).tolist(), strict=True) if w}
 
     def predict(self, page: Page) -> Profile:
         check_is_fitted(self)
@@ -90,16 +77,16 @@ class ProfileRanker(BaseEstimator):
 
 def _choices(page: Page, gold: Gold, weight: float) -> Iterator[Choice]:
     reading = Reading(page)
-    table = Table(reading.text)
-    people = subjects(reading, table)
+    people = subjects(reading)
     named = (name for name, _, _ in people if name and name.value == gold.get("name"))
     subject = next(named, UNNAMED) if any(gold.values()) else None
     right = [(name and name.value) == (subject and subject.value) for name, _, _ in people]
     cues = [row.cues for row in people]
+    # Apart, so that learning to refuse a list of people does not teach what a name looks like.
     yield Choice("gate", cues, right, weight)
     if subject:
         yield Choice("name", cues[1:], right[1:], weight)
-        about = passage(reading, table, subject, people)
+        about = Passage(reading, subject, people)
         for field in (field for field in FIELDS[1:] if field in gold):
             rows = about.candidates(field)
             right = [

@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 
 from lab.errors import require_choice
-from lab.methods.profiles.details import passage
+from lab.methods.profiles.details import Passage
 from lab.methods.profiles.fields import FIELDS, Candidate, Field, Profile
 from lab.methods.profiles.reading import Reading
 from lab.methods.profiles.subject import UNNAMED, subjects
-from lab.methods.profiles.tables import Table
 from lab.pages.page import Page
 from lab.paths import MODELS
 
@@ -53,22 +51,20 @@ def profile(
         require_choice("factor", factor, FACTORS)
     weights = weights or shipped_weights()
     reading = Reading(page, off)
-    table = Table(reading.text)
-    if "labels" in off:
-        table.places = []
-    people = subjects(reading, table)
+    people = subjects(reading)
     if name:
         subject = next((f for f, _, _ in people if f and f.value == name), UNNAMED)
     elif "gate" in off or choose("gate", people, weights):
         subject = choose("name", people[1:] or people, weights) or UNNAMED
     else:
         return {}
-    about = passage(reading, table, subject, people)
+    about = Passage(reading, subject, people)
     if "scope" in off:
-        about = replace(about, start=0, end=len(reading.text))
+        about.start, about.end = 0, len(reading.text)
     found: dict[str, Field | None] = {"name": about.name}
     found |= {field: choose(field, about.candidates(field), weights) for field in FIELDS[1:]}
-    found |= {key: table.value_of(key, reading.written, about.start, about.end) for key in labels}
+    for label in labels:
+        found[label] = reading.table.value_of(label, reading.written, about.start, about.end)
     return {key: reading.in_page(field) for key, field in found.items() if field and field.value}
 
 

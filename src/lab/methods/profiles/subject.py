@@ -6,12 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
-import rjieba
-
 from lab.methods.profiles import patterns
 from lab.methods.profiles.fields import Candidate, Field, flags, steps
 from lab.methods.profiles.reading import Reading
-from lab.methods.profiles.tables import Table
 from lab.text.normalise import unspaced
 
 UNNAMED = Field("", "", 0)
@@ -22,9 +19,9 @@ _TAGS = {"nr": "name", "ns": "place"}
 _GAPS = {"": "none", "\n": "line", " ": "space", "、": "list"}
 
 
-def subjects(reading: Reading, table: Table) -> list[Candidate]:
+def subjects(reading: Reading) -> list[Candidate]:
     """Nobody first, whose field is None; then the others, if the page states any fact at all."""
-    text, title = reading.text, reading.title
+    text = reading.text
     if not (first := patterns.FACT.search(text)):
         return [Candidate(None, [])]
     end = first.start() + OPENING
@@ -32,115 +29,91 @@ def subjects(reading: Reading, table: Table) -> list[Candidate]:
     places, kinds = [fact.start() for fact in facts], [fact.lastgroup for fact in facts]
     starts = patterns.BEFORE_NAME.finditer(text, 0, end)
     leads = {match.end(): match.lastgroup or "heading" for match in starts}
-    leads |= {1: "start"} | {at: "label" for kind, at in table.places if kind == "name"}
+    leads |= {1: "start"} | {at: "label" for kind, at in reading.table.places if kind == "name"}
     names: list[Candidate] = []
+    alike = defaultdict(set)  # a list introduces all its people in one way
     for at, lead in sorted(leads.items()):
         before = bisect_left(places, at)
         near = set(kinds[before : bisect(places, at + NEAR)])
-        if (near or at == 1) and len(names) < MAX_NAMES:
-            for name, cues in _names(reading, at, lead):
-                cues += steps("kinds of fact after", len(near), 2, 3)
-                cues += steps("next fact", places[before] - at if near else NEAR, 10, 30, 80)
-                cues += steps("facts before", before, 2, 8)
-                cues += steps("sentences before", text.count("。", 0, at), 1, 3)
-                cues += flags(guest=patterns.GUEST.search(text, max(0, at - 40), at))
-                names.append(Candidate(name, cues))
-    alike = defaultdict(set)  # a list introduces all its people in one way
-    for name, cues, _ in names:
-        if name and "introduced" in cues:
-            then = next(cue for cue in cues if cue.startswith("then"))
-            label = unspaced(text[name.end : name.end + 4])[:2] * (then == "then heading")
-            alike[then, label].add(name.value[:2])
-    people = max(map(len, alike.values()), default=0)
-    page = [
-        "always",
-        *steps("people", people, 2, 3, 5),
-        *steps("kinds of fact", len(set(kinds)), 2, 3, 4),
-        *steps("story words", len(set(patterns.STORY.findall(text, 0, end))), 1, 2, 4),
-        *steps("repeated label", max(map(text[:end].count, ("姓名", "职称", "职务"))), 2, 3),
-        *flags(
-            event_in_title=patterns.EVENT.search(title),
-            headline=max(map(len, re.split("[-_|—]", title))) > 16,
-            guest=patterns.GUEST.search(text, 0, first.end()),
-            organisation=patterns.ORGANISATION.search(text, 0, first.end() + 30),
-            story_first=patterns.STORY.search(text, 0, first.end() + 30),
-        ),
-    ]
-    opening = set(kinds[: bisect(places, first.start() + NEAR)])
-    unnamed = [
-        *steps("first fact", first.start(), 15, 50, 200),
-        *steps("kinds of fact", len(opening), 2, 3),
-        *steps("people", people, 1),
-        *(f"opens with {kind}" for kind in sorted(map(str, opening))),
-        *flags(titled=title),
-    ]
+        for name, cues, way in _names(reading, at, lead) if near or at == 1 else ():
+            cues += steps("kinds of fact after", len(near), 2, 3)
+            cues += steps("next fact", places[before] - at if near else NEAR, 10, 30, 80)
+            cues += steps("facts before", before, 2, 8)
+            cues += steps("sentences before", text.count("。", 0, at), 1, 3)
+            names.append(Candidate(name, cues))
+            alike[way].update([name.value[:2]] * ("introduced" in cues))
+        if len(names) > MAX_NAMES:
+            break
+    nobody = flags(
+        event_in_title=patterns.EVENT.search(reading.title),
+        headline=patterns.HEADLINE.search(reading.title),
+        organisation=patterns.ORGANISATION.search(text, first.start() - 60, first.end() + 30),
+        story_first=patterns.STORY.search(text, 0, first.end() + 30),
+    )
+    nobody += steps("people", max(map(len, alike.values()), default=0), 2, 3, 5)
+    nobody += steps("story words", len(set(patterns.STORY.findall(text, 0, end))), 1, 2, 4)
+    nobody += steps("repeated label", max(map(text[:end].count, ("姓名", "职称", "职务"))), 2, 3)
+    unnamed = flags(titled=reading.title) + steps("first fact", first.start(), 15, 50, 200)
+    unnamed += steps("kinds of fact", len(set(kinds[: bisect(places, places[0] + NEAR)])), 2, 3)
     return [
-        Candidate(None, [f"nobody: {cue}" for cue in page]),
-        Candidate(UNNAMED, [f"unnamed: {cue}" for cue in ("always", *unnamed)]),
+        Candidate(None, ["nobody", *(f"nobody: {cue}" for cue in nobody)]),
+        Candidate(UNNAMED, ["unnamed", *(f"unnamed: {cue}" for cue in unnamed)]),
         *names,
     ]
 
 
-def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[str]]]:
-    """Where nothing parts a name from the next word, it may end at any of its characters."""
+def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[str], str]]:
+    """Each with its cues, and what follows it. Run on to the next word, it may end anywhere."""
     text, surname = reading.text, patterns.SURNAME.match(reading.text, at)
-    if (lead in ("space", "sentence") and not surname) or not (
-        most := patterns.NAME.match(text, at)
-    ):
+    most = patterns.NAME.match(text, at)
+    if not most or (lead in ("space", "sentence") and not surname):
         return
-    foreign = "·" in most[0] or "•" in most[0]
+    foreign, opens = "·" in most[0] or "•" in most[0], lead in ("start", "line")
     for end in range(most.end() if foreign else at + 2, most.end() + 1):
         value, after = unspaced(text[at:end]), patterns.AFTER_NAME.match(text, end)
         assert after  # all of its parts are optional
-        follows = "other" if after.lastgroup == "gap" else after.lastgroup
+        follows = "other" if after.lastgroup == "gap" else str(after.lastgroup)
         gap = "alias" if after["alias"] else _GAPS.get(after["gap"][:1], "stop")
         sure = follows == "personal" or lead == "label" or foreign
+        carded = follows in ("style", "heading", "calling")
         if surname:
             likely = gap != "none" or follows != "other" or lead in ("start", "heading")
         else:
-            likely = gap != "none" and len(value) < 4 and follows in ("style", "heading", "calling")
+            likely = gap != "none" and carded and len(value) < 4
         if not (sure or likely) or text[end - 1] == " " or patterns.NOT_NAME.search(value):
             continue
         in_a_phrase = gap == "none" and follows in ("calling", "employer", "other")
-        words = rjieba.tag(value + text[end : end + 3 * in_a_phrase], False)  # no words invented
-        whole = _TAGS.get(words[0][1][:2], "word") if words[0][0] == value else "unknown"
-        cuts = len(value) not in accumulate(len(word) for word, _ in words)
+        known, spelling = _spelling(value, text[end : end + 3] * in_a_phrase)
         length = "foreign" if foreign else len(value) - bool(surname and surname["compound"])
-        plausible = surname and length in (2, 3) and whole != "word" and not (cuts or in_a_phrase)
-        titled = value in reading.title and re.search(patterns.TITLE_PART % value, reading.title)
-        cues = [
-            "name",
-            f"after {lead}",
-            f"gap {gap}",
-            f"then {follows}",
-            f"{'run on to' if gap in ('none', 'list') else 'apart from'} {follows}",
-            f"length {length}",
-            f"surname {surname.lastgroup if surname else 'none'}",
-            f"dictionary {whole}",
-            *flags(
-                opens_a_biography=follows == "personal" and lead in ("start", "line"),
-                a_word_in_a_phrase=in_a_phrase and whole != "unknown",
-                a_bare_word=whole == "word" and follows == "other",
-                cuts_a_word=cuts,
-                stops_short=gap == "none" and end < most.end() and _ends_well(text, end + 1),
-                starts_with_a_word=1 < len(words[0][0]) < len(value) and words[0][1][:2] != "nr",
-                ends_in_a_word=len(value) > 2 and len(rjieba.cut(value[-2:], False)) == 1,
-                repeated=whole != "word"
-                and text.count(text[at:end], max(0, at - NEAR), at + NEAR) > 1,
-                titled=titled,
-                in_a_headline=value in reading.title and not titled,
-                below_a_label=lead == "line" and patterns.CELL.search(text, max(0, at - 8), at),
-                above_a_name=follows == "other" and patterns.NAME_LINE.match(text, end),
-                introduced=plausible
-                and (
-                    sure
-                    or (follows in ("style", "heading", "calling") and lead in ("start", "line"))
-                ),
-            ),
-        ]
-        yield Field(unspaced(reading.written[at:end]), reading.written[at:end], at), cues
+        plausible = surname and length in (2, 3) and known != "word" and not in_a_phrase
+        mentioned = value in unspaced(reading.title)
+        titled = mentioned and re.search(patterns.TITLE_PART % " ?".join(value), reading.title)
+        cues = flags(
+            opens_a_biography=opens and follows == "personal",
+            introduced=plausible and (sure or (opens and carded)),
+            a_word_in_a_phrase=in_a_phrase and known != "unknown",
+            a_bare_word=known == "word" and follows == "other",
+            repeated=known != "word" and text.count(text[at:end], max(0, at - NEAR), at + NEAR) > 1,
+            titled=titled,
+            in_a_headline=mentioned and not titled,
+            below_a_label=lead == "line" and patterns.CELL.search(text, at - 8, at),
+            above_a_name=follows == "other" and patterns.NAME_LINE.match(text, end),
+        )
+        cues += [f"after {lead}", f"gap {gap}", f"then {follows}", f"length {length}", *spelling]
+        cues += [f"{'run on to' if gap in ('none', 'list') else 'apart from'} {follows}"]
+        cues += [f"surname {surname.lastgroup if surname else 'none'}", f"dictionary {known}"]
+        written = reading.written[at:end]
+        yield Field(unspaced(written), written, at), cues, after["heading"] or follows
 
 
-def _ends_well(text: str, end: int) -> bool:
-    after = patterns.AFTER_NAME.match(text, end)
-    return bool(after and after[0] and after.lastgroup not in ("calling", "employer"))
+def _spelling(value: str, following: str) -> tuple[str, list[str]]:
+    """What the dictionary takes it for, and how its words lie across it. None are invented."""
+    import rjieba  # loading the dictionary takes a tenth of a second
+
+    words = rjieba.tag(value + following, False)
+    first, tag = words[0]
+    return _TAGS.get(tag[:2], "word") if first == value else "unknown", flags(
+        cuts_a_word=len(value) not in accumulate(len(word) for word, _ in words),
+        starts_with_a_word=1 < len(first) < len(value) and tag[:2] != "nr",
+        ends_in_a_word=len(value) > 2 and len(rjieba.cut(value[-2:], False)) == 1,
+    )

@@ -29,6 +29,8 @@ _STORIES = [
     ("关于举办学术讲座的通知", "时间：5月8日下午\n地点：报告厅\n"),
     ("", "近日，我校举行学术年会，师生代表出席。会议由院长主持。\n"),
     ("{}应邀来我院作学术报告", "{}应邀来我院作学术报告\n6月3日，报告会在主楼举行。\n"),
+    ("{}：把论文写在大地上，一写就是一辈子", "那是很多年以前的事了。\n"),
+    ("一项新研究让百年难题有了答案", ""),
     ("", "报告题目：研究的新进展\n报告人："),
 ]
 
@@ -64,6 +66,9 @@ def varied(pages: Sequence[Page], golds: Sequence[Gold]) -> Iterator[tuple[Page,
         if len({other["name"] for _, other in others}) > 1:
             cards = "\n".join(_from(other["name"], own)[:length] for own, other in others)
             yield _page(cards, luck.choice(["", "师资队伍"])), {}
+            if length > 40 and len(others) > 3:  # their names may be links, which go unread
+                names = "|".join(other["name"] for _, other in others)
+                yield _page(re.sub(names, "", cards), "师资队伍"), {}
             if luck.random() < 0.5:  # unless the title says which of them the page is about
                 chosen = luck.choice(others[:2])[1]["name"]
                 yield _page(cards, chosen), {"name": chosen}
