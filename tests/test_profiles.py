@@ -13,13 +13,13 @@ import lab
 from lab.errors import LabError
 from lab.evaluate.splits import halves
 from lab.evaluate.tasks.profiles import Profiles
-from lab.methods.profiles import FACTORS, PAPER_FIELDS as FIELDS, profile
+from lab.methods.profiles import FACTORS, PAPER_FIELDS, profile
 from lab.pages.page import Page
 
 MENU = "首页|师资队伍|教授|访问教授|博士生导师|高层次|招生信息|"
 BIOGRAPHY = "沈砚舟，男，1962年3月生，江苏扬州人，教授，博士生导师。"
 WHOLE = dict(
-    zip(FIELDS, ["沈砚舟", "男", "教授", "博士生导师", "1962-03", "江苏扬州"], strict=True)
+    zip(PAPER_FIELDS, ["沈砚舟", "男", "教授", "博士生导师", "1962-03", "江苏扬州"], strict=True)
 )
 
 
@@ -52,7 +52,7 @@ def table(*rows):
             "生日,196203",
             "籍贯,江苏扬州",
         ),
-        table("姓名,性别,学位,职称,出生年月,籍贯", "沈砚舟,男,博士,教授、博导,1962年3月,江苏扬州"),
+        table("姓名,性别,民族,职称,出生年月,籍贯", "沈砚舟,男,汉族,教授、博导,1962年3月,江苏扬州"),
         table(
             "姓名,性别,民族", "沈砚舟,男,汉族", "职称,出生年月,籍贯", "教授 博导,1962-03,江苏扬州"
         ),
@@ -72,6 +72,7 @@ def test_layouts(lines):
         ("阿依娜·砚木（1970.1.2- ）植物学家。", "阿依娜·砚木"),
         ("陶蕴荷女士：中国国籍。", "陶蕴荷"),
         ("陶蕴荷（Yunhe Tao），澄湾大学教授。", "陶蕴荷"),
+        ("岑屿|发布时间：2020-05-06|法学博士，教授。", "岑屿"),
         ("琅砚舟|琅砚舟|职称：教授", "琅砚舟"),
     ],
 )
@@ -88,6 +89,8 @@ def test_names(lines, name):
         ("|出生年月：1975/09", "1975-09"),
         ("（1939.12.14- ）桥梁专家。", "1939-12"),
         ("（1905.10.9—1991.4.2），数学家。", "1905-10"),
+        ("（1939.12.14）桥梁专家。", "1939-12"),
+        ("，男，教授。在澄湾大学获博士学位（1995.7）。", None),
         ("，男，1957年生。", "1957"),
         ("，男，汉族，1977年8月，博士。", "1977-08"),
         ("，男，博士（2017），1990年7月毕业。", None),
@@ -168,11 +171,98 @@ def test_traditional_characters():
     assert found["title"].evidence == "研究員"
 
 
+def test_a_card_without_a_name_keeps_its_other_fields():
+    found = values("职称：教授|邮箱：a@example.cn|研究方向：唐诗宋词", "文学院")
+    assert found == {"title": "教授", "email": "a@example.cn", "research": "唐诗宋词"}
+
+
 def test_a_biography_without_a_name_keeps_its_other_fields():
     assert values("澄湾大学教授，博士生导师。") == {
         "title": "教授",
         "supervisor_role": "博士生导师",
     }
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        ("沈砚舟|流体力学家。1962年3月生于江苏扬州。澄湾大学教授。", "沈砚舟"),
+        ("岑屿|1962年3月生于江苏扬州，1984年毕业于澄湾大学，现任该校教授。", "岑屿"),
+        ("沈砚舟流体力学研究所职称：教授出生年月：1962年3月籍贯：江苏扬州电话：0000", "沈砚舟"),
+        ("姓名岑屿职称教授出生年月1962.3籍贯江苏扬州研究方向泥沙", "岑屿"),
+        ("勤勉，周密，从容不迫。沈砚舟，1962年3月生，江苏扬州人，教授。", "沈砚舟"),
+        ("所在院系:|水利系|职称:|教授|简介:|沈砚舟，1962年3月生于江苏扬州。", "沈砚舟"),
+        ("陶蕴荷|裴观宿|卫采薇|沈砚舟|职称：教授|1962年3月生于江苏扬州。", "沈砚舟"),
+        ("水文学家。1962年3月生于江苏扬州。1984年毕业于栖梧大学。澄湾大学教授。", None),
+        ("所在院系: 水利系|职称: 教授|简介: 1962年3月生于江苏扬州。", None),
+    ],
+)
+def test_the_subject_is_found_however_the_page_gives_it(lines, name):
+    found = values(lines)
+    assert [found.get(key) for key in ("name", "title", "birth", "birthplace")] == [
+        name,
+        "教授",
+        "1962-03",
+        "江苏扬州",
+    ]
+
+
+def test_menus_and_the_footer_lend_nothing_and_the_page_is_left_as_it_was():
+    links = "".join(
+        f"<li><a href='#'>{item}</a></li>"
+        for item in ("研究员", "博士生导师", "陶蕴荷", "岑屿", "卫采薇")
+    )
+    source = Page(
+        f"<title>新闻与传播学院</title><p>欢迎访问本院！</p><ul>{links}</ul><p>当前位置：首页 > 硕士生导师</p>"
+        "<h2>岑屿</h2><p>发布时间：2020-05-06</p><p>文学博士，讲师。</p><p>研究方向</p><p>媒介史</p>"
+        "<div class='page-footer'><p>邮箱：xwxy@chengwan.example.cn</p></div>"
+    )
+    before = source.dom.html
+    found = {key: field.value for key, field in profile(source).items()}
+    assert found == {"name": "岑屿", "title": "讲师", "degree": "博士", "research": "媒介史"}
+    assert source.dom.html == before
+
+
+@pytest.mark.parametrize(
+    ("text", "degree"),
+    [
+        ("1984年获学士学位，1990年获工学博士学位。", "博士"),
+        ("|学历：硕士研究生", "硕士"),
+        ("|2003 澄湾大学 Ph.D.", "博士"),
+        ("2015年获硕士学位，正在攻读博士学位。", "硕士"),
+        ("博士生导师，做过博士后，已指导博士8名。", None),
+    ],
+)
+def test_degrees(text, degree):
+    assert values("沈砚舟，男。" + text).get("degree") == degree
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "邮箱：Shen@Example.edu.cn",
+        "E-mail: shen#example.edu.cn（请替换）",
+        "shen [at] example.edu.cn",
+        "shen at example dot edu dot cn",
+        "Emailshen@example.edu.cnWeb: none",
+    ],
+)
+def test_emails(text):
+    assert values(f"沈砚舟，男，教授。|{text}")["email"] == "shen@example.edu.cn"
+
+
+@pytest.mark.parametrize(
+    ("text", "research"),
+    [
+        ("主要从事有机合成研究，发表论文十篇。", "有机合成研究"),
+        ("研究方向为泥沙运动，河床演变。", "泥沙运动，河床演变"),
+        ("|研究领域|1. 泥沙运动|2. 河床演变", "泥沙运动"),
+        ("研究兴趣：泥沙运动办公电话：0000", "泥沙运动"),
+        ("|研究方向：|教育背景|1990年毕业。", None),
+    ],
+)
+def test_research(text, research):
+    assert values("沈砚舟，男，教授。" + text).get("research") == research
 
 
 @pytest.mark.parametrize(
@@ -202,6 +292,9 @@ def test_the_failures_that_the_paper_reports(text, field, value):
         (table("姓名,性别,职称", "沈砚舟,男,教授", "陶蕴荷,女,副教授"), ""),
         ("高压锅|适用人群：男，女|产地：广东佛山|由高级工程师设计。", "高压锅"),
         ("姓名：|性别：|男 女|提交", "报名"),
+        (f"三十年来，他没有离开过这条河。|{BIOGRAPHY}", "沈砚舟：一条河，一辈子 - 澄湾大学"),
+        ("<a>沈砚舟教授做客本院</a>2020-05-06|<a>陶蕴荷博士获奖</a>2020-05-01", "学院动态"),
+        ("研究所成立于1990年，现有教授5人，主要从事泥沙研究。", "泥沙研究所"),
     ],
 )
 def test_pages_about_nobody(lines, title):
@@ -217,7 +310,7 @@ NEEDS = {
     "labels": "姓名：沈砚舟|出生年月：1962.3",
     "scope": "沈砚舟，男。|版权所有 本站由高级工程师，维护",
     "others": "沈砚舟，男，师从裴鹤汀教授。",
-    "tense": "沈砚舟，男，历任讲师、教授。",
+    "menus": "沈砚舟，男。|<a>博士生导师，硕士生导师</a>",
     "gate": f"{BIOGRAPHY}|陶蕴荷，女，副教授。",
     "traditional": "鄔承澗，男，研究員。",
 }
@@ -229,8 +322,8 @@ def test_each_factor_can_be_switched_off(factor):
 
 
 def test_a_mistyped_factor_is_refused():
-    with pytest.raises(LabError, match="tense"):
-        values(BIOGRAPHY, without="tens")
+    with pytest.raises(LabError, match="scope"):
+        values(BIOGRAPHY, without="scop")
 
 
 PIECES = [
@@ -246,6 +339,11 @@ PIECES = [
         "一九七五年",
         "１９８０.",
         "师从",
+        "<a>首页</a>",
+        "研究方向：",
+        "a#b.cn",
+        "博士",
+        "办公地点",
         "<td>",
     ],
 ]
@@ -259,7 +357,7 @@ PIECES = [
 )
 def test_evidence_is_the_text_at_its_place(opening, pieces, without):
     source = page(opening + "".join(pieces))
-    for field in profile(source, without=without).values():
+    for field in profile(source, labels=["办公地点"], without=without).values():
         assert field.value
         assert field.start >= 0
         assert field.evidence == source.text[field.start : field.end]
@@ -267,7 +365,21 @@ def test_evidence_is_the_text_at_its_place(opening, pieces, without):
 
 @pytest.mark.parametrize(
     "piece",
-    ["王", "1962", "教授，", "姓名|", "王明|教授|", "江苏", "生于", "（", "导师：", "姓名：王明 "],
+    [
+        "王",
+        "1962",
+        "教授，",
+        "姓名|",
+        "王明|教授|",
+        "江苏",
+        "生于",
+        "（",
+        "导师：",
+        "姓名：王明 ",
+        "a.",
+        "从事",
+        "<a>王明</a>|",
+    ],
 )
 def test_huge_and_odd_pages_are_quick(piece):
     source = page(BIOGRAPHY + piece * 30_000)
@@ -313,9 +425,13 @@ def test_no_heavy_library_is_imported():
         ("title", "特聘教授", "教授"),
         ("supervisor_role", "硕导、博导", "博士生导师"),
         ("birthplace", "江苏 扬州人", "江苏扬州"),
+        ("birthplace", "江苏省扬州市", "江苏省扬州市"),
+        ("degree", "工学博士", "博士"),
+        ("email", "Wang[at]example.cn", "wang@example.cn"),
+        ("research", "河口泥沙与航道", "河口泥沙与航道"),
     ],
 )
 def test_gold_is_normalised_as_answers_are(field, typed, normal):
-    html = "<p>王志强，男，1962年3月生，江苏扬州人，教授，博士生导师。</p>"
+    html = "<p>王志强，男，1962年3月生，江苏扬州人，博士，教授，博士生导师。研究方向：河口泥沙。wang@example.cn</p>"
     task = Profiles(pd.DataFrame([{"id": "1", "html": html, field: typed}]))
     assert task.predict(profile).iloc[0][["gold", "outcome"]].tolist() == [normal, "right"]

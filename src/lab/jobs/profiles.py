@@ -15,7 +15,7 @@ from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.profiles import FIELDS, paper_profile, profile
 from lab.pages.page import Page, as_html
 from lab.parallel import Workers
-from lab.text.normalise import HAN, squeeze, unspaced
+from lab.text.normalise import HAN, squeeze
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("lab")
 METHODS = ("best", "paper")
 # A column headed "name" may hold something else, such as the names of files.
-_PERSON = re.compile(rf"[{HAN}\U00020000-\U0003134f·•]{{2,15}}")
+_PERSON = re.compile(r"[^\W\d_]{1,30}(?:(?:[ ·•'-]|[.,] )[^\W\d_]{1,30}){0,5}")
 
 
 def _labels(fields: str | Sequence[str]) -> list[str]:
@@ -57,8 +57,9 @@ def markup_of(document: Document) -> str:
 
 
 def _row(method: str, labels: Sequence[str], document: Document) -> Record:
-    page, name = Page(markup_of(document)), unspaced(document.cells.get("name", ""))
+    page, name = Page(markup_of(document)), squeeze(document.cells.get("name", ""))
     name = name if _PERSON.fullmatch(name) and method == "best" else ""
+    name = re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", name)  # tables pad short names: 岑 屿
     found = profile(page, name=name, labels=labels) if method == "best" else paper_profile(page)
     row = {key: field.value for key, field in found.items()} | ({"name": name} if name else {})
     return row | {f"{key}_evidence": found[key].evidence for key in FIELDS if key in found}

@@ -9,9 +9,7 @@ from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.splits import halves
 from lab.evaluate.tasks import Profiles
 from lab.methods.profiles import FIELDS, PAPER_FIELDS
-from lab.methods.profiles.learning import ProfileRanker
 from lab.methods.profiles.paper import feature_fields, name_candidates
-from lab.methods.profiles.ranker import weights_json
 from lab.pages.page import Page, as_html
 
 _FIVE = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
@@ -55,11 +53,6 @@ def by_source(staff: pd.DataFrame, experts: pd.DataFrame) -> Profiles:
     return Profiles(staff.assign(half=halves(staff["source"])), [experts, written()])
 
 
-def model_json(staff: pd.DataFrame, experts: pd.DataFrame) -> str:
-    """The shipped model, which is learnt from every labelled page."""
-    return weights_json(by_source(staff, experts).fit(ProfileRanker()).weights_)
-
-
 def old_and_new(result: Comparison, by: str) -> pd.DataFrame:
     """The paper's six fields, and the three that only ours looks for."""
     also = ("precision", "recall")
@@ -67,6 +60,14 @@ def old_and_new(result: Comparison, by: str) -> pd.DataFrame:
     new = f"field not in {PAPER_FIELDS} and method == 'ours'"
     three = result.table(by=by, where=new, also=also, baseline=False)
     return stack({"six": six, "three new": three}, "fields")
+
+
+def sources(result: Comparison) -> pd.DataFrame:
+    """A source with no person's page has no F1."""
+    items = result.predictions
+    peopled = sorted(set(items.loc[items["layout"] != "none", "source"]))
+    where = f"field in {PAPER_FIELDS} and source in {peopled}"
+    return result.table(by="source", where=where, baseline=False)
 
 
 def left_empty(result: Comparison) -> pd.DataFrame:

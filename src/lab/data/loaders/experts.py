@@ -16,11 +16,12 @@ import pandas as pd
 
 from lab import paths
 from lab.data.catalogue import Dataset, Files
-from lab.methods.profiles.fields import FIELDS
 from lab.pages.page import Page, as_html, decode_page
 from lab.text.decode import decode
 from lab.text.normalise import unspaced
 
+FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
+FIELDS += ["degree", "email", "research"]
 # Labels that were normalised, and so may not stand in the page as such.
 _NORMALISED = ["博士生导师", "硕士生导师", "研究生导师", "博士", "硕士", "学士"] + [
     f"{year}{month}"

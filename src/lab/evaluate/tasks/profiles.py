@@ -10,10 +10,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from lab.data.loaders.experts import written
 from lab.errors import LabError
 from lab.evaluate.metrics import Metric
 from lab.evaluate.splits import folds, halves
 from lab.methods.profiles import FIELDS, Field
+from lab.methods.profiles.learning import ProfileRanker
+from lab.methods.profiles.ranker import weights_json
 from lab.methods.profiles.values import agree, normal_value
 from lab.pages.page import Page, page_for_method
 
@@ -92,7 +95,8 @@ class Profiles:
         """For each page, a method that has not seen its source."""
         if "source" not in self.pages:
             raise LabError("To score a learner, give the pages a column `source`.")
-        sources, methods = self.pages["source"], {}
+        sources = self.pages["source"]
+        methods: dict[str, Method] = {}
         for _, test in folds(pd.DataFrame({"group": sources, "label": ""}), self.folds):
             held = set(sources.iloc[test])
             methods |= dict.fromkeys(held, self.fit(learner, held).predict)
@@ -115,3 +119,8 @@ class Profiles:
                 )
         items = pd.DataFrame(rows).assign(unit=lambda items: items["id"])
         return items if "half" in items else items.assign(half=halves(items["id"]))
+
+
+def profiles_model(staff: pd.DataFrame, experts: pd.DataFrame) -> str:
+    """The text of the shipped model, which is learnt from every labelled page."""
+    return weights_json(Profiles(staff, [experts, written()]).fit(ProfileRanker()).weights_)

@@ -69,7 +69,7 @@ _HEADING = (
     "电 ?话|传 ?真|邮 ?[箱编]|(?i:e-?mail)"
 )
 HEADING = re.compile(_HEADING)
-NEXT_LABEL = re.compile(rf"[\n。；;●]|{_HEADING}|(?<= )[{HAN}]{{2,6}} ?[:：]")
+NEXT_LABEL = re.compile(rf"[\n。；;●]|{_HEADING}|(?<=\s)[{HAN}]{{2,6}} ?[:：]")
 _ITEM = r"(?:[(（\[]?\d{1,2} ?[)）\]、.．](?!\d)|[(（][一二三][)）]|[①-⑨•●·◆■*-])"
 # A topic runs on past a comma only if a further short item follows, and not a new clause.
 _TOPIC = (
@@ -106,11 +106,11 @@ NAME = re.compile(
 )
 NOT_NAME = re.compile(
     f"{_RANK}|{_HEADING}|[现曾历][任为]|[博硕学院]士|先生|女士|同志|[导教老]师|简[介历]|"
-    "^[男女]|[的系与及等室所院部族]$|[专学]家"
+    "^[男女]|^.学$|高级$|助理$|[特长准预]聘$|[的系与及等室所院部族]$|[专学]家"
 )
 BEFORE_NAME = re.compile(
-    r"(?:(?P<line>\n)|(?P<sentence>。 ?)|(?:简[介历]|介绍|[人本]信息)[】\]:： ]{0,2}|(?P<space>[ >»（(]))"
-    rf"(?={_HAN})"
+    r"(?:(?P<line>\n)|(?P<sentence>。 ?)|(?:简[介历]|介绍|[人本]信息)[】\]:： ]{0,2}|"
+    rf"(?P<space>[ >»（(]))(?={_HAN})"
 )
 AFTER_NAME = re.compile(
     r"(?P<alias> ?[（(]?[A-Za-z][A-Za-z ,.-]{2,30}+[）)]?)?(?P<gap>[ ，,:：、。（()）\n|/]{0,3})"
@@ -217,7 +217,7 @@ _PROSE = {
         rf"生于(?:公元)? ?{_DATE}",
         rf"(?=[12１２一二]){_DATE}(?:[（(]农历[）)])?[ ，,.]?(?:出生|诞生|生(?=[于在]|人?{_END}))",
         rf"[男女族][，,](?:[{HAN}]{{2,10}}[，,]){{0,2}}{_DATE}(?=[，,。])",
-        rf"[（(] ?(?:[男女][，,] ?)?{_DATE}\.? ?[-—–－~～]",
+        rf"[（(] ?(?:[男女][，,] ?)?{_DATE}\.? ?(?:[-—–－~～]|(?(month)[）)]|(?!)))",
     ],
     "born": [
         rf"生(?<![学士究产发医先]生)[于在](?: ?{_ANY_DATE}[，,]?(?={_REGION}))? ?"
@@ -230,7 +230,7 @@ _PROSE = {
         rf"[男女族生][，,](?P<value>(?:{PROVINCES})(?:[{HAN}]{{0,3}}|[{HAN}]{{1,7}}[市县]))[，,。]",
     ],
     "degree": [_DEGREE],
-    "email": [rf"(?<![A-Za-z\d._-]){_EMAIL}"],
+    "email": [rf"(?<![A-Za-z\d._-])(?:E-?mail)?+{_EMAIL}"],
     "research": [
         f"(?:从事|致力于|主要研究|专注于|主攻|擅长){_TOPIC}",
         f"(?:研究(?:工作|重点|内容|目标)|专长|关注|聚焦){_TOPIC}",

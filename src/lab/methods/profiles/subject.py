@@ -54,6 +54,7 @@ def subjects(reading: Reading) -> list[Candidate]:
     nobody += steps("story words", len(set(patterns.STORY.findall(text, 0, end))), 1, 2, 4)
     nobody += steps("repeated label", max(map(text[:end].count, ("姓名", "职称", "职务"))), 2, 3)
     unnamed = flags(titled=reading.title) + steps("first fact", first.start(), 15, 50, 200)
+    unnamed += flags(card=text.count("职称", 0, first.end() + NEAR) == 1)
     unnamed += steps("kinds of fact", len(set(kinds[: bisect(places, places[0] + NEAR)])), 2, 3)
     return [
         Candidate(None, ["nobody", *(f"nobody: {cue}" for cue in nobody)]),
@@ -94,7 +95,7 @@ def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[s
             a_word_in_a_phrase=in_a_phrase and known != "unknown",
             a_bare_word=known == "word" and follows == "other",
             repeated=known != "word" and text.count(text[at:end], max(0, at - NEAR), at + NEAR) > 1,
-            titled=titled,
+            titled=titled and (known != "word" or len(value) < 3),
             in_a_headline=mentioned and not titled,
             below_a_label=lead == "line" and patterns.CELL.search(text, at - 8, at),
             above_a_name=follows == "other" and patterns.NAME_LINE.match(text, end),

@@ -52,7 +52,8 @@ def varied(pages: Sequence[Page], golds: Sequence[Gold]) -> Iterator[tuple[Page,
         heading = luck.choice(_WORDS) + luck.choice(
             ["\n", "\n", "化学家。", "工程专家。", "研究所"]
         )
-        yield _page(luck.choice(["", heading, heading]) + nameless), {**gold, "name": ""}
+        site = "师资队伍" * ("职称" in nameless[:100])  # prose under a title is seldom a person's
+        yield _page(luck.choice(["", heading, heading]) + nameless, site), {**gold, "name": ""}
         yield _page(f"{heading}\n{text}", heading), {"name": name}
         first = luck.choice([name, odd])
         yield _page(first + luck.choice(["\n", "\n", " ", ""]) + nameless), {**gold, "name": first}
