@@ -13,7 +13,9 @@ def row(text, **options):
 
 def test_a_column_of_names_says_whom_each_row_is_about():
     texts = ["职称：讲师", "陶蕴荷，女，教授。\n岑屿，男，讲师。", "喜欢散步。"]
-    found = lab.profiles(pd.DataFrame({"教师姓名": ["卫采薇", "岑 屿", "Ada N. Pei"], "简介": texts}))
+    found = lab.profiles(
+        pd.DataFrame({"教师姓名": ["卫采薇", "岑 屿", "Ada N. Pei"], "简介": texts})
+    )
     assert found[["name", "name_evidence", "title"]].fillna("").to_numpy().tolist() == [
         ["卫采薇", "", "讲师"],
         ["岑屿", "岑屿", "讲师"],
