@@ -9,8 +9,9 @@ from lab.methods.extraction.learning import BodyExtractor, build_model
 from lab.methods.extraction.model import BlockModel, shipped_model
 from lab.methods.hierarchy.learning import ParentRanker
 from lab.methods.hierarchy.ranker import shipped_weights
-from lab.methods.profiles import profile
+from lab.methods.profiles.learning import ProfileRanker
 from lab.methods.topics import topic_detector
+from lab.papers import expert_profiles
 
 pytestmark = pytest.mark.usefixtures("mirror")
 
@@ -39,7 +40,7 @@ def test_page_types():
 
 def test_site_parents_and_the_shipped_weights():
     task = Trees(lab.load("sites"))
-    assert score(lab.compare({"ours": ParentRanker()}, task)) >= 0.89
+    assert score(lab.compare({"ours": ParentRanker()}, task)) >= 0.925
     assert task.fit(ParentRanker()).weights_ == pytest.approx(shipped_weights(), abs=0.02)
 
 
@@ -49,7 +50,9 @@ def test_titles():
 
 
 def test_expert_fields():
-    assert score(lab.compare({"ours": profile}, "expert-pages")) >= 0.985
+    task = expert_profiles.by_source(lab.load("staff-pages"), lab.load("expert-pages"))
+    table = lab.compare({"ours": ProfileRanker()}, task).table(by="half").set_index("half")
+    assert table["f1"]["held out"] >= 0.93
 
 
 @pytest.mark.parametrize(

@@ -23,11 +23,16 @@ def _write(rows: Iterable[dict[str, Any]], columns: list[str], out: Path) -> Non
     click.echo(f"Wrote {outputs.write_rows(rows, columns, out):,} rows to {out}.")
 
 
-def _require_output(out: Path, force: bool, inputs: list[Path], *headings: list[str]) -> None:
-    """A command knows its own earlier output by the columns."""
+def _require_output(out: Path, force: bool, inputs: list[Path], columns: list[str]) -> None:
+    """A command knows its own earlier output by its `error`, and by no column being another's."""
     outputs.require_table_name(out)
+
+    def is_ours(path: Path) -> bool:
+        heading = outputs.heading_of(path)
+        return heading == columns or {"id", "error"} < set(heading) <= set(columns)
+
     what = f"an output of lab {click.get_current_context().info_name}"
-    require_replaceable(out, lambda path: outputs.heading_of(path) in headings, what, force, inputs)
+    require_replaceable(out, is_ours, what, force, inputs)
 
 
 @click.command()
@@ -52,13 +57,21 @@ def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:
 @output_option
 @method_option
 @column_option
+@click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="LABEL",
+    help="Also give the value after this label, such as 办公地点. May be repeated.",
+)
 @worker_options
 def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
-    """Extract the name, gender, title, role, birth and birthplace of each page's expert."""
-    from lab.jobs.profiles import COLUMNS, profiled
+    """Extract the name, title, birth, degree, email and other details of each page's expert."""
+    from lab.jobs.profiles import columns_of, profiled
 
-    _require_output(out, force, [pages], COLUMNS)
-    _write(profiled(pages, **options), COLUMNS, out)
+    columns = columns_of(options["fields"])
+    _require_output(out, force, [pages], columns)
+    _write(profiled(pages, **options), columns, out)
 
 
 @click.command()
@@ -69,8 +82,9 @@ def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
 )
 @method_option
 @column_option
-def tree(site: Path, out: Path, force: bool, **options: Any) -> None:
+def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> None:
     """Find each page's parent and category in a saved site, and write a view beside OUT."""
+    from lab.data.inputs.sites import read_site
     from lab.display.tree_page import MARKER, tree_page
     from lab.jobs import tree as job
 
@@ -79,10 +93,10 @@ def tree(site: Path, out: Path, force: bool, **options: Any) -> None:
     require_replaceable(
         view, lambda path: has_marker(path, MARKER), "a view that lab wrote", force, [site]
     )
-    result = job.tree(site, **options)
+    result = job.tree_table(*read_site(site, **options), method)
     with whole_file(view) as scratch:
         scratch.write_text(tree_page(result[result["error"] == ""]), encoding="utf-8")
-        _write(result.to_dict("records"), job.COLUMNS, out)
+        _write(result[job.COLUMNS].to_dict("records"), job.COLUMNS, out)
     click.echo(f"Home page: {result['id'][result['parent'].isna()].iloc[0]}\nView: {view}")
 
 
@@ -134,7 +148,7 @@ def classify(
     """Label pages, or the rows of a table, with a model from lab train."""
     from lab.jobs.classify import classified, columns_for
 
-    _require_output(out, force, [model, pages], columns_for(True), columns_for(False))
+    _require_output(out, force, [model, pages], columns_for(True))
     _write(classified(model, pages, explain, **options), columns_for(explain), out)
 
 

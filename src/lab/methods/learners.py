@@ -3,6 +3,14 @@
 from lab.methods.classification.training import TextClassifier
 from lab.methods.extraction.learning import BodyExtractor
 from lab.methods.hierarchy.learning import ParentRanker
+from lab.methods.profiles.learning import ProfileRanker
 from lab.methods.svm import character_svm, word_svm
 
-__all__ = ["BodyExtractor", "ParentRanker", "TextClassifier", "character_svm", "word_svm"]
+__all__ = [
+    "BodyExtractor",
+    "ParentRanker",
+    "ProfileRanker",
+    "TextClassifier",
+    "character_svm",
+    "word_svm",
+]

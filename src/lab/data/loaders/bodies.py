@@ -31,7 +31,11 @@ def _is_chinese(text: str) -> bool:
 
 def _table(rows: list[dict[str, str | None]]) -> pd.DataFrame:
     pages = pd.DataFrame(rows, columns=COLUMNS, dtype="str")
-    groups = pages["group"].fillna(pages["url"].fillna("").map(lambda url: urlsplit(url).hostname)).fillna(pages["id"])
+    groups = (
+        pages["group"]
+        .fillna(pages["url"].fillna("").map(lambda url: urlsplit(url).hostname))
+        .fillna(pages["id"])
+    )
     return pages.assign(group=groups, chinese=pages["text"].map(_is_chinese))
 
 

@@ -10,13 +10,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from lab.data.loaders.experts import written
 from lab.errors import LabError
 from lab.evaluate.metrics import Metric
 from lab.evaluate.splits import folds, halves
 from lab.methods.profiles import FIELDS, Field
-from lab.methods.profiles.learning import ProfileRanker
-from lab.methods.profiles.ranker import weights_json
 from lab.methods.profiles.values import agree, normal_value
 from lab.pages.page import Page, page_for_method
 
@@ -119,8 +116,3 @@ class Profiles:
                 )
         items = pd.DataFrame(rows).assign(unit=lambda items: items["id"])
         return items if "half" in items else items.assign(half=halves(items["id"]))
-
-
-def profiles_model(staff: pd.DataFrame, experts: pd.DataFrame) -> str:
-    """The text of the shipped model, which is learnt from every labelled page."""
-    return weights_json(Profiles(staff, [experts, written()]).fit(ProfileRanker()).weights_)
