@@ -44,6 +44,7 @@ reference: cache
 	$(BIN)/lab reference results/latest results/sample
 
 models: cache
+	$(BIN)/lab data fetch wcxb
 	$(BIN)/lab models
 
 bench: cache

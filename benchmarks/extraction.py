@@ -1,26 +1,32 @@
-"""Score and time our extractor beside its peers on `magic-html-benchmark`.
+"""Score and time our extractor beside its peers, on all three sets of pages with a true body.
 
-`make bench` installs the peers. Then:
-.venv/bin/python benchmarks/extraction.py
+`make bench` installs the peers. This takes about a quarter of an hour:
+.venv/bin/lab data fetch wcxb && .venv/bin/python benchmarks/extraction.py
 """
 
 import gc
+import re
 import time
+from collections import Counter
 from collections.abc import Callable
 
 import pandas as pd
 
 import lab
-from lab.evaluate.tasks.extraction import Extraction, bigram_scores
+from lab.evaluate.tasks.extraction import bigram_scores
 from lab.methods.extraction import blocks, main_text
 from lab.methods.extraction.learning import BodyExtractor
 from lab.pages.page import Page
+from lab.papers.title_classification import with_bodies
 
+SETS = {"magic-html-benchmark": "magic", "chinese-pages": "chinese", "wcxb": "wcxb"}
 SUBSETS = {
-    "Chinese articles": "kind == 'article' and chinese",
-    "All articles": "kind == 'article'",
-    "Chinese forums": "kind == 'forum' and chinese",
-    "All forums": "kind == 'forum'",
+    "Chinese articles": "set == 'chinese' and kind == 'article'",
+    "Those to 2012": "set == 'chinese' and kind == 'article' and old",
+    "Chinese forums": "set == 'chinese' and kind == 'forum'",
+    "magic-html articles": "set == 'magic' and kind == 'article'",
+    "magic-html forums": "set == 'magic' and kind == 'forum'",
+    "WCXB": "set == 'wcxb'",
 }
 
 
@@ -67,29 +73,35 @@ def run(extract: Callable[[str], str], htmls: list[str]) -> tuple[list[str], flo
     return bodies, time.process_time() - started
 
 
-def main() -> None:
-    pages = lab.load("magic-html-benchmark")
-    # The shipped model was learnt from these pages, so it is timed but not scored.
-    items = Extraction(pages).predict(BodyExtractor())
-    scored = pages.set_index("id").loc[items["id"]]
-    htmls = scored["html"].tolist()
-    f1 = {"ours": items["f1"]}
-    seconds = {"ours": run(ours, htmls)[1]}
-    for name, extract in PEERS.items():
-        bodies, seconds[name] = run(extract, htmls)
-        f1[name] = pd.Series([s[2] for s in map(bigram_scores, bodies, scored["text"])])
+def f1(found: str, gold: str, name: str) -> float:
+    """Over character pairs, but over words for WCXB, as it is published."""
+    if name != "wcxb":
+        return bigram_scores(found, gold)[2]
+    said, true = (Counter(re.findall(r"\w+", text.lower())) for text in (found, gold))
+    return 2 * (said & true).total() / (said.total() + true.total())
 
-    header = ["Half", "Method", *SUBSETS, "Pages per CPU second", "Speed against trafilatura"]
+
+def main() -> None:
+    task = with_bodies(*(lab.load(name).assign(set=short) for name, short in SETS.items()))
+    # The shipped model was learnt from these pages, so it is timed but not scored.
+    items = task.predict(BodyExtractor())
+    scored = task.pages.set_index("id").loc[items["id"]]
+    htmls = scored["html"].tolist()
+    found = {"ours": (items["predicted"], run(ours, htmls)[1])}
+    found |= {name: run(extract, htmls) for name, extract in PEERS.items()}
+
+    header = ["Half", "Method", *SUBSETS, "Speed against trafilatura"]
     rows = [header, ["---"] * len(header)]
     for half, part in [*items.groupby("half"), ("whole", items)]:
-        for name, scores in f1.items():
-            means = [
-                f"{scores[part.query(subset).index].mean():.3f}" for subset in SUBSETS.values()
-            ]
-            rate, ratio = len(htmls) / seconds[name], seconds["trafilatura"] / seconds[name]
-            speed = [f"{rate:.0f}", f"{ratio:.1f}"] if half == "whole" else ["", ""]
-            rows.append([half, name, *means, *speed])
+        for name, (bodies, seconds) in found.items():
+            scores = pd.Series(map(f1, bodies, scored["text"], items["set"]))
+            means = [f"{scores[part.query(rows).index].mean():.3f}" for rows in SUBSETS.values()]
+            speed = f"{found['trafilatura'][1] / seconds:.1f}" if half == "whole" else ""
+            rows.append([half, name, *means, speed])
     print("\n".join(f"| {' | '.join(row)} |" for row in rows))
+    chinese = items.query("set == 'chinese'")
+    print(chinese.groupby("half")["right_title"].mean().round(3).to_string())
+    print(chinese.query("date != ''").groupby("half")["right_date"].mean().round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.methods.hierarchy.headlines import own_titles
+from lab.text.titles import own_titles
 
 HOME = "index.html"
 

@@ -9,10 +9,12 @@ import tarfile
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 from conftest import QuietHandler
 
 import lab
 from lab import paths
+from lab.cli import main
 from lab.data import cache, upstream
 from lab.data.catalogue import Dataset, catalogue
 
@@ -109,6 +111,23 @@ def test_download_from_git(repository, file_list, selection, capsys):
     cache.fetch([toy])
     assert cache.read(toy) == FILES
     assert "MB. Licence: Toy licence" in capsys.readouterr().err
+
+
+def test_download_from_several_commits(repository, file_list):
+    blobs = [hashlib.sha1(b"blob %d\0%s" % (len(c), c)).hexdigest() for c in FILES.values()]
+    repos = [repository["repo"], repository["repo"] + "/"]
+    lines = [f"{repos[n % 2]} {repository['commit']} {blob}" for n, blob in enumerate(blobs)]
+    toy = dataset(blobs=file_list(lines))
+    cache.fetch([toy])
+    assert sorted(cache.read(toy).values()) == sorted(FILES.values())
+
+
+def test_an_optional_set_is_fetched_only_by_name(monkeypatch):
+    asked = []
+    monkeypatch.setattr(cache, "fetch", lambda sets, _: asked.append({s.name for s in sets}) or [])
+    for names in ([], ["wcxb"]):
+        assert CliRunner().invoke(main, ["data", "fetch", *names]).exit_code == 0
+    assert "chinese-pages" in asked[0] and "wcxb" not in asked[0] and asked[1] == {"wcxb"}
 
 
 @pytest.mark.parametrize(
@@ -238,6 +257,7 @@ def test_data_commands(lab_command):
         ("magic-html-benchmark", 261),
         ("sites", 10_315),
         ("expert-pages", 100),
+        ("chinese-pages", 357),
     ],
 )
 def test_real_data_has_its_published_size_and_the_samples_columns(mirror, name, rows):

@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 import lab
 from lab.errors import LabError
 from lab.evaluate.tasks import Extraction
+from lab.evaluate.tasks.extraction import fit
 from lab.methods.extraction import DocView, doc_view, main_text, text_blocks
 from lab.methods.extraction.blocks import cut
 from lab.methods.extraction.body import best_cut
-from lab.methods.extraction.learning import BodyExtractor, build_model, in_gold
+from lab.methods.extraction.labelling import in_gold
+from lab.methods.extraction.learning import BodyExtractor
 from lab.methods.extraction.model import BlockModel, shipped_model
 from lab.methods.extraction.variations import Lesson
 from lab.pages.page import Page
@@ -135,7 +137,7 @@ def test_a_lesson_changes_as_its_page_would():
         return layout.texts, layout.leaves, layout.starts, layout.hints
 
     plain, longer = cut(article()), cut(article(paragraphs(STORY) + listing(OTHERS)))
-    lesson = Lesson(plain, np.isin(plain.texts, STORY), plain.texts.index(HEADLINE))
+    lesson = Lesson(plain, np.isin(plain.texts, STORY))
     added = lesson.adding(listing(OTHERS), plain.leaves[-1], is_body=False)
     assert shape(added.layout) == shape(longer)
     assert shape(added.only(~np.isin(longer.texts, longer.texts[-15:])).layout) == shape(plain)
@@ -323,24 +325,31 @@ def test_labels_count_copies():
 
 
 def test_the_model_is_rebuilt_identically_and_matches_the_shipped_features(sample):
-    text = build_model(sample["html"], sample["text"])
-    assert text == build_model(sample["html"], sample["text"])
-    assert BlockModel.from_json(text).names == shipped_model().names
+    def learnt(seed):
+        pages = [BodyExtractor.prepare(Page(html)) for html in sample["html"]]
+        return fit(BodyExtractor(seed=seed), pages, sample).model_.to_json()
+
+    def shapes(model):
+        return [network[0].shape for network in model.rounds], [*model.headline], [*model.date]
+
+    text = learnt(0)
+    assert text == learnt(0) != learnt(1)
+    assert shapes(BlockModel.from_json(text)) == shapes(shipped_model())
     with pytest.raises(LabError, match="format"):
         BlockModel.from_json(json.dumps({"format": 0}))
 
 
-def test_a_learner_never_sees_the_host_it_is_scored_on():
+def test_a_learner_never_sees_the_site_it_is_scored_on():
     class Memoriser(BodyExtractor):
         def fit(self, pages, bodies):
             self.seen_ = set(bodies)
             return self
 
-        def predict(self, pages):
+        def read(self, pages):
             return [page.texts[0] if page.texts[0] in self.seen_ else "" for page in pages]
 
-    hosts = [f"host{number % 7}" for number in range(21)]
-    urls = [f"http://{host}/{number}" for number, host in enumerate(hosts)]
+    hosts = [f"site{number % 7}.com.cn" for number in range(21)]
+    urls = [f"http://news{number}.{host}/" for number, host in enumerate(hosts)]
     pages = pd.DataFrame({"id": urls, "url": urls, "html": hosts, "text": hosts})
     assert Extraction(pages).predict(Memoriser())["f1"].max() == 0
     with pytest.raises(LabError, match="two hosts"):

@@ -3,10 +3,10 @@
 import pytest
 
 import lab
-from lab.evaluate.tasks import Classification, Trees
+from lab.evaluate.tasks import Classification, Extraction, Trees
 from lab.methods.classification.training import TextClassifier
-from lab.methods.extraction.learning import BodyExtractor, build_model
-from lab.methods.extraction.model import BlockModel, shipped_model
+from lab.methods.extraction import doc_view
+from lab.methods.extraction.learning import BodyExtractor
 from lab.methods.hierarchy.learning import ParentRanker
 from lab.methods.hierarchy.ranker import shipped_weights
 from lab.methods.profiles.learning import ProfileRanker
@@ -21,16 +21,21 @@ def score(result, where=None):
 
 
 def test_body_text():
-    result = lab.compare({"ours": BodyExtractor()}, "magic-html-benchmark")
-    assert score(result, "kind == 'article' and chinese") >= 0.95
-    assert score(result, "kind == 'article'") >= 0.905
-    assert score(result, "kind == 'forum'") >= 0.805
+    """Learnt from one half of the sites and scored on the other, which is quicker than five folds."""
+    pages = lab.load("chinese-pages")
+    items = Extraction(pages, folds=2).predict(BodyExtractor())
+    assert items.query("kind == 'article'")["f1"].mean() >= 0.975
+    assert items.query("kind == 'forum'")["f1"].mean() >= 0.8
+    assert items["right_title"].mean() >= 0.92
+    assert items.query("date != ''")["right_date"].mean() >= 0.9
 
 
-def test_the_shipped_extractor_is_what_its_recipe_makes():
-    pages = lab.load("magic-html-benchmark")
-    rebuilt = BlockModel.from_json(build_model(pages["html"], pages["text"]))
-    assert rebuilt.rounds == pytest.approx(shipped_model().rounds, abs=0.01)
+def test_the_shipped_extractor_fits_the_pages_that_it_learnt_from():
+    """It would not, if a feature had changed since `make models`."""
+    items = Extraction(lab.load("chinese-pages")).predict(doc_view)
+    assert items["f1"].mean() >= 0.975
+    assert items["right_title"].mean() >= 0.95
+    assert items["right_date"].mean() >= 0.93
 
 
 def test_page_types():

@@ -1,6 +1,7 @@
 """`lab extract`: each page's DocView record."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from lab.data.inputs.columns import Shape
@@ -8,7 +9,8 @@ from lab.data.inputs.documents import Document, read_documents
 from lab.data.inputs.tables import Source
 from lab.errors import require_choice
 from lab.jobs.pagewise import Record, each_page, frame
-from lab.methods.extraction import doc_view, paragraph_text
+from lab.methods.extraction import paragraph_text
+from lab.methods.extraction.template import Draft, views
 from lab.pages.page import Page
 from lab.parallel import Workers
 
@@ -16,17 +18,31 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["id", "url", "type", "title", "text", "keywords", "abstract", "related_links", "error"]
+COLUMNS += ["date", "source", "author", "attachments"]
+WINDOW = 500  # pages are compared in lots, so that memory does not grow with their number
 
 
 def _best(document: Document) -> Record:
-    view = doc_view(Page(document.html), document.url)
-    links = [f"{text} <{address}>" for text, address in view.related_links]
-    return vars(view) | {"related_links": links}
+    return {"draft": Draft.of(Page(document.html), document.url)}
 
 
 def _paper(document: Document) -> Record:
     page = Page(document.html)
     return {"title": page.title, "text": paragraph_text(page)}
+
+
+def finished(rows: Iterable[Record]) -> Iterator[Record]:
+    """Each `draft` becomes its fields, less the template of its own lot and the one before."""
+    stream, before = iter(rows), list[Draft]()
+    while lot := list(islice(stream, WINDOW)):
+        drafts = [row["draft"] for row in lot if "draft" in row]
+        found, before = views(drafts, before), drafts
+        for row in lot:
+            if row.pop("draft", None):
+                row |= vars(next(found))
+                for name in ("related_links", "attachments"):
+                    row[name] = [f"{text} <{address}>" for text, address in row[name]]
+            yield row
 
 
 def extracted(
@@ -38,7 +54,8 @@ def extracted(
 ) -> Iterator[Record]:
     require_choice("method", method, ("best", "paper"))
     documents = read_documents(pages, Shape(["id", "url", "html"], [["html"]], columns or {}))
-    return each_page(_best if method == "best" else _paper, documents, Workers(jobs, scheduler))
+    work = _best if method == "best" else _paper
+    return finished(each_page(work, documents, Workers(jobs, scheduler)))
 
 
 def extract(

@@ -11,10 +11,10 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from lab.errors import require_choice
 from lab.methods import link_analysis
-from lab.methods.hierarchy.headlines import own_titles
 from lab.pages.contexts import link_contexts
 from lab.pages.site import Site
 from lab.text.segment import character_pairs
+from lab.text.titles import own_titles
 
 INDEXED = 2000  # characters of each page
 # A page that few others link to is not a template's, however small the site.

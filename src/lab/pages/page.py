@@ -67,10 +67,10 @@ class Page:
         return self.meta("keywords")
 
     def meta(self, name: str) -> str:
-        return squeeze(self._metas.get(name.lower(), ""))
+        return squeeze(self.metas.get(name.lower(), ""))
 
     @cached_property
-    def _metas(self) -> dict[str, str]:
+    def metas(self) -> dict[str, str]:
         found: dict[str, str] = {}
         for get in (node.attributes.get for node in self.dom.tags("meta")):
             for name in filter(None, (get("name"), get("property"))):

@@ -3,24 +3,68 @@
 import time
 from collections.abc import Mapping
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from lab.evaluate.comparison import Comparison, stack
+from lab.evaluate.splits import halves
 from lab.evaluate.statistics import interval, means, ratio
-from lab.evaluate.tasks import Classification, distinct, whole_text
+from lab.evaluate.tasks import Classification, Extraction, distinct, whole_text
+from lab.methods.extraction import paragraph_text
+from lab.pages.page import Page
 from lab.workbench.studies import compare
 
 MIN_TITLES = 3
 PURITY = 0.7
 _SUBSETS = {
-    "Chinese articles": "kind == 'article' and chinese",
-    "all articles": "kind == 'article'",
-    "Chinese forums": "kind == 'forum' and chinese",
-    "all forums": "kind == 'forum'",
+    "Chinese articles": "benchmark and kind == 'article' and chinese",
+    "all articles": "benchmark and kind == 'article'",
+    "Chinese forums": "benchmark and kind == 'forum' and chinese",
+    "all forums": "benchmark and kind == 'forum'",
+    "chinese-pages: articles": "not benchmark and kind == 'article'",
+    "chinese-pages: articles to 2012": "not benchmark and kind == 'article' and old",
+    "chinese-pages: forums": "not benchmark and kind == 'forum'",
 }
+
+
+def with_bodies(benchmark: pd.DataFrame, *others: pd.DataFrame) -> Extraction:
+    """Sets of pages as one task. Each keeps the halves that were frozen for it."""
+    sets = [
+        pages.assign(id=f"{n}/" + pages["id"], half=halves(pages["group"]), benchmark=n == 0)
+        for n, pages in enumerate([benchmark, *others])
+    ]
+    pages = pd.concat(sets, ignore_index=True)
+    return Extraction(pages.assign(old=pages["date"].between("1", "2013")))
+
+
+def papers_page(page: Page) -> SimpleNamespace:
+    """The paper takes the title tag for the headline, and looks for no date."""
+    return SimpleNamespace(text=paragraph_text(page), title=page.title, date="")
+
+
+def fields(bodies: Comparison, seed: int = 0) -> pd.DataFrame:
+    """How often the headline and the date are exactly right, on the second set."""
+    items = bodies.predictions.query("not benchmark")
+    ours, dated = items["method"] == "ours", items["date"] != ""
+    asked = {
+        "headline, the title tag": items.loc[items["method"] == "paper"].eval(
+            "right = right_title"
+        ),
+        "headline, ours": items[ours].eval("right = right_title"),
+        "date, ours": items[ours & dated].eval("right = right_date"),
+        "no date where none is given, ours": items[ours & ~dated].eval("right = right_date"),
+    }
+    rows = [
+        means(part[["right"]].set_axis([name], axis=1), "field", "right", seed).assign(
+            half=half, pages=len(part)
+        )
+        for name, found in asked.items()
+        for half, part in found.groupby("half")
+    ]
+    return pd.concat(rows, ignore_index=True)[["field", "half", "pages", "right", "low", "high"]]
 
 
 def informative_shares(
@@ -42,13 +86,21 @@ def informative_shares(
     return means(pd.DataFrame(definitions), "definition", "share", seed)
 
 
+def _subsets(bodies: Comparison) -> dict[str, str]:
+    return {name: rows for name, rows in _SUBSETS.items() if bodies.predictions.eval(rows).any()}
+
+
 def by_kind_of_page(bodies: Comparison) -> pd.DataFrame:
     also = ("precision", "recall", "clean")
-    return stack({n: bodies.table(where=rows, also=also) for n, rows in _SUBSETS.items()}, "pages")
+    return stack(
+        {n: bodies.table(where=r, also=also) for n, r in _subsets(bodies).items()}, "pages"
+    )
 
 
 def by_half(bodies: Comparison) -> pd.DataFrame:
-    rivals = {name: f"{rows} and method != 'all visible text'" for name, rows in _SUBSETS.items()}
+    rivals = {
+        name: f"{rows} and method != 'all visible text'" for name, rows in _subsets(bodies).items()
+    }
     return stack({n: bodies.table(where=rows, by="half") for n, rows in rivals.items()}, "pages")
 
 

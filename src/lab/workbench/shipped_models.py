@@ -2,20 +2,48 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from lab.data.loaders.experts import written
 from lab.data.loading import load
 from lab.evaluate.tasks import Profiles, Trees
-from lab.methods.extraction.learning import build_model
+from lab.evaluate.tasks.extraction import fit
+from lab.methods.extraction.learning import BodyExtractor
 from lab.methods.hierarchy.learning import ParentRanker
+from lab.methods.hierarchy.pagination import first_pages
 from lab.methods.hierarchy.ranker import weights_json
 from lab.methods.profiles import ranker
 from lab.methods.profiles.learning import ProfileRanker
+from lab.pages.page import Page
+from lab.pages.site import Site
+
+PER_SITE = 40
+
+
+def typed_pages() -> pd.DataFrame:
+    """`site, html, hub`, by the sites' gold parents. Manuals are left out: a chapter is both."""
+    rows = []
+    for name, pages in load("sites").query("kind != 'manual'").groupby("site"):
+        first = pages["id"].map(first_pages(Site.saved(pages.set_index("id")["html"].to_dict())))
+        children = first.map(pages["parent"].value_counts()).fillna(0)
+        leaf = (children == 0) & pages["parent"].notna() & (first == pages["id"])
+        for hub, kind in ((True, pages[children >= 3]), (False, pages[leaf])):
+            drawn = kind.sample(min(len(kind), PER_SITE), random_state=0)
+            rows += [(name, html, hub) for html in drawn["html"]]
+    return pd.DataFrame(rows, columns=["site", "html", "hub"])
+
+
+def _extractor() -> BodyExtractor:
+    pages = pd.concat(map(load, ["magic-html-benchmark", "chinese-pages", "wcxb"]))
+    typed = typed_pages()
+    prepared = [BodyExtractor.prepare(Page(html)) for html in [*pages["html"], *typed["html"]]]
+    hubs = [*pages["kind"].isin(["listing", "collection"]), *typed["hub"]]
+    return fit(BodyExtractor(), prepared[: len(pages)], pages).fit_types(prepared, hubs)
 
 
 def shipped_models() -> Iterator[tuple[str, str]]:
     """Each file's name in `lab/models`, and its text."""
-    pages = load("magic-html-benchmark")
-    yield "extraction.json", build_model(pages["html"], pages["text"])
+    yield "extraction.json", _extractor().model_.to_json()
     people = Profiles(load("staff-pages"), [load("expert-pages"), written()])
     yield "profiles.json", ranker.weights_json(people.fit(ProfileRanker()).weights_)
     yield "hierarchy.json", weights_json(Trees(load("sites")).fit(ParentRanker()).weights_)

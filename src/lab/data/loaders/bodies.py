@@ -1,7 +1,7 @@
 """Whole pages with their true body.
 
 Columns: `id, url, group, kind, chinese, html, text, title, date`. A `group` is one host or
-template. `title` and `date` are missing where a set does not label them.
+template. `title` and `date` are missing where unlabelled; a page that has no date has "".
 """
 
 import gzip
@@ -74,7 +74,9 @@ def chinese_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
         if short_digest(unspaced(text).encode()) != label["text"]:
             raise LabError(f"Page {label['id']} of {dataset.name} no longer parses as labelled.")
         title = unspaced(page.title + page.text)[slice(*label["title"])]
-        rows.append(label | {"html": html, "text": text, "title": title})
+        rows.append(
+            label | {"html": html, "text": text, "title": title, "date": label["date"] or ""}
+        )
     return _table(rows)
 
 
@@ -85,10 +87,12 @@ def wcxb(files: Files, dataset: Dataset) -> pd.DataFrame:
         gold, name = record["ground_truth"], path.rpartition("/")[2].removesuffix(".json")
         html = decode_page(gzip.decompress(files[f"dev/html/{name}.html.gz"]))
         date = re.match(r"\d{4}-\d\d-\d\d", gold.get("publish_date") or "")
+        kind = record["_internal"]["page_type"]["primary"]
+        undated = None if kind in ("article", "forum") else ""  # many of those lack only the label
         rows.append(
-            {"id": name, "url": record["url"], "kind": record["_internal"]["page_type"]["primary"]}
+            {"id": name, "url": record["url"], "kind": kind}
             | {"html": html, "text": gold["main_content"], "title": gold.get("title")}
-            | {"date": date and date[0]}
+            | {"date": date[0] if date else undated}
         )
     return _table(rows)
 
@@ -115,6 +119,6 @@ def sample() -> pd.DataFrame:
         date = f"2024-{1 + number % 12:02}-{1 + number % 28:02}"
         html = layouts.get_template(name).render(story, others=others, date=date)
         url = f"http://{name.removesuffix('.html')}.example/{story['id']}.html"
-        shown = date if date in html else None
+        shown = date if date in html else ""
         rows.append(story | {"url": url, "kind": kind, "html": html, "date": shown})
     return _table(rows)

@@ -1,5 +1,6 @@
 """A method maps a `Page` to its body text. Each page is one unit."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
 from lab.errors import LabError
 from lab.evaluate import splits
@@ -29,12 +31,19 @@ def bigram_scores(found: str, gold: str) -> tuple[float, float, float]:
     return common / sizes[0], common / sizes[1], 2 * common / sum(sizes)
 
 
+def _site(host: str) -> str:
+    """The registered domain, near enough: news.sina.com.cn and sina.com.cn are one site."""
+    found = re.search(r"[^.]+(\.(com?|net|org|edu|gov|ac|github))?\.[a-z]+$", host)
+    return found[0] if found else host
+
+
 @dataclass(frozen=True, eq=False)
 class Extraction:
     """`pages` has `id`, `url`, `html` and the gold `text`. A page without gold cannot be scored.
 
-    A learner (`prepare`, `fit`, `predict`) is cross-validated by host. Score that, not
-    `main_text`, on the pages that the shipped model was learnt from.
+    A learner (`prepare`, `fit`, `predict`) is cross-validated by site. Score that, not
+    `main_text`, on the pages that the shipped model was learnt from. An answer may also be an
+    object with `text`, `title` and `date`, which are then compared with the gold of those names.
     """
 
     pages: pd.DataFrame
@@ -42,29 +51,43 @@ class Extraction:
 
     metrics: ClassVar = {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
-    def predict(self, method: Callable[[Page], str] | Any) -> pd.DataFrame:
-        hosts = self.pages.get("url", self.pages["id"]).map(
-            lambda url: urlsplit(url).hostname or url
-        )
-        pages = self.pages.assign(host=hosts, half=splits.halves(hosts))
+    def predict(self, method: Callable[[Page], Any] | Any) -> pd.DataFrame:
+        urls = self.pages.get("url", self.pages["id"])
+        hosts = self.pages.get("group", urls.map(lambda url: urlsplit(str(url)).hostname or url))
+        pages = self.pages.assign(host=hosts, half=self.pages.get("half", splits.halves(hosts)))
         pages = pages[pages["text"].str.strip() != ""].reset_index(drop=True)
         if callable(method):
-            found = [method(page_for_method(html)) for html in pages["html"]]
+            answers = [method(page_for_method(html)) for html in pages["html"]]
         else:
-            found = self._cross_validated(method, pages)
+            answers = self._cross_validated(method, pages)
+        found = [getattr(answer, "text", answer) for answer in answers]
         scores = pd.DataFrame(
             map(bigram_scores, found, pages["text"]), columns=["precision", "recall", "f1"]
         )
+        for name in pages.columns.intersection(["title", "date"]):
+            said = ["" if isinstance(a, str) else unspaced(getattr(a, name)) for a in answers]
+            scores[f"right_{name}"] = pages[name].fillna("").astype(str).map(unspaced) == said
         items = pages.drop(columns=["html", "text"]).assign(predicted=found, unit=pages["id"])
         return items.join(scores).assign(clean=scores["f1"] >= CLEAN)
 
-    def _cross_validated(self, learner: Any, pages: pd.DataFrame) -> list[str]:
-        if pages["host"].nunique() < 2:
-            raise LabError("Scoring a learner needs pages from at least two hosts.")
+    def _cross_validated(self, learner: Any, pages: pd.DataFrame) -> list[Any]:
+        by_site = pd.DataFrame({"group": pages["host"].map(_site), "label": pages.get("kind", "")})
+        if by_site["group"].nunique() < 2:
+            raise LabError(
+                "Scoring a learner needs pages from at least two hosts, of unlike sites."
+            )
         prepared = [learner.prepare(page_for_method(html)) for html in pages["html"]]
-        found = pd.Series("", index=pages.index)
-        by_host = pd.DataFrame({"group": pages["host"], "label": pages.get("kind", "")})
-        for train, test in splits.folds(by_host, self.folds):
-            fitted = clone(learner).fit([prepared[row] for row in train], pages["text"].iloc[train])
-            found.iloc[test] = fitted.predict([prepared[row] for row in test])
-        return found.tolist()
+        answers: dict[int, Any] = {}
+        for train, test in splits.folds(by_site, self.folds):
+            fitted = fit(learner, [prepared[row] for row in train], pages.iloc[train])
+            read = getattr(fitted, "read", fitted.predict)
+            answers |= zip(test, read([prepared[row] for row in test]), strict=True)
+        return [answers[row] for row in pages.index]
+
+
+def fit(learner: Any, prepared: list[Any], pages: pd.DataFrame) -> Any:
+    """A copy of the learner, fitted on the bodies, and on the titles and dates if it takes them."""
+    labels = pages.reindex(columns=["title", "date"]).astype(object)
+    known = {f"{name}s": labels[name].where(labels[name].notna(), None).tolist() for name in labels}
+    taken = {name: gold for name, gold in known.items() if has_fit_parameter(learner, name)}
+    return clone(learner).fit(prepared, pages["text"], **taken)

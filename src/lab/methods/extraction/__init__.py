@@ -1,8 +1,7 @@
 """Body extraction (正文抽取). Each method maps a `Page` to its body text.
 
 Ours runs through `blocks`, `features`, `model`, `body` and `view`, and goes by `cues`. Its
-learner is in `learning` and `variations`, which are not imported here because scikit-learn is
-slow to load.
+learner is in `learning`, which is not imported here because scikit-learn is slow to load.
 """
 
 from lab.methods.extraction.body import TextBlock, main_text, text_blocks

@@ -1,49 +1,17 @@
 """Stage 1: one walk over the DOM cuts the text into blocks, and notes how they nest."""
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
 
-import numpy as np
 from selectolax.lexbor import LexborNode
 
 from lab.methods.extraction import cues
+from lab.methods.extraction.layout import BIT, Attributes, Layout
 from lab.pages.page import Page
 
-BIT = {hint: 1 << place for place, hint in enumerate(cues.HINTS)}
 _WORDS = {word: BIT[hint] for hint, words in cues.HINTS.items() for word in words.split()}
 _DIGITS = "0123456789"
 _PREFIX = re.compile("|".join(sorted((w for w in _WORDS if len(w) > 3), key=len, reverse=True)))
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The blocks in reading order, and the boxes that hold them, each after those inside it.
-
-    Elements that hold the same blocks make one box, and each block has a box of its own.
-    """
-
-    texts: list[str] = field(default_factory=list)
-    linked: list[int] = field(default_factory=list)  # each block's characters inside links
-    leaves: list[int] = field(default_factory=list)  # each block's own box
-    starts: list[int] = field(default_factory=list)  # each box's first block
-    hints: list[int] = field(default_factory=list)  # each box's BITs
-    styles: list[str] = field(default_factory=list)  # the tags and first classes of its elements
-    # Links and pictures, with the number of the block that each is in or before
-    links: list[tuple[int, LexborNode]] = field(default_factory=list)
-    pictures: list[tuple[int, LexborNode]] = field(default_factory=list)
-
-    def nesting(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each box's first block, the block after its last, and its parent."""
-        starts = self.starts
-        parents = [len(starts) - 1] * len(starts)
-        orphans: list[int] = []
-        for box, start in enumerate(starts):
-            while orphans and starts[orphans[-1]] >= start:
-                parents[orphans.pop()] = box
-            orphans.append(box)
-        ends = np.bincount(self.leaves, minlength=len(starts)).cumsum()
-        return np.array(starts), ends, np.array(parents)
 
 
 @lru_cache(8192)
@@ -78,21 +46,28 @@ def cut(page: Page) -> Layout:
     layout = Layout()
     texts, starts, hints, styles = layout.texts, layout.starts, layout.hints, layout.styles
     leaves, link_sizes, links = layout.leaves, layout.linked, layout.links
+    unseen = _hidden_words(page)
     inline, skipped, naming = cues.INLINE, cues.SKIPPED, cues.NAMING
-    pending = ""
-    count = linked = preformatted = 0
+    pending = href = ""
+    count = linked = marks = preformatted = 0
+    bold, pictured, broken, link_first, link_last = (BIT[mark] for mark in cues.MARKS)
     anchor: LexborNode | None = None
     opened: list[tuple[LexborNode, str, int]] = []
 
     def end_block(raw: str, linked: int) -> int:
+        nonlocal marks
         text = _code(raw) if preformatted else " ".join(raw.split())
         if text.strip("\u200b "):
+            if linked:
+                words = links[-1][2].strip()
+                marks |= link_first * text.startswith(words) | link_last * text.endswith(words)
             link_sizes.append(linked)
             leaves.append(len(starts))
             starts.append(len(texts))
-            hints.append(0)
+            hints.append(marks)
             styles.append("")
             texts.append(text)
+            marks = 0
         return len(texts)
 
     node = page.dom.body
@@ -103,26 +78,30 @@ def cut(page: Page) -> Layout:
                 pending += text
                 if anchor is not None:
                     linked += len(text.strip())
-                    links.append((count, anchor))
-        elif (tag := node.tag or "") not in skipped:
+                    links.append((count, href, text))
+        elif (tag := node.tag or "") not in skipped and not (unseen and node.mem_id in unseen):
             if pending and tag not in inline:
+                marks |= broken * (tag == "br")
                 count, pending, linked = end_block(pending, linked), "", 0
             if (child := node.first_child) is not None:
-                if tag == "a" and "href" in node.attrs:
-                    anchor = node
+                if tag == "a" and "href" in (about := node.attrs):
+                    anchor, href = node, about.get("href") or ""
                 elif tag == "pre":
                     preformatted += 1
                 opened.append((node, tag, count))
                 node = child
                 continue
             if tag == "img":
-                layout.pictures.append((count, node))
+                marks |= pictured
+                layout.pictures.append((count, href, node.attributes))
 
         while opened and (following := node.next) is None:  # close each finished element
             node, tag, start = opened.pop()
             if tag in inline:
                 if node is anchor:
-                    anchor = None
+                    anchor, href = None, ""
+                elif pending and tag in cues.BOLD:
+                    marks |= bold
                 continue
             if pending:
                 count, pending, linked = end_block(pending, linked), "", 0
@@ -144,7 +123,16 @@ def cut(page: Page) -> Layout:
     return layout
 
 
-def _read_attributes(attributes: dict[str, str | None]) -> int:
+def _hidden_words(page: Page) -> set[int]:
+    """Labels for screen readers, and noise against copying. More may be folded behind "展开"."""
+    return {
+        node.mem_id
+        for node in page.dom.css(cues.HIDDEN_WORDS)
+        if _read_attributes(node.attributes) & BIT["hidden"] and len(node.text()) < cues.SENTENCE
+    }
+
+
+def _read_attributes(attributes: Attributes) -> int:
     get = attributes.get
     hints = _read_name(name.rstrip(_DIGITS)) if (name := get("id")) else 0
     if name := get("itemprop") or get("role"):

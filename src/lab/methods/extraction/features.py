@@ -1,72 +1,91 @@
-"""Stage 2: describe each box and each block by named numbers. Running sums keep the work linear."""
+"""Stage 2: describe each block by named numbers."""
 
-from collections.abc import Callable, Hashable, Sequence
+import re
+from collections.abc import Callable
 
 import numpy as np
 
 from lab.methods.extraction import cues
-from lab.methods.extraction.blocks import BIT, Layout
+from lab.methods.extraction.boxes import Boxes, firsts
+from lab.methods.extraction.head import Head
+from lab.methods.extraction.layout import BIT, Layout
 from lab.text.codes import codes_of
 
 Columns = dict[str, np.ndarray]
 
-_CLASS = np.zeros(0x10000, dtype=np.uint8)  # 1 stop, 2 digit, 3 wide character
-_CLASS[0x3040:0xA000] = _CLASS[0xAC00:0xD7A4] = 3
-_CLASS[list(map(ord, cues.STOPS))], _CLASS[ord("0") : ord("9") + 1] = 1, 2
+GRAM_BITS = 16
+_KINDS = ["other", "wide", *cues.CHARACTERS]
+_KIND = np.zeros(0x10000, dtype=np.uint8)
+_KIND[0x3040:0xA000] = _KIND[0xAC00:0xD7A4] = 1
+for _name, _characters in cues.CHARACTERS.items():
+    _KIND[codes_of(_characters)] = _KINDS.index(_name)
+_FOLDED = np.arange(0x10000, dtype=np.uint32)
+_FOLDED[ord("A") : ord("Z") + 1] += 32
+_FOLDED[ord("0") : ord("9") + 1] = ord("0")
+_WINDOW = np.array([[-5], [0], [1], [6]])  # the five blocks before one, and the five after
 _BITS = np.array(list(BIT.values()))[:, None]
-_IN = [f"in {hint}" for hint in BIT]
-
-
-def sigmoid(score: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(score / 2)  # the usual form can overflow
+_IN = [f"in {hint}" for hint in cues.HINTS]
+_IS = {f"is {hint}": [*BIT].index(hint) for hint in [*cues.OWN, *cues.MARKS]}
+_UNDER = {f"under {hint}": [*BIT].index(hint) for hint in cues.WHOLE}
+_OWN, _WHOLE = np.array([*_IS.values()]), np.array([*_UNDER.values()])
 
 
 def stacked(columns: Columns) -> np.ndarray:
-    return np.array(list(columns.values()), dtype=float)
+    """One row a feature. A column may be several rows."""
+    rows = np.concatenate(list(columns.values()), axis=None, dtype=np.float32)
+    return rows.reshape(-1, next(iter(columns.values())).shape[-1])
 
 
-def _firsts(keys: Sequence[Hashable]) -> np.ndarray:
-    """For each key, the place where it first occurs."""
-    seen: dict[Hashable, int] = {}
-    return np.fromiter(map(seen.setdefault, keys, range(len(keys))), int, len(keys))
+def grams(codes: np.ndarray) -> np.ndarray:
+    """At each character, a hash of it and what follows: two Chinese characters, or four letters."""
+    folded = np.concatenate([_FOLDED.take(codes, mode="clip"), np.zeros(3, np.uint32)])
+    pairs = folded[:-1] * 40503 + folded[1:]
+    mixed = pairs[:-2] + pairs[2:] * 0x9E3779B1 * (codes < 0x2000)
+    return (mixed * 2654435761 >> 32 - GRAM_BITS).astype(np.uint16)
+
+
+_PLUG = np.zeros(1 << GRAM_BITS, np.float32)
+_PLUG[grams(codes_of(cues.PLUGS))[::3]] = 1
+
+
+def shifted(values: np.ndarray, by: int) -> np.ndarray:
+    """The value of the block `by` places later, or 0 beyond the page."""
+    moved = np.zeros(values.shape)
+    if by > 0:
+        moved[..., :-by] = values[..., by:]
+    else:
+        moved[..., -by:] = values[..., :by]
+    return moved
 
 
 class Features:
-    """The measures of a layout that has at least one block.
+    """The measures of a layout that has at least one block."""
 
-    `headline` is a block, or -1. `forum` is whether the page calls itself one.
-    """
+    def __init__(self, layout: Layout, head: Head) -> None:
+        self.boxes = boxes = Boxes(layout)
+        self.place = np.arange(len(layout.texts))
+        self.blocks = self._writing(layout, head.description[:1000])
+        self.box_size, self.alike_size = boxes.totals(self.size), boxes.among_alike(self.size)
+        self.alike_count = boxes.among_alike(np.ones(len(self.place)))
+        self.blocks |= self._markup(layout, head)
+        self.blocks |= self._crowds(head)
+        self.blocks["company"] = self._company(np.array([self.blocks[n] for n in cues.SHARED]))
+        self.table = stacked(self.blocks)
 
-    def __init__(self, layout: Layout, headline: int, description: str, forum: bool) -> None:
-        self.start, self.end, self.parent = layout.nesting()
-        self.leaf = np.array(layout.leaves)
-        self.place, self.headline = np.arange(len(self.leaf)), headline
-        self.headed = (self.start <= headline) & (headline < self.end)
-        self.around = [self.parent[self.leaf], self.parent[self.parent[self.leaf]]]
-        # Blocks styled alike, such as all of a thread's posts, tend to share a fate.
-        style = _firsts(layout.styles)
-        self.siblings = _firsts((style * len(style) + style[self.parent]).tolist())
-        self.alike = [style[self.leaf], self.siblings[self.leaf], self.siblings[self.around[0]]]
-
-        self.blocks = self._wording(layout, description)
-        self.blocks |= self._position()
-        self.blocks |= self._hints(layout, forum) | self._crowds()
-        self.blocks |= {
-            f"{name} in article": self.blocks[name] * self.article for name in cues.BY_KIND
-        }
-        self.candidates, self.boxes = self._boxes()
-        self.block_table, self.box_table = stacked(self.blocks), stacked(self.boxes)
-
-    def _wording(self, layout: Layout, description: str) -> Columns:
+    def _writing(self, layout: Layout, description: str) -> Columns:
         texts, lead = layout.texts, description[:24]
-        length = np.fromiter(map(len, texts), int, len(texts))
-        codes = codes_of("".join(texts))
-        classes = _CLASS.take(codes, mode="clip")
-        counts = np.bincount(np.repeat(self.place * 4, length) + classes, minlength=4 * len(texts))
-        _, stops, digits, wide = counts.reshape(-1, 4).T
-        self.size = size = length + (cues.WIDE - 1) * wide
+        self.length = length = np.fromiter(map(len, texts), int, len(texts))
+        self.offset = np.cumsum(length + 1) - length - 1
+        codes = codes_of("\n".join(texts) + "\n")
+        self.grams, kinds, width = grams(codes), _KIND.take(codes, mode="clip"), len(_KINDS)
+        counts = np.bincount(
+            np.repeat(self.place * width, length + 1) + kinds, None, len(texts) * width
+        )
+        count = dict(zip(_KINDS, counts.reshape(-1, width).T, strict=True))
+        self.size = size = length + (cues.WIDE - 1) * count["wide"]
         self.link = link = np.minimum(np.array(layout.linked) / length, 1)
-        first = _firsts(texts)
+        self.chinese = min(1, 3 * count["wide"].sum() / len(codes))
+        first = firsts(texts)
         self.prose = size * (1 - link) * np.minimum(size / 80, 1) * (first == self.place) + 1e-3
 
         def marked(test: Callable[[str], object], worth_testing: np.ndarray) -> np.ndarray:
@@ -74,181 +93,151 @@ class Features:
             marks[blocks] = [bool(test(texts[block])) for block in blocks.tolist()]
             return marks
 
-        own = (link < cues.ALL_LINK) & (size > 8)
-        telling = own & (size > 25) & (self.place != self.headline) & (len(lead) > 10)
+        telling = (link < cues.ALL_LINK) & (size > 25) & (len(lead) > 10)
+        plugs = self.sums(_PLUG) * (count["wide"] > 0) if self.chinese else np.zeros(len(texts))
+        # Blocks that differ only in their numbers, such as 积分 137, are a form's.
+        forms = np.add.reduceat(
+            np.square(codes * (kinds != _KINDS.index("digits")), dtype=np.int64), self.offset
+        )
+        form = firsts(forms.tolist())
         return {
-            "notice": marked(cues.NOTICE.search, own & (length < 300)),
-            "label": marked(cues.LABEL.search, own & (length < 80) & (wide > 0)),
-            "date": marked(cues.DATE.search, (digits > 0) & (length < 100) & (length > 2)),
+            "of one form": np.log(np.bincount(form)[form]) * (size < cues.SENTENCE),
+            "plugs": np.sqrt(plugs * 30 / (length + 30)),
+            "size": np.log(size) / 3,
+            "link share": link,
+            "any link": link > 0,
+            "all link": link > cues.ALL_LINK,
+            "stops": np.log1p(count["stops"]),
+            "ends in a stop": kinds[self.offset + length - 1] == _KINDS.index("stops"),
+            "commas": np.log1p(count["commas"]),
+            "separators": np.minimum(count["separators"], 3) / 2,
+            "price": count["currency"] > 0,
+            **{name: count[name] / length for name in ("wide", "digits", "capitals", "spaces")},
+            "copies": np.log(np.bincount(first)[first]),
+            "repeat": first != self.place,
+            "date": marked(cues.DATE.search, (count["digits"] > 0) & (length < 100) & (length > 2)),
             "in description": marked(
                 lambda text: lead in text or text[:24] in description, telling
             ),
-            "cut off": marked(
-                lambda text: "..." in text[-12:] or "…" in text[-12:],
-                own & (size > 40) & (stops > 0),
-            ),
-            "size": np.log(size) / 3,
-            "link share": link,
-            "stops": np.log1p(stops),
-            "digits": digits / length,
-            "copies": np.log(np.bincount(first)[first]),
-            "repeat": first != self.place,
         }
 
-    def _position(self) -> Columns:
-        size, link, after = self.size, self.link, self.place > self.headline
-        long_links, paragraphs, dates, self.described = self.totals(
-            (link > 0.8) & (size > 30) & (self.place != self.headline),
-            size * (1 - link) > 60,
-            self.blocks["date"],
-            self.blocks["in description"],
+    def _markup(self, layout: Layout, head: Head) -> Columns:
+        boxes, flags = self.boxes, (np.array(layout.hints) & _BITS) > 0
+        flag, prose = dict(zip(BIT, flags, strict=True)), boxes.totals(self.prose)
+        self.is_table, self.is_hidden = flag["table"], flag["hidden"]
+        # A hint on a box that holds the whole page, like "layout-sidebar", tells little.
+        inside = boxes.inherited(flags[: len(_IN)], 1 - prose / prose[-1])
+        columns = dict(zip(_IN, inside, strict=True))
+        columns |= zip(_IS, flags[_OWN][:, boxes.leaf], strict=True)
+        inner = flags[_WHOLE] & (boxes.blocks < len(self.place))
+        columns |= zip(_UNDER, boxes.inherited(inner, 0.5), strict=True)
+        types = " ".join(head.stated("@type")).lower()
+        page = [head.forum, self.chinese, np.log1p(prose[-1] / 100) / 4, flag["main"].any()]
+        page += [np.log1p(flag[hint].sum()) / 3 for hint in ("thread", "post", "goods")]
+        page += [np.log1p(len(cues.FORUM_WORDS.intersection(layout.texts)))]
+        page += [bool(re.search(kind, types)) for kind in cues.DECLARED_TYPES.values()]
+        return columns | {
+            "page": np.array(page, float)[:, None].repeat(len(self.place), axis=1),
+            "bare text": boxes.style[boxes.leaf] == [*layout.styles, ""].index(""),
+            "place": self.place / len(self.place),
+            "prose before": np.cumsum(self.prose) / prose[-1],
+            "prose share": np.sqrt(self.prose / prose[-1]),
+        }
+
+    def _crowds(self, head: Head) -> Columns:
+        boxes, size, link = self.boxes, self.size, self.link
+        long_links, paragraphs, dates = boxes.totals(
+            np.array([(link > 0.8) & (size > 30), size * (1 - link) > 60, self.blocks["date"]])
         )
-        blocks = self.end - self.start
         # A card advertises another page. Posts are dated boxes that are styled alike.
-        card = (long_links > 0) & (paragraphs <= long_links) & (blocks < 12) & ~self.headed
-        dated = (dates > 0) & (blocks > 2) & ~card
-        post = dated & (np.bincount(self.siblings, dated)[self.siblings] > 1) & (dates < 5)
-        in_card, in_post = self.inherited(np.array([card, post]), np.ones(len(card)))
-        passed = np.cumsum(after * (size * link + self.prose / 4))
+        card = (long_links > 0) & (paragraphs <= long_links) & (boxes.blocks < 12)
+        dated = (dates > 0) & (boxes.blocks > 2) & ~card
+        post = dated & (np.bincount(boxes.twins, dated)[boxes.twins] > 1) & (dates < 5)
+        in_card, in_post = boxes.inherited(np.array([card, post]))
+        # Replies are the body of a thread, whose opening is short, but not of an article.
+        reply = np.maximum(in_post, self.blocks["under comment"] > 0)
+        replies = self.prose @ reply / self.prose.sum()
+        opening = np.log1p(self.prose @ (1 - reply) / 100) / 3
+        page = np.array(
+            [[replies], [opening], [np.log1p(post.sum()) / 3], [head.forum], [self.chinese]]
+        )
         return {
+            "thread": page[:3].repeat(len(size), axis=1),
+            "reply": page * reply,
             "in card": in_card,
             "in dated post": in_post,
-            "beside description": self.described[self.around[0]] > 0,
-            "headline": self.place == self.headline,
-            "after headline": after,
-            "soon after headline": after * np.exp(-passed / 1000),
+            "blocks around": np.log(boxes.blocks[boxes.around]) / 4,
+            "blocks alike": np.log(self.alike_count) / 3,
         }
 
-    def _hints(self, layout: Layout, forum: bool) -> Columns:
-        flags = (np.array(layout.hints) & _BITS) > 0
-        self.flags = dict(zip(BIT, flags, strict=True))
-        # A hint on a box that holds the whole page, like "layout-sidebar", tells nothing.
-        (prose,) = self.totals(self.prose)
-        self.prose_share = prose / prose[-1]
-        columns = dict(zip(_IN, self.inherited(flags, 1 - self.prose_share), strict=True))
-        columns |= {f"is {hint}": self.flags[hint][self.leaf] for hint in cues.OWN}
-        self.clutter = np.max([columns[f"in {hint}"] for hint in cues.CLUTTER], axis=0)
+    def _company(self, rows: np.ndarray) -> np.ndarray:
+        """Each row at the neighbours, and its means in the nearest two boxes and two groups."""
+        boxes = self.boxes
+        around = (boxes.totals(rows) / boxes.blocks).take(boxes.around[:2], axis=1)
+        alike = boxes.among_alike(rows, 2) / self.alike_count[:2]
+        return np.concatenate([shifted(rows, -1), shifted(rows, 1), *around, *alike])
 
-        # Comments are the body of a thread, but not of an article.
-        threads, posts = (np.log1p(self.flags[hint].sum()) / 3 for hint in ("thread", "post"))
-        words = np.log1p(len(cues.FORUM_WORDS.intersection(layout.texts)))
-        self.article = sigmoid(3.5 - 5 * forum - 3 * threads - 2 * words)
-        comments = self.flags["comment"] & ~self.headed & (self.prose_share < 0.99)
-        self.comment = self.inherited(comments[None], np.ones(len(comments)))[0] * self.article
-        page = {"article": self.article, "page posts": posts, "page threads": threads}
-        page["bias"] = 3  # more than 1, so that its weight is penalised less
-        columns |= {name: np.full(len(self.leaf), value) for name, value in page.items()}
-        return columns | {"article's comment": self.comment}
+    def sums(self, by_gram: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(by_gram.take(self.grams), self.offset)
 
-    def _crowds(self) -> Columns:
-        self.box_size, linked = self.totals(self.size, self.size * self.link)
-        self.box_links, self.plain = linked / self.box_size, (1 - self.link) * (1 - self.clutter)
-        self.style_size = [np.bincount(kind, self.size)[kind] for kind in self.alike]
-        columns = {}
-        for level, box in enumerate(self.around, 1):
-            columns[f"box {level} links"] = self.box_links[box]
-            columns[f"box {level} blocks"] = np.log(self.end[box] - self.start[box]) / 4
-        for level, kind in enumerate(self.alike, 1):
-            columns[f"style {level} blocks"] = np.log(np.bincount(kind)[kind]) / 3
-        return columns
-
-    def _boxes(self) -> tuple[np.ndarray, Columns]:
-        """The boxes that might be the body's container, and their measures."""
-        known, after, found = self.blocks, self.blocks["after headline"], self.headline >= 0
-        # The first guess: unlinked prose soon after the headline, outside the clutter.
-        doubts = (1 - self.clutter) * (1 - 0.8 * known["in card"]) * (1 - 0.8 * known["notice"])
-        near = np.where(after, known["soon after headline"], 0.2) * (1 - 0.9 * self.comment)
-        guess = self.prose * (near * doubts + 0.01)
-        mass = guess.sum()
-        guess /= mass
-        # As in Readability, text counts for its parent, and half as much for its grandparent.
-        direct: np.ndarray = np.bincount(self.around[0], guess, len(self.start))
-        direct += np.bincount(self.parent, direct, len(direct)) / 2
-        (held,) = self.totals(guess)
-        box = np.flatnonzero(held >= min(cues.CANDIDATE, held.max()))
-        start, end, parent, size = (
-            self.start[box],
-            self.end[box],
-            self.parent[box],
-            self.box_size[box],
+    def wording(self, weights: np.ndarray) -> np.ndarray:
+        """How like a body's the wording is, given each gram's log odds."""
+        total = self.sums(weights)
+        mean = total[None] / (self.length + 4)
+        return np.concatenate(
+            [np.arcsinh(total[None] / 10) / 2, mean, self._company(mean)], dtype=np.float32
         )
-        parts = {name: known[name] for name in cues.PARTS}
-        parts |= {"clutter": self.clutter, "prose": self.prose / self.size}
-        shares = self.totals(*(stacked(parts) * self.size), boxes=box) / size
-        before = np.cumsum([self.prose * (1 - self.clutter), self.size * self.link] * after, axis=1)
-        prose_before, links_before = np.log1p(before[:, start - 1] * (start > 0) / 100) * found
-        share = held[box]
-        columns = {
-            "guess share": share,
-            "log guess share": np.log(share + 0.01),
-            "purity": share * mass / size,
-            "fit": 2 * share * mass / (mass + size),
-            "density": direct[box] / direct.max(),
-            "size": np.log(size) / 3,
-            "blocks": np.log(end - start) / 3,
-            "one block": end - start == 1,
-            "links": self.box_links[box],
-            "prose share": self.prose_share[box],
-            "log prose share": np.log(self.prose_share[box] + 0.01),
-            "thread's prose share": self.prose_share[box] * (1 - self.article),
-            "has description": self.described[box] > 0,
-            "has headline": self.headed[box],
-            "before headline": end <= self.headline + 1,
-            "prose since headline": prose_before,
-            "links since headline": links_before,
-            "twins": np.log(np.bincount(self.siblings)[self.siblings[box]]),
-            "parent's gain": held[parent] - share,
-            "parent's purity": (held[parent] - share) * mass / (self.box_size[parent] - size + 20),
-            "parent's growth": np.log(self.box_size[parent] / size),
-        }
-        columns |= {f"is {hint}": self.flags[hint][box] for hint in ("body", "post", "paragraph")}
-        return box, columns | dict(zip(parts, shares, strict=True))
 
-    def contained(self, scores: np.ndarray) -> np.ndarray:
-        """Each block's chance of lying in the container, from a softmax over the candidates."""
-        odds = np.zeros(len(self.start))
-        odds[self.candidates] = np.exp(scores - scores.max())
-        return self.inherited(odds[None] > 0, odds / odds.sum())[0].clip(0)
+    def standing(self, headline: int) -> np.ndarray:
+        """Where each block stands towards the headline, which is a block or -1."""
+        boxes, place = self.boxes, self.place
+        after, apart = place > headline, (boxes.start > headline) | (boxes.end <= headline)
+        passed = np.cumsum(after * (self.size * self.link + self.prose / 4))
+        links = np.cumsum(after * self.size * self.link)
+        rows = [
+            place == headline,
+            after,
+            np.log1p(abs(place - headline)) / 4,
+            place * 0 + (headline >= 0),
+        ]
+        rows += [
+            after * np.exp(passed / -1000),
+            after * np.exp(links / -100),
+            *boxes.inherited(apart[None], 0.15),
+        ]
+        return np.array(rows, np.float32)
 
-    def context(self, contained: np.ndarray, belief: np.ndarray) -> Columns:
-        """Where each block stands towards the container, and the text so far believed in."""
-        mass = belief * self.size + 1e-6
-        (held,) = self.totals(mass)
-        columns = {
-            "contained": contained,
-            "log contained in article": np.log(contained + 0.02) * self.article,
-            "contained and plain": contained * self.plain,
-            "contained in article": contained * self.article,
-            "belief": belief,
-            "box 1 share": held[self.around[0]] / held[-1],
-        }
-        for level, box in enumerate(self.around, 1):
-            columns[f"box {level} purity"] = held[box] / self.box_size[box]
-        for level, kind in enumerate(self.alike, 1):
-            purity = np.bincount(kind, mass)[kind] / self.style_size[level - 1]
-            columns[f"style {level} purity"] = purity
+    def context(self, belief: np.ndarray) -> np.ndarray:
+        """Where each block stands towards the text so far believed in.
+
+        Doubtful text counts for less than its probability, or a long list would outweigh the body.
+        """
+        boxes, place, mass = self.boxes, self.place, belief**1.5 * self.size + 1e-6
+        held, alike = boxes.totals(mass), boxes.among_alike(mass)
+        whole = held[-1]
+        # The container is the box that would score best if the beliefs were true.
+        fit = 2 * held / (self.box_size + whole)
+        odds = np.exp((fit - fit.max()) / cues.NEAR_FIT)
+        contained = boxes.inherited(odds[None] > 1e-3, odds / odds.sum())[0].clip(0)
+        chances = np.array([belief, contained])
         # Lists and subsections look unlike paragraphs, but lie among them.
-        strong = np.concatenate([[0], belief * np.sqrt(np.minimum(self.size / 200, 1)), [0]])
-        before, after = np.maximum.accumulate(strong), np.maximum.accumulate(strong[::-1])[::-1]
-        between = np.minimum(before[:-2], after[2:]) * self.plain
-        return columns | {
-            "plain between body": between,
-            "previous": strong[:-2],
-            "next": strong[2:],
-        }
-
-    def totals(self, *columns: np.ndarray, boxes: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """For each box, the sums over its blocks."""
-        running = np.zeros((len(columns), len(self.leaf) + 1))
-        np.array(columns).cumsum(axis=1, out=running[:, 1:])
-        return running.take(self.end[boxes], axis=1) - running.take(self.start[boxes], axis=1)
-
-    def inherited(self, flags: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """For each row of flags and block, the weight of the flagged boxes around it, up to 1."""
-        rows, boxes = np.divmod(flags.ravel().nonzero()[0], len(self.start))
-        width, found = len(self.leaf) + 1, weights[boxes]
-        opening, closing = (
-            np.bincount(rows * width + edge[boxes], found, len(flags) * width)
-            for edge in (self.start, self.end)
-        )
-        return np.minimum((opening - closing).reshape(-1, width).cumsum(axis=1)[:, :-1], 1)
+        strong = belief * np.sqrt(np.minimum(self.size / 200, 1))
+        previous, following = (shifted(np.array([strong, belief]), by) for by in (-1, 1))
+        before = np.maximum.accumulate(previous[0])
+        later = np.maximum.accumulate(following[0, ::-1])[::-1]
+        running = np.concatenate([[0], belief.cumsum()]).take(place + _WINDOW, mode="clip")
+        page = np.array([[np.log1p(whole / 100) / 3], [belief.max()]])
+        rows = [
+            chances,
+            np.log((chances + 0.01) / (1.01 - chances)) / 3,
+            (held / self.box_size)[boxes.around],
+            held[boxes.around] / whole,
+            alike / self.alike_size,
+            alike / whole,
+            previous,
+            following,
+            (running[1::2] - running[::2]) / 5,
+            page.repeat(len(place), axis=1),
+            [before, later, np.minimum(before, later), mass.cumsum() / whole],
+        ]
+        return np.concatenate(rows, dtype=np.float32)

@@ -1,58 +1,82 @@
-"""Stage 3: a softmax picks the body's container, then logistic regressions judge each block."""
+"""Stage 3: judge each block three times, each round reading the beliefs of the one before."""
 
 import json
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from lab.errors import LabError
-from lab.methods.extraction.features import Features, sigmoid, stacked
+from lab.methods.extraction.features import Columns
 from lab.paths import MODELS
 
-FORMAT = 2
+FORMAT = 3
+
+Network = list[np.ndarray]  # each layer's weights, with its biases as the last column
+Weights = dict[str, float]
 
 
-def judged(weights: np.ndarray, features: Features, context: np.ndarray) -> np.ndarray:
-    """One round's beliefs. Its weights are for the fixed features, then for the context."""
-    fixed = len(features.block_table)
-    return sigmoid(weights[:fixed] @ features.block_table + weights[fixed:] @ context)
+_threads = cache(ThreadpoolController)
+
+
+def believed(network: Network, table: np.ndarray) -> np.ndarray:
+    """Each block's probability of being body. With one layer this is logistic regression."""
+    # On tables this small, further threads would only spin, and double the CPU time.
+    with _threads().limit(limits=1, user_api="blas"):
+        for layer in network:
+            scores = layer[:, :-1] @ table + layer[:, -1:]
+            table = np.maximum(scores, 0)
+    return 0.5 + 0.5 * np.tanh(scores[0].astype(float) / 2)  # the usual form can overflow
+
+
+def chosen(weights: Weights, evidence: Columns) -> int:
+    """The place of the candidate that scores best."""
+    return int(np.argmax(np.array(list(weights.values())) @ [evidence[name] for name in weights]))
 
 
 @dataclass(frozen=True, eq=False)
 class BlockModel:
-    """`names` has the features of boxes, then those of blocks. `rounds` has one row a round."""
+    """`wording` has the log odds of each hashed gram, so no word can be read from it."""
 
-    names: tuple[list[str], list[str]]
-    container: np.ndarray
-    rounds: np.ndarray
-
-    def beliefs(self, features: Features) -> np.ndarray:
-        """Each block's probability of being body. A round reads the beliefs of the one before."""
-        contained = features.contained(self.container @ features.box_table)
-        belief = contained * features.plain
-        for weights in self.rounds:
-            belief = judged(weights, features, stacked(features.context(contained, belief)))
-        return belief
+    wording: np.ndarray
+    rounds: list[Network]
+    headline: Weights
+    date: Weights
+    hub: Weights
 
     def to_json(self) -> str:
-        """One line a feature, so that the file can be read and compared."""
-        boxes, blocks = (
-            ",\n".join(
-                f"  {json.dumps(name)}: {json.dumps(row)}"
-                for name, row in zip(names, weights.T.round(3).tolist(), strict=True)
-            )
-            for names, weights in zip(self.names, (self.container, self.rounds), strict=True)
+        def rounded(array: np.ndarray, places: int) -> Any:
+            return (array.astype(float) * 10**places).round().astype(int).tolist()
+
+        saved = {
+            "format": FORMAT,
+            **{
+                choice: {name: round(weight, 2) for name, weight in getattr(self, choice).items()}
+                for choice in ("headline", "date", "hub")
+            },
+            "rounds in thousandths": [[rounded(w, 3) for w in network] for network in self.rounds],
+            "wording in tenths": rounded(self.wording, 1),
+        }
+        lines = (
+            f'"{key}":{json.dumps(part, separators=(",", ":"))}' for key, part in saved.items()
         )
-        return f'{{"format": {FORMAT}, "boxes": {{\n{boxes}\n}}, "blocks": {{\n{blocks}\n}}}}\n'
+        return "{\n" + ",\n".join(lines) + "\n}\n"
 
     @classmethod
     def from_json(cls, text: str) -> "BlockModel":
         saved = json.loads(text)
         if saved.get("format") != FORMAT:
             raise LabError(f"The extraction model has format {saved.get('format')}, not {FORMAT}.")
-        boxes, blocks = saved["boxes"], saved["blocks"]
-        return cls((list(boxes), list(blocks)), stacked(boxes), stacked(blocks).T)
+        rounds = saved["rounds in thousandths"]
+        return cls(
+            np.array(saved["wording in tenths"], np.float32) / 10,
+            [[np.array(layer, np.float32) / 1000 for layer in network] for network in rounds],
+            saved["headline"],
+            saved["date"],
+            saved["hub"],
+        )
 
 
 @cache

@@ -1,12 +1,12 @@
 """Keywords and abstract. Many sites repeat one set on every page, so the page's own are checked."""
 
 from lab.methods.extraction import cues
-from lab.pages.page import Page
+from lab.text.normalise import squeeze
 
 
-def keywords(page: Page, title: str, text: str) -> list[str]:
+def keywords(declared: str, title: str, text: str) -> list[str]:
     """The declared keywords that the page uses, else the title's nouns that the body repeats."""
-    declared = page.keywords[:1000]
+    declared = declared[:1000]
     words = cues.KEYWORD_BREAK.split(declared)
     if len(words) == 1 and not declared.isascii():
         words = declared.split()
@@ -39,9 +39,9 @@ def _nouns(han: str, text: str) -> list[str]:
     return found
 
 
-def abstract(page: Page, text: str) -> str:
+def abstract(description: str, text: str) -> str:
     """The declared description if it is about this body, else the body's first sentences."""
-    declared = page.description or page.meta("og:description")
+    declared = squeeze(description)
     step = 4 if declared.isascii() else 1  # two Chinese characters say as much as five letters
     pieces = [declared[at : at + step + 1] for at in range(min(len(declared), 300) - step)]
     if len(pieces) > 10 and 2 * sum(piece in text for piece in pieces) >= len(pieces):

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from itertools import filterfalse, pairwise
 
-from lab.methods.hierarchy.headlines import MANY, headlines
+from lab.methods.hierarchy.headlines import headlines
 from lab.methods.hierarchy.pagination import first_pages
 from lab.pages.site import Site
 from lab.pages.trails import Crumb, Trail
+from lab.text.titles import MANY
 
 Edges = list[tuple[str, str]]
 

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from lab.methods.hierarchy.headlines import title_parts
 from lab.methods.hierarchy.survey import Survey
+from lab.text.titles import title_parts
 
 Evidence = Iterator[tuple[str, str, str, float]]
 

@@ -1,34 +1,10 @@
 """What a page calls itself: "Longjing", if its title is "Longjing_Green tea_The Tea Shop"."""
 
-import re
 from collections import Counter
 
 from lab.methods.hierarchy.pagination import first_pages
 from lab.pages.site import Site
-from lab.text.normalise import HAN
-
-MANY = 3  # a text that this many pages share names none of them
-_BREAK = re.compile(
-    rf"(\s*(?:[|｜»]|(?<![a-z])_|_(?![a-z]))\s*|\s+[-–—/]\s+|: "
-    rf"|(?<=[{HAN}”》）])\s*[->—]+\s*|\s*[->—]+\s*(?=[{HAN}]))"
-)
-
-
-def title_parts(title: str) -> list[str]:
-    return _BREAK.split(title)[::2]
-
-
-def own_titles(titles: list[str]) -> list[str]:
-    """Each title without its site's and its section's names: the ends that other titles share."""
-    counts = Counter(part for title in set(titles) for part in set(title_parts(title)))
-    few = min(MANY - 1, len(set(titles)) // 2)
-    own = []
-    for title in titles:
-        pieces = _BREAK.split(title)
-        shared = {i: counts[pieces[i]] for i in range(0, len(pieces), 2) if pieces[i]}
-        kept = [i for i in shared if shared[i] <= max(few, min(shared.values()))] or [0]
-        own.append("".join(pieces[kept[0] : kept[-1] + 1]))
-    return own
+from lab.text.titles import MANY, own_titles
 
 
 def headlines(site: Site) -> dict[str, str]:

@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 
 from lab.methods.hierarchy.breadcrumbs import breadcrumbs
-from lab.methods.hierarchy.headlines import MANY, headlines
+from lab.methods.hierarchy.headlines import headlines
 from lab.methods.hierarchy.pagination import first_pages
 from lab.pages.site import Site
 from lab.text.normalise import HAN
+from lab.text.titles import MANY
 
 _NAMES_NOTHING = re.compile(
     r"[\W\d]*(([上下首尾末前后]一?[页级]|返回.{0,3}|(查看|了解)?(更多|详情|详细)"

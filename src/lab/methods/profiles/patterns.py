@@ -58,7 +58,7 @@ _EMAIL = (
     r"(?!(?:webmaster|admin|office|info|service|contact|support|news|hr)@)"
     rf"(?P<value>[A-Za-z\d][A-Za-z\d._-]{{0,40}}+(?:{AT})"
     rf"(?:[A-Za-z\d-]{{1,30}}+(?:{DOT})){{1,4}}"  # the next word may be run on to the ending
-    r"(?:com|edu|org|net|gov|cn|[a-z]{2}(?![a-z])|COM|CN))"
+    r"(?:com|edu|org|net|gov|cn|[a-z]{2,8}(?![A-Za-z])|[a-z]{2}(?![a-z])|COM|CN))"
 )
 # The labels and section headings of a staff page, which still part it when its lines are lost.
 _HEADING = (
