@@ -16,6 +16,7 @@ _HOMES = {
     "export": "lab.display.export",
     "extract": "lab.jobs.extract",
     "load": "lab.data.loading",
+    "mine": "lab.jobs.mine",
     "profiles": "lab.jobs.profiles",
     "run": "lab.workbench.runner",
     "stack": "lab.evaluate.comparison",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:  # editors and type checkers see the real things
     from lab.evaluate.tasks import Task as Task
     from lab.jobs.classify import classify as classify
     from lab.jobs.extract import extract as extract
+    from lab.jobs.mine import mine as mine
     from lab.jobs.profiles import profiles as profiles
     from lab.jobs.topics import topics as topics
     from lab.jobs.train import train as train

@@ -9,6 +9,7 @@ import click
 from lab.cli.options import (
     INPUT,
     POSITIVE,
+    base_url_option,
     column_option,
     force_option,
     method_option,
@@ -42,7 +43,7 @@ def _require_output(out: Path, force: bool, inputs: list[Path], columns: list[st
 @column_option
 @worker_options
 def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:
-    """Extract each page's type, headline, body, keywords, abstract and related links.
+    """Extract each page's type, headline, body, date, source, author, attachments and more.
 
     PAGES is a file, a folder, a zip or tar archive, a WARC, or a table with an html column.
     """
@@ -77,9 +78,7 @@ def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
 @click.command()
 @click.argument("site", type=INPUT)
 @output_option
-@click.option(
-    "--base-url", metavar="URL", help="The home page's address, if links leave it unclear."
-)
+@base_url_option
 @method_option
 @column_option
 def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> None:

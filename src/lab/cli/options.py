@@ -41,6 +41,9 @@ column_option = click.option(
     callback=key_values,
     help="Which of your columns to take: its heading, its number from 1, or nothing for none.",
 )
+base_url_option = click.option(
+    "--base-url", metavar="URL", help="The home page's address, if links leave it unclear."
+)
 method_option = click.option(
     "--method", type=click.Choice(["best", "paper"]), default="best", show_default=True
 )

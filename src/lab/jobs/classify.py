@@ -13,7 +13,7 @@ from lab.errors import LabError
 from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.classification.model import Model
 from lab.methods.classification.terms import FIELDS, texts_read
-from lab.methods.extraction import doc_view
+from lab.methods.extraction import DocView, doc_view
 from lab.pages.page import Page
 from lab.parallel import Workers
 
@@ -35,18 +35,24 @@ def fields_of(document: Document) -> dict[str, str]:
     if not document.html:
         return cells
     page = Page(document.html)
-    view = doc_view(page, document.url)
+    return page_fields(page, doc_view(page, document.url)) | cells
+
+
+def page_fields(page: Page, view: DocView) -> dict[str, str]:
     return {
         "title": view.title,
         "description": page.description,
         "keywords": page.keywords,
         "text": view.text or page.text,
         "anchors": "\n".join(text for text, _ in view.related_links),
-    } | cells
+    }
 
 
 def _row(model: Model, explain: bool, document: Document) -> Record:
-    page = fields_of(document)
+    return class_of(model, fields_of(document), explain)
+
+
+def class_of(model: Model, page: dict[str, str], explain: bool = False) -> Record:
     if not texts_read(page, model.method, model.fields):
         raise LabError("there is no text to classify")
     scores = model.scores(page)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 
 
-def _row(work: Callable[[Document], Record], document: Document) -> Record:
+def attempted(work: Callable[[Document], Record], document: Document) -> Record:
     try:
         result = {"error": document.error} if document.error else work(document)
     except LabError as error:
@@ -30,7 +30,7 @@ def each_page(
 ) -> Iterator[Record]:
     """Failures are counted and logged at the end. If every page fails, that is an error."""
     total, failed, examples = 0, 0, []
-    for row in progress(workers.map(partial(_row, work), documents, batch=64), "Pages"):
+    for row in progress(workers.map(partial(attempted, work), documents, batch=64), "Pages"):
         total += 1
         if row["error"]:
             failed += 1

@@ -1,0 +1,148 @@
+"""`lab mine`: a saved site's sections, articles and people, from the other jobs."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+
+from lab.data.inputs.documents import Document, report_failures
+from lab.data.inputs.sites import read_site
+from lab.data.inputs.tables import Source
+from lab.errors import LabError
+from lab.jobs.classify import class_of, load_model, page_fields
+from lab.jobs.extract import finished
+from lab.jobs.pagewise import Record, attempted
+from lab.jobs.tree import tree_table
+from lab.methods.classification.model import Model
+from lab.methods.extraction.template import Draft
+from lab.methods.profiles import FIELDS, profile
+from lab.methods.profiles.fields import RANKS, ROLES
+from lab.methods.profiles.values import normal_value
+from lab.pages.page import Page
+
+log = logging.getLogger("lab")
+SHEETS = {
+    "sections": ["section", "name", "parent", "id", "articles", "people"],
+    "articles": ["id", "section", "title", "date", "source", "author", "text", "attachments"],
+    "people": ["id", "section", *FIELDS, "from_section"],
+}
+CLASS = ["class", "score"]
+# A section such as 教授、副教授 or 博导风采·硕导风采 names two, and so tells nothing.
+_IN_SECTION = {"supervisor_role": re.compile(ROLES), "title": re.compile(f"^(?:{RANKS})$")}
+_HIGHEST = ["博士生导师", "硕士生导师", "研究生导师"]
+_IDENTIFYING = ["gender", "birth", "email"]
+
+
+def mine(
+    site: Source,
+    base_url: str | None = None,
+    *,
+    model: Model | str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> dict[str, pd.DataFrame]:
+    """The tables `sections`, `articles` and `people`. A `model` gives each article a `class`."""
+    classifier = model if model is None or isinstance(model, Model) else load_model(model)
+    rows: dict[str, Record] = {}
+
+    def visit(address: str, page: Page) -> None:
+        def work(_: Document) -> Record:
+            draft = Draft.of(page, address)
+            person = {name: field.value for name, field in profile(page).items()}
+            return {"draft": draft, "person": person, "fields": page_fields(page, draft.view)}
+
+        rows[address] = attempted(work, Document(address))
+
+    saved, unread, ids = read_site(site, base_url, columns, visit)
+    tree = tree_table(saved, unread[:0], ids).to_dict("records")
+    pages = [
+        row | {name: place[name] for name in ("id", "label", "levels", "parent")}
+        for row, place in zip(finished(map(rows.__getitem__, saved.ids)), tree, strict=True)
+    ]
+    parents = {page["parent"] for page in pages}
+    sorts: dict[str, list[Record]] = {}
+    failed = [(page["id"], page["error"]) for page in pages if page["error"]]
+    report_failures(len(pages), len(failed), failed)
+    for page in (page for page in pages if not page["error"]):
+        page["section"] = " > ".join(page["levels"])
+        sorts.setdefault(_sort_of(page, page["id"] in parents), []).append(page)
+    articles, people = sorts.pop("article", []), sorts.pop("person", [])
+    for sort, left in sorts.items():
+        log.warning("Left out as %s: %d, such as %s.", sort, len(left), left[0]["id"])
+    if classifier:
+        for article in articles:
+            with suppress(LabError):  # it has no text to classify, and its class stays empty
+                found = class_of(classifier, article["fields"] | {"text": article["text"]})
+                article |= {"class": found["label"], "score": found["score"]}
+    tables = {"sections": _sections(pages, articles, people), "articles": articles}
+    tables["people"] = _merged(people)
+    extra = {"articles": CLASS} if classifier else {}
+    return {
+        name: pd.DataFrame(tables[name], columns=heading + extra.get(name, []))
+        for name, heading in SHEETS.items()
+    }
+
+
+def _sort_of(page: Record, is_parent: bool) -> str:
+    if page["person"]:
+        return "person"
+    if page["type"] == "hub" or pd.isna(page["parent"]):
+        return "lists of other pages"
+    has_content = page["attachments"] or page["date"] or page["type"] == "picture"
+    return "article" if page["text"] or (has_content and not is_parent) else "pages without a body"
+
+
+def _sections(pages: list[Record], articles: list[Record], people: list[Record]) -> list[Record]:
+    """Each path of names that has pages below it, and its own page if one was saved."""
+    paths = {
+        tuple(page["levels"][:end]) for page in pages for end in range(1, len(page["levels"]) + 1)
+    }
+    own = {(*page["levels"], page["label"]): page["id"] for page in reversed(pages)}
+    counts = [Counter(page["section"] for page in sort) for sort in (articles, people)]
+    rows = []
+    for path in sorted(paths):
+        section = " > ".join(path)
+        row = section, path[-1], " > ".join(path[:-1]), own.get(path), *(n[section] for n in counts)
+        rows.append(dict(zip(SHEETS["sections"], row, strict=True)))
+    return rows
+
+
+def _merged(pages: Iterable[Record]) -> list[Record]:
+    """One row a person: pages of one name are of one person, unless they contradict each other."""
+    people: dict[str, list[list[Record]]] = {}
+    for page in sorted(pages, key=lambda page: -len(page["person"])):
+        namesakes = people.setdefault(page["person"].get("name") or page["id"], [])
+        same = (own for own in namesakes if all(_agree(page, other) for other in own))
+        if own := next(same, None):
+            own.append(page)
+        else:
+            namesakes.append([page])
+    rows = [_person(own) for namesakes in people.values() for own in namesakes]
+    return sorted(rows, key=lambda row: row["id"])
+
+
+def _agree(one: Record, other: Record) -> bool:
+    pairs = ((one["person"].get(key, ""), other["person"].get(key, "")) for key in _IDENTIFYING)
+    return all(a.startswith(b) or b.startswith(a) for a, b in pairs)
+
+
+def _person(pages: list[Record]) -> Record:
+    """The fullest page speaks first, but the highest role counts."""
+    row = {key: value for page in reversed(pages) for key, value in page["person"].items()}
+    inferred = []
+    for key, pattern in _IN_SECTION.items():
+        levels = (pattern.findall(level) for page in pages for level in reversed(page["levels"]))
+        named = [normal_value(key, found[0]) for found in levels if len(found) == 1]
+        stated = [page["person"][key] for page in pages if key in page["person"]]
+        if values := stated or named:
+            row[key] = min(values, key=lambda value: [*_HIGHEST, value].index(value))
+            inferred += [key] * (not stated)
+    ids, sections = (sorted({page[key] for page in pages}) for key in ("id", "section"))
+    return row | {
+        "id": "\n".join(ids),
+        "section": "\n".join(sections),
+        "from_section": " ".join(inferred),
+    }
