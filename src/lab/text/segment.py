@@ -96,3 +96,10 @@ def character_pairs(text: str) -> list[str]:
     """Adjacent Chinese characters, and whole words of other scripts. New names need no lexicon."""
     text = _SPACE_IN_CHINESE.sub("", text.lower())
     return _PAIRS.findall(text) + _OTHER_WORDS.findall(text)
+
+
+def known_words(text: str) -> list[tuple[str, str]]:
+    """Each word with its tag, by the dictionary alone."""
+    import rjieba  # loading the dictionary takes a tenth of a second
+
+    return rjieba.tag(text, False)

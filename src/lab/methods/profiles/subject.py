@@ -10,6 +10,7 @@ from lab.methods.profiles import patterns
 from lab.methods.profiles.fields import Candidate, Field, flags, steps
 from lab.methods.profiles.reading import Reading
 from lab.text.normalise import unspaced
+from lab.text.segment import known_words
 
 UNNAMED = Field("", "", 0)
 NEAR = 200  # characters between a name and the facts that vouch for it
@@ -109,12 +110,10 @@ def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[s
 
 def _spelling(value: str, following: str) -> tuple[str, list[str]]:
     """What the dictionary takes it for, and how its words lie across it. None are invented."""
-    import rjieba  # loading the dictionary takes a tenth of a second
-
-    words = rjieba.tag(value + following, False)
+    words = known_words(value + following)
     first, tag = words[0]
     return _TAGS.get(tag[:2], "word") if first == value else "unknown", flags(
         cuts_a_word=len(value) not in accumulate(len(word) for word, _ in words),
         starts_with_a_word=1 < len(first) < len(value) and tag[:2] != "nr",
-        ends_in_a_word=len(value) > 2 and len(rjieba.cut(value[-2:], False)) == 1,
+        ends_in_a_word=len(value) > 2 and len(known_words(value[-2:])) == 1,
     )
