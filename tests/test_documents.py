@@ -193,7 +193,8 @@ def test_a_refusal_is_one_sentence_and_changes_nothing(lab_command, words, messa
     assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
 
 
-def test_pages_are_read_only_as_they_are_needed(tmp_path):
+def test_pages_are_read_only_as_they_are_needed(tmp_path, monkeypatch):
+    monkeypatch.setattr("lab.jobs.extract.WINDOW", 1)
     for number in range(3):
         (tmp_path / f"{number}.html").write_text(PAGE, encoding="utf-8")
     rows = extracted(tmp_path)

@@ -32,6 +32,7 @@ def with_byline(line, after="", **rest):
         "２０２３．３．７".replace("．", "."),
         "March 7, 2023",
         "7 Mar 2023",
+        "<div>07</div><div>2023-03</div>",
         "23-03-07 09:30",
     ],
 )
@@ -58,6 +59,28 @@ def test_the_date_is_the_articles_and_not_its_neighbours():
     assert doc_view(page(listing(OTHERS), "本地新闻_江岸网")).date == ""
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<dl><dt>注册时间<dd>2011-2-1</dl><div>发表于 2023-3-7 10:00</div>",
+        "<table><tr><td>成文日期：<td>2023-02-20<tr><td>发布日期：<td>2023-03-07</table>",
+        "發布日期：112-03-07",
+    ],
+)
+def test_the_day_of_publication_is_told_from_others(line):
+    assert with_byline(line).date == "2023-03-07"
+
+
+def test_the_time_of_an_event_is_not_the_pages_date():
+    assert with_byline("<p>时间：2023年6月2日 14:30<p>地点：东岸观鸟台").date == ""
+
+
+def test_a_notice_with_many_attachments_is_no_list():
+    files = "".join(f'<p><a href="{n}.pdf">附件{n}：{name}</a>' for n, name in enumerate(OTHERS))
+    view = doc_view(article(f"<p>现将有关材料予以公布，请查阅。{files}"))
+    assert (view.type, len(view.attachments)) == ("topic", 15)
+
+
 def test_a_date_that_only_the_markup_has():
     head = '<meta name="PubDate" content="2021-11-02 08:15">'
     assert doc_view(article(head=head)).date == "2021-11-02"
@@ -72,9 +95,16 @@ def test_a_date_that_only_the_markup_has():
             "江岸日报",
             "岑屿",
         ),
+        ("作者：岑屿 孟青禾 来源：江岸日报", "江岸日报", "岑屿 孟青禾"),
+        (
+            '<a class="source" href="/s">江岸日报</a> <a rel="author" href="/a">岑屿</a>',
+            "江岸日报",
+            "岑屿",
+        ),
         ("作者： 来源： 浏览次数：12", "", ""),
         ("信息来源：宣传部发布时间：2023-03-07", "宣传部", ""),
         ("【来源：未知】【作者：Ada Reed】", "", "Ada Reed"),
+        ("记者：今年的候鸟比去年多吗？", "", ""),
         ("图片来源：青河图库", "", ""),
         ("<table><tr><td>来源：<td>江岸日报</table>", "江岸日报", ""),
     ],
@@ -161,6 +191,24 @@ def test_copies_of_an_article_keep_their_body():
 def test_a_short_heading_that_recurs_within_the_body_stays():
     bodies = [[own(n)[0], "二、注意事项", own(n)[1]] for n in range(6)]
     assert lab.extract(site(bodies))["text"].tolist() == list(map("\n".join, bodies))
+
+
+def test_a_sentence_that_is_the_whole_body_of_each_report_stays():
+    assert set(lab.extract(site([[STORY[0]]] * 6))["text"]) == {STORY[0]}
+
+
+def test_tables_keep_the_cells_that_they_share():
+    def table(n):
+        rows = [
+            ("事项", f"第{n}类许可证的申领"),
+            ("时限", "二十个工作日"),
+            ("收费", "不收费"),
+            ("依据", PLUG),
+        ]
+        return rows, "<table>" + "".join(f"<tr><td>{a}<td>{b}" for a, b in rows) + "</table>"
+
+    found = lab.extract(site([[*own(n), table(n)[1]] for n in range(6)]))["text"]
+    assert found[0].split("\n") == [*own(0), *(cell for row in table(0)[0] for cell in row)]
 
 
 def test_the_part_that_all_titles_share_is_not_the_headline():

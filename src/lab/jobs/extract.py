@@ -1,5 +1,6 @@
 """`lab extract`: each page's DocView record."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -34,15 +35,20 @@ def _paper(document: Document) -> Record:
 def finished(rows: Iterable[Record]) -> Iterator[Record]:
     """Each `draft` becomes its fields, less the template of its own lot and the one before."""
     stream, before = iter(rows), list[Draft]()
+    changed: list[str] = []
     while lot := list(islice(stream, WINDOW)):
         drafts = [row["draft"] for row in lot if "draft" in row]
         found, before = views(drafts, before), drafts
         for row in lot:
-            if row.pop("draft", None):
+            if draft := row.pop("draft", None):
                 row |= vars(next(found))
+                changed += [row["id"]] * (row["text"] != draft.view.text and row["type"] != "hub")
                 for name in ("related_links", "attachments"):
                     row[name] = [f"{text} <{address}>" for text, address in row[name]]
             yield row
+    if changed:
+        message = "Pages that lost text which many others repeat: %d, such as %s."
+        logging.getLogger("lab").info(message, len(changed), changed[0])
 
 
 def extracted(

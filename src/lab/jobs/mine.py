@@ -87,9 +87,9 @@ def mine(
 
 
 def _sort_of(page: Record, is_parent: bool) -> str:
-    if page["person"]:
+    if page["person"] and not (is_parent and page["type"] == "hub"):
         return "person"
-    if page["type"] == "hub" or pd.isna(page["parent"]):
+    if page["type"] == "hub" or (pd.isna(page["parent"]) and not page["date"]):
         return "lists of other pages"
     has_content = page["attachments"] or page["date"] or page["type"] == "picture"
     return "article" if page["text"] or (has_content and not is_parent) else "pages without a body"

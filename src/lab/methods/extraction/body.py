@@ -1,6 +1,7 @@
 """Stage 4: from each block's probability to the body."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import unescape
@@ -58,6 +59,7 @@ class Reading:
         self.page, self.model = page, model
         self.belief, self.heading = np.zeros(0), range(0)
         self.kept: list[int] = []
+        self.tabled = np.zeros(len(page.texts), bool)
         if not page.texts:
             return
         features = page.features
@@ -70,10 +72,13 @@ class Reading:
         for network in model.rounds[1:]:
             belief = believed(network, np.concatenate([fixed, features.context(belief)]))
         self.heading = headline.lines_of(block, page.texts, page.head, features)
-        self.belief = belief = _whole_tables(_with_short_replies(belief, features), features)
+        self.belief = belief = _evened(belief, features)
+        for cells in _tables(features):  # each stands or falls as one, or rows would lose cells
+            if (mean := belief[cells].mean()) > 0.2:
+                belief[cells], self.tabled[cells] = belief[cells].clip(min(2 * mean, 1)), True
         belief[self.heading] = 0  # it is a field of its own
         for block in np.flatnonzero(belief * features.blocks["plugs"] > 0.01).tolist():
-            belief[block] *= not cues.DISCLAIMER.match(page.texts[block])
+            belief[block] *= belief[block] > 0.3 and not cues.DISCLAIMER.match(page.texts[block])
         self.kept = best_cut(belief, features.size)
         # Scripts may reveal a hidden body, but hidden scraps are controls and messages.
         scraps = (features.size[self.kept] < cues.SENTENCE).all()
@@ -98,17 +103,7 @@ class Reading:
 
     @property
     def text(self) -> str:
-        """Without a link after the last full stop, such as 返回首页, or the editor's name."""
-        if not self.kept:
-            return self._declared_text()
-        text = "\n".join(self.page.texts[block] for block in self.kept)
-        links = (
-            words for block, _, words in self.page.layout.links[::-1] if block == self.kept[-1]
-        )
-        link = next(links, "").strip()
-        rest = text.removesuffix(link).rstrip(" ")
-        text = rest if rest.endswith(tuple("。！？”")) and not re.search(r"\.\w", link) else text
-        return (text[:-60] + cues.EDITOR.sub("", text[-60:])).rstrip()
+        return body_text(self.page.layout, self.kept) if self.kept else self._declared_text()
 
     def _declared_text(self) -> str:
         """A post that scripts draw, as WeChat's picture posts are, is whole in its description."""
@@ -139,27 +134,43 @@ class Reading:
         return dates.candidates([*page.days, *shown])
 
 
-def _with_short_replies(belief: np.ndarray, features: Features) -> np.ndarray:
-    """A reply of a word or two says little for itself, so it goes with those styled like it."""
-    short = (
-        features.blocks["in dated post"] * (features.size < cues.SENTENCE) * (features.link == 0)
-    )
-    if not short.any():
-        return belief
-    fellows = features.boxes.among_alike(belief * features.size)[3] / features.alike_size[3]
-    return np.maximum(belief, short * fellows * (belief > cues.NO_BODY))
+def _evened(belief: np.ndarray, features: Features) -> np.ndarray:
+    """A reply of a few words goes with those styled like it, and a sentence with its box."""
+    known, boxes, mass = features.blocks, features.boxes, belief * features.size
+    plain = features.link + known["plugs"] == 0
+    short = plain & (features.size < cues.SENTENCE) & (belief > 0.02)
+    sentence = plain & known["ends in a stop"] & (belief > cues.NO_BODY)
+    alike = boxes.among_alike(mass)[3] / features.alike_size[3]
+    around = (boxes.totals(mass) / features.box_size)[boxes.around[0]]
+    signature = (known["in signature"] > 0.5) & (known["in dated post"] > 0)
+    return np.max([belief, alike * short, (belief + around) / 2 * sentence], axis=0) * ~signature
 
 
-def _whole_tables(belief: np.ndarray, features: Features) -> np.ndarray:
-    """A table of data stands or falls as one, or rows would lose cells."""
-    boxes, size = features.boxes, features.size
-    for box in np.flatnonzero(features.is_table & (boxes.blocks >= 6)).tolist():
-        cells = slice(boxes.start[box], boxes.end[box])
-        plain = features.link[cells].mean() < 0.2 and np.median(size[cells]) < cues.SENTENCE
-        rows = np.bincount(boxes.twins[boxes.parent == box]).max(initial=0) > 1
-        if plain and rows and belief[cells].mean() > 0.2:
-            belief[cells] = np.maximum(belief[cells], min(2 * belief[cells].mean(), 1))
-    return belief
+def _tables(features: Features) -> Iterator[slice]:
+    """The tables of data: short cells, few links, and most of them in rows of one length."""
+    boxes = features.boxes
+    for box in np.flatnonzero(features.is_table & (boxes.blocks >= 4)).tolist():
+        cells, inner = (
+            slice(boxes.start[box], boxes.end[box]),
+            slice(boxes.leaf[boxes.start[box]], box),
+        )
+        rows = np.bincount(boxes.blocks[inner][boxes.parent[inner] == box], minlength=3)[2:]
+        regular = rows.max() > 1 and 2 * rows.max() * (rows.argmax() + 2) > boxes.blocks[box]
+        if (
+            regular
+            and features.link[cells].mean() < 0.2
+            and np.median(features.size[cells]) < cues.SENTENCE
+        ):
+            yield cells
+
+
+def body_text(layout: Layout, kept: list[int]) -> str:
+    """Without a link after the last full stop, such as 返回首页, or the editor's name."""
+    text = "\n".join(layout.texts[block] for block in kept)
+    link = next((words for at, _, words in reversed(layout.links) if at == kept[-1]), "").strip()
+    rest = text.removesuffix(link).rstrip(" ")
+    text = rest if rest.endswith(tuple("。！？”")) and not re.search(r"\.\w", link) else text
+    return (text[:-60] + cues.EDITOR.sub("", text[-60:])).rstrip()
 
 
 def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
@@ -169,6 +180,8 @@ def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
     """
     if belief.max(initial=0) < cues.NO_BODY:
         return []
+    # Beside text that is sure, doubtful text is seldom body; without any, it often is.
+    belief = belief ** (0.7 + 0.9 * (belief * (belief > 0.9)) @ size / (belief @ size))
     order = np.argsort(-belief, kind="stable")
     right = np.cumsum((belief * size)[order])
     count = np.argmax(right / (np.cumsum(size[order]) + right[-1])) + 1

@@ -5,6 +5,7 @@ import re
 from lab.methods.extraction import cues
 from lab.methods.extraction.body import Reading
 from lab.methods.extraction.page_types import furniture
+from lab.text.normalise import HAN
 
 _LABELS = {
     "source": "(?:文章|信息|稿件|新闻|本文)?(?<!图片|圖片|数据|资料|资金|经费|项目)[来來] ?源"
@@ -19,15 +20,19 @@ _NEXT = (
     rf"(?:{'|'.join(_LABELS.values())}|{_OTHER})\w{{0,2}} ?[:：/]|{_OTHER}(?= |$)|\d{{4}}[-/.年]"
 )
 _WORD = r"[^\s|｜【】\[\]:：。，；]"
+_SPACES = {  # those within a value: in an English name, and between two authors
+    "source": "(?<=[a-z]) (?=[A-Z])",
+    "author": rf"(?<=[a-z]) (?=[A-Z])|(?<=[{HAN}]) (?!{_NEXT})(?=[{HAN}]{{2,3}}(?: |$))",
+}
 # A value runs to a space or the next label, as a page's spans may run together.
-_VALUE = rf"https?://[!-~]+|(?![()（）])(?:(?!{_NEXT}){_WORD}|(?<=[a-z]) (?=[A-Z])){{1,40}}"
 _STATED = {
-    field: re.compile(rf"(?:{label}) ?[:：/｜|] ?({_VALUE})") for field, label in _LABELS.items()
+    field: re.compile(
+        rf"(?:{label}) ?[:：/｜|] ?"
+        rf"(https?://[!-~]+|(?![()（）])(?:(?!{_NEXT}){_WORD}|{_SPACES[field]}){{1,40}})"
+    )
+    for field, label in _LABELS.items()
 }
 _NO_ONE = re.compile(r"未知|不详|暂无|无|\d+")
-FILE = re.compile(
-    r"\.(?:pdf|docx?|xlsx?|pptx?|wps|et|ofd|rtf|csv|zip|rar|7z)(?:$|[\s?#&】)）（(])", re.I
-)
 
 
 def credit(field: str, reading: Reading) -> str:
@@ -40,7 +45,9 @@ def credit(field: str, reading: Reading) -> str:
             if block in reading.heading or not 0 <= block < len(texts):
                 continue
             text = texts[block][-150:]
-            if text.endswith(("：", ":")):  # the value is in the next cell
+            if text.endswith(("。", "？", "！")):  # in prose, 记者： begins a question
+                text = " ".join(re.findall("[（(【][^）)】]*", text))
+            elif text.endswith(("：", ":")):  # the value is in the next cell
                 text += "".join(texts[block + 1 : block + 2])[:60]
             if found := _STATED[field].search(text):
                 value = found[1].rstrip(" /、,")
@@ -56,10 +63,12 @@ def credit(field: str, reading: Reading) -> str:
 def attachment_blocks(reading: Reading) -> set[int]:
     """Those that link to documents, from the headline to just below the body."""
     span, outside = [*reading.heading, *reading.kept], furniture(reading.page.features)
+    if outside[reading.heading].any():  # some sites wrap each article in a form
+        outside[:] = False
     first, last, found = min(span, default=0), max(span, default=len(outside)), set()
     for block, href, words in reading.page.layout.links:
         near = first <= block <= last + 2 * cues.FRAME and block < len(outside)
-        if near and FILE.search(f"{href} {words}") and not outside[block]:
+        if near and cues.FILE.search(f"{href} {words}") and not outside[block]:
             found.add(block)
             last = max(last, block)  # a list of them may be long
     return found

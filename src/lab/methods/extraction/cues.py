@@ -35,7 +35,7 @@ HINTS = {
     "action": "share social action tool btn button vote like react control tag tags",
     "byline": "author user meta info date time byline source profile avatar stats name bio",
     "logo": "logo brand sitename",
-    "signature": "signature sig",
+    "signature": "signature sig sign",
     "dialog": "form login modal dialog popup cookie consent search dropdown tooltip alert notice",
     "caption": "figure figcaption caption credit photo image img pic gallery video player",
     "quote": "blockquote quote pre code",
@@ -94,7 +94,7 @@ DECLARED_TYPES = {"article": "article|posting", "product": "product", "thread": 
 # Words of notices, credits and plugs. Each is two characters, so that they are found as grams.
 PLUGS = (
     "版权 版權 免责 免責 声明 聲明 转载 轉載 侵权 本站 本网 本網 仅代 立场 "
-    "举报 登录 扫码 维码 点击 點擊 下载 下載 户端 众号 订阅 责编 任编 分享"
+    "举报 登录 扫一 扫码 维码 点击 點擊 下载 下載 户端 众号 订阅 责编 任编 分享"
 )
 
 # Characters that are counted in a block's text
@@ -112,7 +112,7 @@ WIDE = 2.5  # a Chinese character says about as much as this many letters
 
 _SITE = (
     "网|網|网站|網站|门户|论坛|論壇|社区|博客|频道|在线|信息港|首页|日报|晚报|电子报|数字报"
-    "|大学|学院|学校|研究[院所]|政府|办公室|委员会|中心|协会|公司|集团"
+    "|[大中小]学|学院|学校|医院|研究[院所]|政府|办公室|委员会|中心|协会|公司|集团|局|厅"
 )
 SITE_NAME = re.compile(rf"[^，：？！ ]{{0,18}}(?:{_SITE})|[\w.]+\.(?:com|cn|net|org)")
 # A bare hyphen may be the headline's own ("中-美"), unless a long phrase or a name is beside it.
@@ -146,14 +146,17 @@ OF_HEADLINE += [
 ]
 CLUTTER = ["menu", "navigation", "footer", "foot", "aside", "teaser", "advert", "dialog", "hidden"]
 OF_DATE = ["byline", "header", "comment", "footer", "aside", "hidden", "card", "dated post"]
-DATE_LABELS = {
-    "said published": "(?i)[发發][布佈表稿]|时间|時間|日期|posted|publish",
-    "said changed": "(?i)更新|修改|[编編][辑輯]于|最[后後]|updat|modif|edit|review",
-    "said of something else": "(?i)[注註][册冊]|加入|登[录錄]|今天|成文|截[止至]|join|regist",
+DATE_LABELS = {  # the first that fits counts
+    "said changed": "(?i)更新|修改|[编編][辑輯]于|最[后後]|成文|生效|updat|modif|edit|review",
+    "said published": "(?i)[发發][布佈表稿]|posted|publish",
+    "said of the page": "时间|時間|日期",
 }
+OTHER_DATE = re.compile(r"(?i)(?:[注註][册冊]|加入|登[录錄]|今天是|截[止至]|join|regist)\D{0,6}$")
+EVENT = re.compile(".{0,30}地 ?[点點] ?[:：]")  # after a time
 DATE_METAS = {"modified": "modif|updat", "published": "pub|creat|release|issued|^(?:dc.)?date$"}
+CREDIT_TAGS = "[rel=author], a.source, span.source"
 CREDIT_METAS = {"source": ["ContentSource", "source", "mediaid"], "author": ["author"]}
-MAX_DATES = 12
+MAX_DATES = 20
 NEAR_FIT = 0.03  # a box this much worse in F1 than the best is 1/e as likely to be the container
 
 # Not learnt. Sizes are in letters, by WIDE.
@@ -184,6 +187,9 @@ LONG_BODY = 1000  # with so much that is surely its own, a page is no hub
 CAPTION = 80  # the most that a picture page tells for each picture
 MIN_PICTURE = 200  # pixels a side
 ORNAMENT = re.compile(r"logo|icon|avatar|banner|qr|btn|emoji|smil|\.gif|\.svg", re.IGNORECASE)
+FILE = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|wps|et|ofd|rtf|csv|zip|rar|7z)(?:$|[\s?#&】)）（(])", re.I
+)
 PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp)\b", re.IGNORECASE)
 
 RELATED = re.compile(

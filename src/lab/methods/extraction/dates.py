@@ -16,6 +16,7 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = rf"(?i:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _YEAR = r"(?:199|20[0-4])\d"
 _DAYS = [
+    re.compile(r"(?<![\d.-])(?P<y>1[01]\d)[-/年](?P<m>\d\d?)[-/月](?P<d>\d\d?)(?![\d-])"),  # 民國
     re.compile(rf"(?P<y>{_YEAR}) ?(?:[-/.年] ?| )(?P<m>\d\d?) ?[-/.月] ?(?P<d>[0-3]\d|\d)"),
     re.compile(r"(?<![\d.-])(?P<y>[0-2]\d)[-/年](?P<m>\d\d?)[-/月](?P<d>\d\d?)日? ?(?=\d\d?:\d\d)"),
     re.compile(
@@ -48,7 +49,12 @@ def days_in(
         name, year = found["m"].rstrip("月").lower(), int(found["y"])
         month = int(name) if name.isdigit() else _MONTHS.index(name[:3]) + 1
         try:
-            yield date(year + 2000 * (year < 100), month, int(found["d"])).isoformat(), found
+            yield (
+                date(
+                    year + {2: 2000, 3: 1911, 4: 0}[len(found["y"])], month, int(found["d"])
+                ).isoformat(),
+                found,
+            )
         except ValueError:
             continue
 
@@ -66,19 +72,37 @@ def declared_days(page: Page, head: Head, url: str = "") -> list[Mention]:
     return found + [(day, {"address": 1}) for day, _ in days_in(address, [_IN_ADDRESS])]
 
 
+def _whole(texts: list[str], block: int) -> str:
+    """Some sites set the year, or the day, in a box of its own."""
+    text = texts[block]
+    if len(text) > 7:
+        return text[-150:]
+    if re.fullmatch(_YEAR, text):
+        return " ".join(texts[block : block + 2])
+    return f"{text}-{texts[block - 1]}" if re.fullmatch(r"\d\d?", texts[block - 1]) else text
+
+
 def shown_days(
     texts: list[str], features: Features, belief: np.ndarray, headline: int, last: int
 ) -> Iterator[Mention]:
     """The days in the blocks nearest the headline. `last` is the body's last block."""
     known, below = features.blocks, 0
-    # A date in a list of links is that of the page to which it leads.
-    entry = (features.link * features.size > 2 * cues.MIN_LINK) & (features.alike_count[0] > 2)
-    numeric = known["date"] + (known["digits"] > 0.1) * (features.size < 150)
-    dated = np.flatnonzero(numeric * ~entry)
+    numeric = known["date"] + (known["digits"] * features.length > 3.5) * (features.size < 150)
+    dated = np.flatnonzero(numeric)
     nearest = dated[np.argsort(abs(dated - headline), kind="stable")[: cues.MAX_DATES]]
     for block in sorted({*nearest.tolist(), *range(max(last - 1, 0), last + 1)}):
-        for day, found in days_in(texts[block][-150:]):
-            before, gap = found.string[: found.start()][-14:], block - headline
+        for day, found in days_in(_whole(texts, block)):
+            # The label may be in the cell before, and an event's place on the line after.
+            before = (found.string[: found.start()] or texts[block - 1][:12])[-14:]
+            after = found.string[found.end() :] + "".join(texts[block + 1 : block + 2])
+            if cues.OTHER_DATE.search(before) or (cues.EVENT.match(after) and "发" not in before):
+                continue
+            gap = block - headline
+            # A date in a list of links is that of the page to which it leads.
+            entry = features.link[block] > cues.MAINLY_LINK and features.alike_count[0, block] > 2
+            labels = [name for name, words in cues.DATE_LABELS.items() if re.search(words, before)]
+            if entry and not labels and (gap != 1 or known["date"][block + 1 : block + 2].any()):
+                continue
             below += gap > 0
             evidence = {
                 "shown": 1,
@@ -92,9 +116,7 @@ def shown_days(
                 "listed": known["blocks alike"][0, block],
                 "with a clock": ":" in found.string[found.end() :][:9],
             }
-            evidence |= {
-                name: bool(re.search(words, before)) for name, words in cues.DATE_LABELS.items()
-            }
+            evidence |= dict.fromkeys(labels[:1], 1)
             yield (
                 day,
                 evidence | {f"in {hint}": known[f"in {hint}"][block] for hint in cues.OF_DATE},
@@ -102,13 +124,20 @@ def shown_days(
 
 
 def candidates(mentions: list[Mention]) -> tuple[list[str], Columns]:
-    """Each day, then "" for none; and the evidence for each."""
-    days = [day for day, _ in mentions]
-    counts, first = Counter(days), min(days, default="")
-    rows: list[dict[str, float]] = [
-        evidence | {"agreeing": min(counts[day] - 1, 3) ** 0.5, "earliest": day == first}
-        for day, evidence in mentions
-    ]
-    rows.append({"none": 1})
-    table = np.array([[row.get(name, 0) for name in EVIDENCE] for row in rows], float)
-    return [*days, ""], dict(zip(EVIDENCE, table.T, strict=True))
+    """Each day, then "" for none. A day's evidence is its markup's, and its nearest showing's."""
+
+    def distance(mention: Mention) -> float:
+        return mention[1].get("below headline", 0) + 1.5 * mention[1].get("above headline", 0)
+
+    rows: dict[str, dict[str, float]] = {}
+    for day, seen in sorted(mentions, key=distance):
+        if "shown" not in rows.setdefault(day, {}):
+            rows[day] |= seen
+    counts = Counter(day for day, _ in mentions)
+    signs = ("published", "address", "with a clock", "said published")
+    first = min((day for day, row in rows.items() if any(map(row.get, signs))), default="")
+    for day, row in rows.items():
+        row |= {"agreeing": min(counts[day] - 1, 3) ** 0.5, "earliest": day == first}
+    rows[""] = {"none": 1}
+    table = np.array([[row.get(name, 0) for name in EVIDENCE] for row in rows.values()], float)
+    return list(rows), dict(zip(EVIDENCE, table.T, strict=True))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lab.methods.extraction import cues
 from lab.pages.page import Page
+from lab.text.normalise import squeeze
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ class Head:
             field: next(filter(None, map(page.meta, names)), "")
             for field, names in cues.CREDIT_METAS.items()
         }
+        for node in page.dom.css(cues.CREDIT_TAGS)[:4]:
+            field = "author" if node.attrs.get("rel") == "author" else "source"
+            text = squeeze(node.text())
+            credits[field] = credits[field] or text * (
+                len(text) < 30 and not re.search(r"[:：\d]", text)
+            )
         base = "".join(node.attrs.get("href") or "" for node in page.dom.tags("base")[:1])
         site = page.meta("og:site_name")
         return cls(title, social, site, description, forum, schema, page.keywords, credits, base)

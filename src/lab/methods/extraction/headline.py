@@ -98,6 +98,9 @@ def candidates(texts: list[str], head: Head, features: Features) -> tuple[np.nda
         "none": 1,
         "none, and a title is declared": np.log1p(len(declared)) / 3,
         "none, and the title has parts": bool(declared) and declared != title,
+        "none, and a dateline follows a line": (
+            evidence["dateline follows"] * (1 - evidence["link share"]) * evidence["by the body"]
+        ).max(initial=0),
         "none, and the title is short": len(declared.encode()) < 13,
         "none, and the title is a name": bool(cues.SITE_NAME.fullmatch(title)),
         "none, and the footer has the title": declared in ending,

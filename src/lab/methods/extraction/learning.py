@@ -225,8 +225,10 @@ class BodyExtractor(BaseEstimator):
 
 
 def _fit_dates(known: list[tuple[Measured, str]], model: BlockModel) -> Weights:
+    """Chinese pages count most, and "no date" least, as a label may just have missed it."""
     choices = []
     for page, day in known:
         days, evidence = Reading(page, model).days()
-        choices.append((evidence, np.array(days) == day))
+        chinese = page.features.chinese if page.texts else 0
+        choices.append((evidence, (np.array(days) == day) * (0.3 + chinese) * (1 if day else 0.5)))
     return _fit_choice(choices)

@@ -25,6 +25,10 @@ def listed(reading: Reading) -> np.ndarray:
     blocks = [block for block, _ in {link[:2] for link in reading.page.layout.links}]
     counts = np.bincount(np.array(blocks, int), minlength=len(features.size) + 1)[:-1]
     long = features.size * features.link >= cues.MIN_LINK * np.maximum(counts, 1)
+    entries = set(np.flatnonzero(long).tolist())
+    for block, href, words in reading.page.layout.links:
+        if block in entries and cues.FILE.search(f"{href} {words}"):
+            long[block] = False  # an attachment
     return long & (features.link > cues.MAINLY_LINK) & ~furniture(features)
 
 
@@ -36,6 +40,7 @@ def hub_evidence(reading: Reading) -> Columns:
     own = size * (features.link <= cues.MAINLY_LINK) * (1 - known["in card"])
     mass = belief * size + 1e-6
     below = slice(heading.stop, heading.stop + 3 * bool(heading))
+    alone = features.alike_count[0, below] < 3
     short = "\n".join(
         reading.page.texts[at][:30] for at in np.flatnonzero(features.length < 80).tolist()
     )
@@ -52,7 +57,7 @@ def hub_evidence(reading: Reading) -> Columns:
         "entries in the body": np.log1p(entries @ belief),
         "listed dates": np.log1p(known["date"] @ (known["blocks alike"][2] > 0.3)),
         "headline": np.log1p(size[heading].sum() / 10),
-        "dateline": known["date"][below] @ (known["blocks alike"][2, below] < 0.3) > 0,
+        "dateline": known["date"][below] @ (alone & ~entries[below]) > 0,
         "declared": bool(re.search("(?i)article|product|posting", " ".join(head.stated("@type")))),
         "says more": bool(reading.kept) and known["in description"][reading.kept].any(),
         "forum": head.forum,
@@ -72,7 +77,9 @@ def page_type(reading: Reading) -> PageType:
     features = page.features
     own = features.size * (features.link <= cues.MAINLY_LINK)
     long = own @ ((reading.belief > 0.9) & (features.blocks["in card"] == 0)) > cues.LONG_BODY
-    if searched or (not long and chosen(reading.model.hub, hub_evidence(reading))):
+    evidence = {} if long else hub_evidence(reading)
+    dated = long or (evidence["dateline"][1] and not evidence["turns pages"][1])
+    if searched or (not dated and chosen(reading.model.hub, evidence)):
         return "hub"
     first = reading.heading.stop if reading.heading else min(kept, default=0)
     last = max([first + cues.FRAME * (not kept), *kept]) + 1

@@ -1,14 +1,15 @@
 """What a site prints in the same place on many pages is its template, and no page's body."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lab.methods.extraction import cues
-from lab.methods.extraction.body import Measured, Reading, read
+from lab.methods.extraction.body import Measured, Reading, body_text, read
 from lab.methods.extraction.model import shipped_model
+from lab.methods.extraction.summary import abstract
 from lab.methods.extraction.view import DocView, view_of
 from lab.pages.page import Page
 from lab.text.titles import own_titles
@@ -23,7 +24,7 @@ class Draft:
     view: DocView
     page: Measured
     url: str
-    keys: dict[int, Key]  # by block, but for the short links of menus
+    keys: dict[int, Key]  # by block, but for menus' short links and the cells of tables of data
     heading: range
     kept: list[int]
 
@@ -31,58 +32,82 @@ class Draft:
     def of(cls, page: Page, url: str = "") -> "Draft":
         reading, keys = read(page, url), {}
         if texts := reading.page.texts:
-            features, host = reading.page.features, "".join(url.partition("//")[2].split("/")[:1])
+            features, host = reading.page.features, url.partition("//")[2].partition("/")[0]
             styles, boxes = reading.page.layout.styles, features.boxes.around[0].tolist()
             telling = (features.link < cues.ALL_LINK) | (features.size >= cues.MIN_LINK)
-            blocks = {*np.flatnonzero(telling).tolist(), *reading.kept}
+            telling[[*reading.kept, *reading.heading]] = True
             # A box's style begins with its own tag and class; those of its wrappers may vary.
-            keys = {
-                at: (host + styles[boxes[at]][:8], texts[at])
-                for at in blocks.union(reading.heading)
-            }
+            blocks = np.flatnonzero(telling & ~reading.tabled).tolist()
+            keys = {at: (host + styles[boxes[at]][:8], texts[at]) for at in blocks}
         lean = replace(reading.page)  # without its features
         return cls(view_of(reading, url), lean, url, keys, reading.heading, reading.kept)
 
+    def tells_more_than(self, repeated: Collection[Key]) -> bool:
+        """Whether its body has a sentence's worth of other text."""
+        own = (self.page.texts[at] for at in self.kept if self.keys.get(at) not in repeated)
+        return len("".join(own).encode(errors="replace")) >= cues.SENTENCE
+
     def without(self, template: set[Key], own_title: str) -> DocView:
         repeated = {block for block, key in self.keys.items() if key in template}
-        # Among the page's own text, a short block such as a table's heading may well recur.
-        own, texts = [block for block in self.kept if block not in repeated], self.page.texts
-        inner = range(own[0], own[-1]) if own else ()
-        repeated -= {at for at in inner if len(texts[at].encode()) < cues.SENTENCE}
-        misnamed = self.view.title not in own_title and repeated.issuperset(self.heading)
-        misled = self.view.type == "hub" or not repeated.isdisjoint(self.kept)
-        if not (misnamed or (repeated and misled)):
-            return self.view
-        keep = np.ones(len(texts), bool)
-        keep[list(repeated)] = False
-        head = replace(self.page.head, description="")
-        head = replace(head, title=own_title, social="") if misnamed else head
-        layout = self.page.layout.only(keep) if repeated else self.page.layout
-        again = Reading(replace(self.page, layout=layout, head=head), shipped_model())
-        view = view_of(again, self.url, self.page.head.description)
+        view, kept, texts = self.view, self.kept, self.page.texts
+        misnamed = view.title not in own_title and repeated.issuperset(self.heading)
+        misled = not (repeated.isdisjoint(kept) or self.tells_more_than(template))
+        if misnamed or misled or (repeated and view.type == "hub"):
+            return self._read_again(repeated, own_title if misnamed else None)
+        # Beside a page's own text, a short line such as a heading or a signature may well recur.
+        long = {at for at in repeated if len(texts[at].encode(errors="replace")) >= cues.SENTENCE}
+        if long.isdisjoint(kept):
+            return view
+        text = body_text(self.page.layout, [at for at in kept if at not in long])
+        return replace(view, text=text, abstract=abstract(self.page.head.description, text))
+
+    def _read_again(self, repeated: set[int], own_title: str | None) -> DocView:
+        """The template passed for the headline, the body or a list, and may hide the true one."""
+        page, first = self.page, self.view
+        head = replace(page.head, description="")
+        head = head if own_title is None else replace(head, title=own_title, social="")
+        keep = ~np.isin(np.arange(len(page.texts)), list(repeated))
+        layout = page.layout.only(keep) if repeated else page.layout
+        reading = Reading(replace(page, layout=layout, head=head), shipped_model())
+        view = view_of(reading, self.url, page.head.description)
+        if own_title is None or not view.title:
+            view = replace(view, title=first.title)
         # The template may hold a true credit, as when one desk writes every article.
-        credits = {name: getattr(self.view, name) for name in ("date", "source", "author")}
-        credits = {name: getattr(view, name) or value for name, value in credits.items()}
-        view = replace(view, title=view.title if misnamed and view.title else self.view.title)
-        return view if view.type == "hub" else replace(view, **credits)
+        names = ("date", "source", "author") if view.type != "hub" else ()
+        return replace(
+            view, **{name: getattr(view, name) or getattr(first, name) for name in names}
+        )
+
+
+def _repeated(drafts: Sequence[Draft], voted: Sequence[Collection[Key]]) -> set[Key]:
+    """Pages of one headline count once, as they may be copies or parts of one article."""
+    pages: dict[str, tuple[set[str], set[Key]]] = {}
+    for draft, keys in zip(drafts, voted, strict=True):
+        name = draft.view.title if draft.heading else draft.page.head.title
+        places, votes = pages.setdefault(name, (set(), set()))
+        places.update(place for place, _ in draft.keys.values())
+        votes.update(keys)
+    having = Counter(place for places, _ in pages.values() for place in places)
+    counts = Counter(key for _, votes in pages.values() for key in votes)
+    return {
+        key
+        for key, count in counts.items()
+        if count >= cues.MANY_PAGES and count >= cues.MANY_SHARE * having[key[0]]
+    }
 
 
 def views(drafts: Sequence[Draft], fellows: Sequence[Draft] = ()) -> Iterator[DocView]:
     """Each draft's view, less the template of them all. Their sites need not be the same."""
     every = [*drafts, *fellows]
-    # Pages of one title count once, as they may be copies or parts of one article.
-    pages: dict[tuple[str, str], set[Key]] = {}
-    for draft in every:
-        pages.setdefault((draft.page.head.title, draft.view.title), set()).update(
-            draft.keys.values()
-        )
-    places = Counter(place for keys in pages.values() for place in {place for place, _ in keys})
-    template = {
-        key
-        for key, count in Counter(key for keys in pages.values() for key in keys).items()
-        if count >= max(cues.MANY_PAGES, cues.MANY_SHARE * places[key[0]])
-    }
-    titles = [draft.page.head.title for draft in every]
-    if len(pages) < cues.MANY_PAGES:
+    if len(every) < cues.MANY_PAGES:
         return (draft.view for draft in drafts)
-    return map(Draft.without, drafts, [template] * len(drafts), own_titles(titles))
+    common = _repeated(every, [draft.keys.values() for draft in every])
+
+    def witnessed(draft: Draft) -> list[Key]:
+        """A text that is a page's whole body, as a monthly "all is well" is, shows no template."""
+        body = () if draft.tells_more_than(common) else set(draft.kept)
+        return [key for at, key in draft.keys.items() if key in common and at not in body]
+
+    template = _repeated(every, list(map(witnessed, every)))
+    titles = own_titles([draft.page.head.title for draft in every])
+    return map(Draft.without, drafts, [template] * len(drafts), titles)

@@ -18,7 +18,14 @@ from lab.methods.extraction.layout import BIT, Layout, assembled
 from lab.pages.page import Page
 
 CHANCE = {"table": 0.3, "comments": 0.3, "teasers": 0.5, "short": 0.4, "empty": 0.08, "bare": 0.3}
-CHANCE |= {"unnamed": 0.35, "undeclared": 0.4, "untitled": 0.3, "plug": 0.4, "alone": 0.05}
+CHANCE |= {
+    "unnamed": 0.35,
+    "undeclared": 0.4,
+    "untitled": 0.3,
+    "plug": 0.4,
+    "signed": 0.15,
+    "alone": 0.05,
+}
 TABLES = [
     ("<table>{}", "<tr><td>{word}<td>{number}<td>{word}"),
     ("<table>{}", "<tr><td>{number}<td>{line}"),
@@ -33,6 +40,20 @@ COMMENTS = [
     ),
     ("<div>{}", "<dl class=comment><dt><a href>{word}</a><dd><p>{text}。<dd>{date}</dl>"),
     ("<div>{}", "<div><div><a href>{word}</a></div><p>{text}。</p>{date}</div>"),
+]
+POSTS = [
+    (
+        "<div>{}",
+        "<table><tr><td><a href>{word}</a><p>{same}<dl><dt>积分<dd>{number}<dt>注册<dd>{date}</dl>"
+        "<td><div>发表于 {date}</div><div>{reply}。</div><div class=sign>{line}。</div>"
+        "<tr><td><td><a href>{same}</a></table>",
+    ),
+    (
+        "<div>{}",
+        "<div><div><a href>{word}</a><ul><li>{same} {number}<li>金币 {number}</ul></div>"
+        "<div><div>{number}楼 {date}</div><div>{reply}。</div>"
+        "<div class=signature>{line}</div></div></div>",
+    ),
 ]
 TEASERS = [
     ("<ul>{}", "<li><h3><a href>{line}</a></h3><p>{text}。</p>{date}"),
@@ -93,13 +114,15 @@ def varied(
 
     def listing(forms: list[tuple[str, str]]) -> str:
         outer, item = chance.choice(forms)
+        series = text(20, 45) * (chance.random() < 0.25)  # as in 第1期, 第2期
         return outer.format(
             "".join(
                 item.format(
                     word=text(4, 20),
-                    line=text(20, 70),
+                    line=f"{series}{chance.randrange(99)}" if series else text(20, 70),
                     text=text(30, 330),
                     same=escape(words[:3]),
+                    reply=text(4, chance.choice([20, 200])),
                     number=chance.randrange(999),
                     date=f"2020-03-{chance.randint(10, 28)}",
                 )
@@ -125,11 +148,16 @@ def varied(
         # After a short opening, the replies are the body if the site is a forum.
         thread = does >= {"comments", "short"} and chance.random() < 0.4
         if "comments" in does:
-            lesson = lesson.adding(listing(COMMENTS), outer, is_body=False)
+            lesson = lesson.adding(listing(COMMENTS + POSTS * thread * 2), outer, is_body=False)
             if thread:
                 head, new = replace(head, forum=True), len(lesson.body) - len(body)
                 added = slice(boxes.end[outer], boxes.end[outer] + new)
-                lesson.body[added] = [line.endswith("。") for line in lesson.layout.texts[added]]
+                layout = lesson.layout
+                lines = zip(layout.texts[added], layout.leaves[added], strict=True)
+                lesson.body[added] = [
+                    line[-1] == "。" and not layout.hints[leaf] & BIT["signature"]
+                    for line, leaf in lines
+                ]
         elif "teasers" in does:
             lesson = lesson.adding(listing(TEASERS), outer, is_body=False)
         if "short" in does:
@@ -143,6 +171,10 @@ def varied(
         if "table" in does:
             block = chance.choice(np.flatnonzero(lesson.body))
             lesson = lesson.adding(listing(TABLES), lesson.layout.leaves[block], is_body=True)
+        if "signed" in does and features.chinese > 0.5:
+            last = np.flatnonzero(lesson.body)[-1]
+            for line in (f"2020年3月{chance.randint(1, 31)}日", text(8, 25)):
+                lesson = lesson.adding(f"<p>{line}", lesson.layout.leaves[last], is_body=True)
         if "plug" in does and features.chinese > 0.5:
             plug = [
                 text(8, 40) if n % 2 else chance.choice(cues.PLUGS.split())

@@ -46,7 +46,7 @@ def view_of(reading: Reading, url: str = "", description: str = "") -> DocView:
         links = [link for link in _addresses(page, url, set(blocks)) if len(link[0]) > 3]
         links = [link for link in links if not cues.RELATED.fullmatch(link[0])]
         files = _addresses(page, url, credits.attachment_blocks(reading))
-        files = [link for link in files if credits.FILE.search(" ".join(link))]
+        files = [link for link in files if cues.FILE.search(" ".join(link))]
     description = description or page.head.description
     summary = keywords(page.head.keywords, title, text), abstract(description, text)
     if kind == "hub":  # its dates and names are those of the pages that it lists
