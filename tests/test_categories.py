@@ -139,3 +139,63 @@ def test_titles_lose_the_ends_that_they_share():
         "",
     ]
     assert own_titles(titles) == ["龙井-明前", "毛峰", "绿茶", "mod_tea: RB-750", "茶行", ""]
+
+
+@pytest.mark.parametrize("title", ["{} – Shop", "Shop"])
+def test_a_page_is_not_called_after_the_pages_that_it_recommends(title):
+    names = ["Longjing", "Maofeng", "Yinzhen", "Puer"]
+    pages = {
+        f"{name}.html": f"<title>{title.format(name)}</title><h1>{name}</h1><h2>Related</h2>"
+        + "".join(f"<h3>{other}</h3>" for other in ("Longjing", f"Cup {name}") if other != name)
+        for name in names
+    }
+    assert list(tree(pages).loc[list(pages), "label"]) == names
+
+
+@pytest.mark.parametrize("title", ["Longjing", "Buy the finest green tea"])
+@pytest.mark.parametrize("price", ["$9", " ¥ 20.00", " 12,50 €", " 20.00元"])
+def test_a_price_is_no_part_of_a_label(title, price):
+    found = tree({"x.html": f"<title>{title}</title>", HOME: a("x.html", f"Longjing{price}")})
+    assert found.loc["x.html", "label"] == "Longjing"
+
+
+def test_a_sum_in_a_pages_own_title_stays():
+    found = tree({"x.html": "<title>Teas under $20</title>", HOME: a("x.html", "Teas under $20")})
+    assert found.loc["x.html", "label"] == "Teas under $20"
+
+
+@pytest.mark.parametrize("style", ["linked crumb", "plain crumb", "nested menu", "side menu"])
+def test_a_section_that_links_to_its_first_subsection_is_a_level_above_it(style):
+    names = {"a.html": "本科生", "b.html": "研究生", "c.html": "留学生"}
+    section = a("a.html", "招生")
+    items = "<ul>" + "".join(f"<li>{a(*item)}</li>" for item in names.items()) + "</ul>"
+    menu = f"<ul><li>{section}{items * (style == 'nested menu')}</li></ul>"
+    side = f"<div><h2>招生</h2>{items}</div>" * (style == "side menu")
+    pages = {HOME: menu}
+    for href, name in names.items():
+        trail = page(name, section, a(href, name) if style == "linked crumb" else name)
+        pages[href] = trail if "crumb" in style else f"<title>{name}</title>{menu}{side}"
+    found = tree(pages).loc[list(names)]
+    assert list(found["label"]) == list(names.values())
+    assert list(found["category"]) == ["招生"] * 3
+    assert list(found["parent"]) == [HOME, "a.html", "a.html"]
+
+
+def test_a_section_that_is_repeated_in_its_own_menu_is_still_a_page():
+    items = f"<ul><li>{a('tea.html', 'Overview')}</li><li>{a('x.html', 'Green')}</li></ul>"
+    pages = {"tea.html": "<title>Tea</title>", "x.html": "<title>Green</title>"}
+    found = tree(pages | {HOME: f"<ul><li>{a('tea.html', 'Tea')}{items}</li></ul>"})
+    assert list(found.loc[list(pages), "category"]) == ["", "Tea"]
+
+
+@pytest.mark.parametrize(
+    ("crumbs", "parent"),
+    [(["通知"], HOME), ([a("/news/", "通知"), "Page 2"], "news/index.html")],
+)
+def test_a_later_page_has_its_first_pages_label_and_its_own_trails_parent(crumbs, parent):
+    pages = {
+        "news/index.html": page("通知", "通知"),
+        "news/page/2/index.html": page("通知 Page 2", *crumbs),
+    }
+    pages["x.html"] = page("放假", a("/news/", "通知"), "正文")
+    assert tuple(tree(pages).loc["news/page/2/index.html", ["label", "parent"]]) == ("通知", parent)

@@ -117,3 +117,14 @@ def test_no_href_crashes(href):
 def test_an_empty_site_is_refused():
     with pytest.raises(LabError, match="no pages"):
         Site.saved({})
+
+
+@pytest.mark.parametrize("base_url", ["tea", "a b.example", "ftp://tea.example", "http://", "/zh/"])
+def test_a_base_url_that_is_no_address_is_refused(base_url):
+    with pytest.raises(LabError, match="base URL"):
+        Site.saved({"index.html": ""}, base_url)
+
+
+@pytest.mark.parametrize("base_url", ["http://tea/", "localhost", "tea:8080/zh", "茶.中国"])
+def test_a_base_url_may_name_any_host(base_url):
+    assert Site.saved({"index.html": ""}, base_url).home == "index.html"

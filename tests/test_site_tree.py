@@ -266,3 +266,29 @@ def test_the_model_file(task):
     weights = task.fit(ParentRanker()).weights_
     assert weights == task.fit(ParentRanker()).weights_
     assert set(weights) <= set(shipped_weights())
+
+
+def filed(*categories):
+    return "".join(f'<a rel="category tag" href="/{c}">{c}</a>' for c in categories)
+
+
+def test_a_post_is_in_the_narrowest_category_that_it_declares_and_a_list_in_none():
+    entry = f"<article><h2>{a('/x.html')}</h2><p>{filed('tea/', 'tea/green/')}</p></article>"
+    other = f"<div>{filed('pots/big/old/')}<a href='/y.html'><h3>Related</h3></a></div>"
+    pages = {"x.html": entry + other, "news.html": f"<h1>News</h1>{entry}", HOME: ul("news.html")}
+    found = tree(
+        pages, "y.html", *(f"{c}/index.html" for c in ("tea", "tea/green", "pots/big/old"))
+    )
+    assert (found["x.html"], found["news.html"]) == ("tea/green/index.html", HOME)
+
+
+@pytest.mark.parametrize("archive", ["2019/", "2019/05/", "2019/05/17/"])
+def test_a_date_archive_is_no_section(archive):
+    posts = [f"2019/05/17/{name}.html" for name in "abc"]
+    listing = ul(*(f"/{post}" for post in posts))
+    found = tree({f"{archive}index.html": listing, "tea.html": listing}, *posts)
+    assert {found[post] for post in posts} == {"tea.html"}
+
+
+def test_a_number_that_only_looks_like_a_year_is_a_section():
+    assert tree({}, "2019/index.html", "2019/a.html")["2019/a.html"] == "2019/index.html"

@@ -38,7 +38,7 @@ class Outline:
     headings: list[str]  # the first few
     level: int  # of the first heading: 1 for <h1>, and 0 if there is none
     links: list[Link]
-    turns: dict[str, str]  # the "prev", "next" and "up" pages
+    turns: dict[str, str]  # the "prev", "next" and "up" pages, and its deepest "category"
     trails: list[trails.Trail]  # what may be its breadcrumbs
 
 
@@ -125,6 +125,13 @@ def _is_deep(href: str) -> bool:
     return fragment not in path
 
 
+def _is_quoted(box: LexborNode, own: set[str], resolve: trails.Resolve) -> bool:
+    """Whether the nearest heading leads to another page, as that of a list's entry does."""
+    while not (title := box.css_first("h1, h2, h3, h4, a:has(h2, h3, h4)")) and box.parent:
+        box = box.parent
+    return bool(title and {resolve(a.attrs["href"] or "") for a in title.css("a[href]")} - own)
+
+
 def outline(page: Page, source: str, home: str, resolve: Callable[[str], str | None]) -> Outline:
     walk, links = _Walk(), []
     turns: dict[str, str] = {}
@@ -151,6 +158,9 @@ def outline(page: Page, source: str, home: str, resolve: Callable[[str], str | N
                 links.append(Link(target, text, at.block, under, at.in_list, passing, lit))
                 if text in trails.UP_WORDS:
                     turns.setdefault("up", target)
+                elif "category" in (turn or "") and not _is_quoted(node, {source, home}, resolve):
+                    filed = turns.get("category", target), target
+                    turns["category"] = max(filed, key=lambda address: address.count("/"))
     headings = page.dom.css("h1, h2, h3, h4, h5")[:8]
     return Outline(
         page.title,

@@ -55,6 +55,8 @@ class Site:
         addresses, hrefs = Addresses(html, redirects=redirects), origin.sample_hrefs(html)
         root, home, given = origin.find_root(addresses), None, []
         if base_url:
+            if not origin.WEB_ADDRESS.match(base_url):
+                raise LabError(f"The base URL {base_url!r} is no address like http://tea.example/.")
             url = base_url if URL.match(base_url) else f"http://{base_url}"
             folder = origin.folder_url(url)
             given = [*origin.spellings(folder), URL.sub("", folder, count=1)]

@@ -48,6 +48,9 @@ def breadcrumbs(site: Site) -> dict[str, Trail]:
 
     for page, trail in {page: levels(page) for page in found}.items():
         pages = [c.page or named.get(paths[page][:i]) for i, c in enumerate(trail, 1)]
+        for i, (name, to) in enumerate(found[page][1 : len(pages) + 1]):
+            if pages[i] == page and name != trail[i][0] and (to == page or name == headline[page]):
+                pages[i] = ""  # a section that links to its first subsection, which comes next
         found[page] = tuple(map(Crumb, paths[page], pages[: [*pages, page].index(page)]))
     # Trails that never go below home are decoration, and one for each page is a "next" link.
     return found if any(found.values()) and 2 * len({*found.values()}) < len(found) + 20 else {}
@@ -63,6 +66,25 @@ def _trail(site: Site, page: str) -> Trail | None:
     return max(filterfalse(is_menu, site.outlines[page].trails), key=bool, default=None)
 
 
+def sections(site: Site) -> dict[str, dict[str, str]]:
+    """Each page's menu sections that only link to their first subsection: its id by their name."""
+    outlines, headline = site.outlines, site.derived(headlines)
+    found: dict[str, dict[str, str]] = {page: {} for page in site.ids}
+    menu = {(link.target, link.text) for link in outlines[site.home].links}
+    for outline in outlines.values():
+        for outer, link in pairwise(sorted(outline.links, key=lambda link: link.target)):
+            head, name, place = link.target, outer.text, (link.block, link.under)
+            if (head, name) in menu and name not in ("", link.text, headline[head]):
+                # The second link is nested in the first, or in a side menu that the name heads.
+                beside = link.text == headline[head] and name in outlines[head].headings
+                if link.in_list and not link.in_passing and (link.under == head or beside):
+                    links = outline.links + outlines[head].links
+                    peers = [k.target for k in links if (k.block, k.under) == place]
+                    for peer in peers if peers[0] == head and len({*peers}) > 1 else ():
+                        found[peer][name] = head
+    return found
+
+
 def declared(site: Site) -> tuple[Edges, Edges]:
     """Children and parents: as pages say of themselves, and as their trails say of others."""
     own: Edges = []
@@ -70,7 +92,7 @@ def declared(site: Site) -> tuple[Edges, Edges]:
     trails = site.derived(breadcrumbs)
     for page in sorted(site.ids):
         saved = [crumb.page for crumb in trails.get(page, ()) if crumb.page]
-        up = site.outlines[page].turns.get("up")
+        up = site.outlines[page].turns.get("up") or site.outlines[page].turns.get("category")
         own += [(page, [site.home, *saved][-1])] if page in trails else []
         own += [(page, site.derived(first_pages)[up])] if up else []
         others.update((child, parent) for parent, child in pairwise([site.home, *saved]))

@@ -24,7 +24,8 @@ def candidates(site: Site) -> Candidates:
     found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
     for name, cue in CUES.items():
         for child, parent, feature, value in cue(survey):
-            if value and child not in (parent, site.home):
+            by_date = parent in survey.dated and child not in survey.dated
+            if value and child not in (parent, site.home) and not by_date:
                 column = found[f"{name}: {feature}"]
                 column[child, parent] = max(value, column.get((child, parent), 0))
     to_home = ((page, site.home) for page in survey.pages if page != site.home)

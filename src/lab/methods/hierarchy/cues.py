@@ -97,6 +97,7 @@ def _overviews(site: Survey) -> dict[str, str]:
         places[page][0]: page
         for page, count in entries.most_common()[::-1]
         if names[places[page][1]] > 1 and 3 * count >= folders[places[page][0]]
+        if not site.sections[page]
     }
 
 
@@ -194,6 +195,8 @@ def nesting(site: Survey) -> Evidence:
     for child, found in votes.items():
         for parent in sorted(found, key=found.__getitem__)[-4:]:
             yield child, parent, "nested", found[parent] / max(sum(found.values()), 1)
+    for page in site.pages:  # as in breadcrumbs, a section is the page that it links to
+        yield from ((page, site.first[head], "nested", 1) for head in site.sections[page].values())
     yield from _above_a_lister(site, {c: max(v, key=v.__getitem__) for c, v in votes.items()})
 
 

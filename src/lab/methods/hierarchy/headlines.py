@@ -8,10 +8,12 @@ from lab.text.titles import MANY, own_titles
 
 
 def headlines(site: Site) -> dict[str, str]:
-    """Each page's own title or, if many pages share that, its first heading that few do."""
+    """Each page's own title or, if many pages share that, its first heading of its own."""
     outlines, first = site.outlines, site.derived(first_pages)
     titles = dict(zip(outlines, own_titles([o.title for o in outlines.values()]), strict=True))
-    names = {page: [*filter(None, [titles[page], *outlines[page].headings])] for page in titles}
+    names = {p: [*enumerate([titles[p], *outlines[p].headings])] for p in titles}
     shared = Counter(name for name, _ in {(n, first[p]) for p in names for n in names[p]})
     many = max(MANY, min(10, len(names) / 20))  # a large site holds some pages several times
-    return {page: min(names[page], key=lambda n: shared[n] >= many, default="") for page in names}
+    # A name belongs to the pages that give it earliest. Others quote it, as in "Related products".
+    own = {text: shared[i, text] < many and (i, text) for i, text in sorted(shared, reverse=True)}
+    return {p: min(names[p], key=lambda n: (not n[1], n != own[n[1]]))[1] for p in names}

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from lab.methods.hierarchy.breadcrumbs import breadcrumbs
+from lab.methods.hierarchy.breadcrumbs import breadcrumbs, sections
 from lab.methods.hierarchy.headlines import headlines
 from lab.methods.hierarchy.pagination import first_pages
 from lab.pages.site import Site
@@ -15,12 +15,15 @@ _NAMES_NOTHING = re.compile(
     r"|(read )?more|next|prev(ious)?|up)[\W\d]*)?|https?://\S+",
     re.I,
 )
+_PRICE = re.compile(r"\s*([$€£¥￥]\s*\d|\d[\d.,]*\s*€|\d+\.\d\d\s*元).*")
 _CLIPPED = re.compile(rf"(\.\.|…|.{{9}}[{HAN}])$")
 
 
 def labels(site: Site) -> dict[str, str]:
     """A page's name in breadcrumbs, else in links that name no other page, else its headline."""
     first, headline = site.derived(first_pages), site.derived(headlines)
+    trails, within = site.derived(breadcrumbs), site.derived(sections)
+    levels = {(c.text, p) for p in trails for c in trails[p] if not c.page}  # never p's own names
     texts: dict[str, Counter[str]] = defaultdict(Counter)
     for outline in site.outlines.values():
         for link in outline.links:
@@ -36,15 +39,18 @@ def labels(site: Site) -> dict[str, str]:
             # Two pages that share a text but not a headline are better told by the headline.
             if shared[text] < (MANY if text in own or not own or namesakes[own] > 1 else 2)
             and (count or text in own)
-            and not _NAMES_NOTHING.fullmatch(text)
+            and not (_NAMES_NOTHING.fullmatch(text) or (text, page) in levels)
         ]
         text = min(telling)[-1] if telling else own
         clipped = own.startswith(text.rstrip(".… ")) and _CLIPPED.search(text)
-        padded = own and own in text and len(text) > len(own) + 8  # with a date, price or summary
-        return (own if clipped or padded else text) or page
+        bare = text if text in own else _PRICE.sub("", text)
+        padded = own and own in text and (len(text) > len(own) + 8 or bare != text)  # by a summary
+        return (own if clipped or padded else bare) or own or page
 
-    crumbs = Counter(crumb for trail in site.derived(breadcrumbs).values() for crumb in trail)
-    known = {page: text for (text, page), _ in crumbs.most_common()[::-1] if text}
+    crumbs = Counter(crumb for trail in trails.values() for crumb in trail)
+    known = {p: t for (t, p), _ in crumbs.most_common()[::-1] if t and (t, p) not in levels}
+    nested = (k for p in within if within[p] for k in site.outlines[p].links if within[k.target])
+    known = {k.target: k.text for k in nested if k.under == k.target} | known
     # Unfinished menu items often point to the home page, and its title names the site.
     known[site.home] = site.outlines[site.home].title or headline[site.home] or site.home
-    return {page: known.get(page) or label(page) for page in site.ids}
+    return {page: known.get(first[page]) or label(first[page]) for page in site.ids}

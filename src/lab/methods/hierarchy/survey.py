@@ -6,9 +6,12 @@ from collections import Counter
 from functools import cache
 from itertools import permutations
 
+from lab.methods.hierarchy.breadcrumbs import sections
 from lab.methods.hierarchy.pagination import first_pages
 from lab.pages.outline import Link
 from lab.pages.site import Site
+
+_MONTH = re.compile(r"(.*?\b(?:19|20)\d\d)[/-]?(?:0[1-9]|1[0-2])(?:/\d\d)?\b")
 
 
 class Survey:
@@ -22,12 +25,15 @@ class Survey:
     def __init__(self, site: Site) -> None:
         self.home, self.outline, self.address = site.home, site.outlines, site.addresses.of
         self.first = first = site.derived(first_pages)
-        self.pages = sorted(set(first.values()))
+        self.pages, self.sections = sorted(set(first.values())), site.derived(sections)
         self.folder = {
             page: posixpath.dirname(re.sub(r"/index\.\w+$|/$", "", self.address[page].path))
             for page in self.pages
         }
         self.shape = {page: re.sub(r"\d+", "0", page) for page in self.pages}
+        # Date archives: addresses that end in a month or day, or in a year that has months.
+        dates = {m[i] for page in self.pages if (m := _MONTH.match(page)) for i in (0, 1)}
+        self.dated = {p for p in self.pages if re.sub(r"/(index\.\w+)?$|\.html$", "", p) in dates}
         self.links: dict[str, list[Link]] = {page: [] for page in self.pages}
         for page in sorted(site.ids):
             for link in self.outline[page].links:
@@ -69,7 +75,7 @@ class Survey:
         for page, links in self.links.items():
             own = [k for k in links if k.block in self.blocks[page] and not self.is_menu(k)]
             own.sort(key=lambda k: (k.in_passing, k.under is not None, -self.exclusive[k.block]))
-            for link in own:
+            for link in () if page in self.dated else own:
                 self.listers[link.target].setdefault(page, link)
         self.listed = Counter(parent for listers in self.listers.values() for parent in listers)
         # Links between peers ("related", "see also") come from a block that the child has too.
