@@ -1,7 +1,7 @@
 """`lab profiles`: the person that each page is about, with the text that each field came from."""
 
 import logging
-import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,17 +13,19 @@ from lab.data.inputs.tables import Source
 from lab.errors import LabError, require_choice
 from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.profiles import FIELDS, paper_profile, profile
+from lab.methods.profiles.names import is_surely_a_name, name_in
 from lab.pages.page import Page, as_html
 from lab.parallel import Workers
-from lab.text.normalise import HAN, squeeze
+from lab.text.normalise import squeeze
 
 if TYPE_CHECKING:
     import pandas as pd
 
 log = logging.getLogger("lab")
 METHODS = ("best", "paper")
-# A column headed "name" may hold something else, such as the names of files.
-_PERSON = re.compile(r"[^\W\d_]{1,30}(?:(?:[ ·•'-]|[.,] )[^\W\d_]{1,30}){0,5}")
+_EMPTY = "Pages about nobody, or about several people, and so left empty"
+_NO_NAME = "Cells in the column of names that are not a person's name, and so passed over"
+_ANOTHER = "Rows whose text is not about the person named, and so left with only the name"
 
 
 def _labels(fields: str | Sequence[str]) -> list[str]:
@@ -57,12 +59,23 @@ def markup_of(document: Document) -> str:
 
 
 def _row(method: str, labels: Sequence[str], document: Document) -> Record:
-    page, name = Page(markup_of(document)), squeeze(document.cells.get("name", ""))
-    name = name if _PERSON.fullmatch(name) and method == "best" else ""
-    name = re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", name)  # tables pad short names: 岑 屿
-    found = profile(page, name=name, labels=labels) if method == "best" else paper_profile(page)
-    row = {key: field.value for key, field in found.items()} | ({"name": name} if name else {})
-    return row | {f"{key}_evidence": found[key].evidence for key in FIELDS if key in found}
+    page, cell = Page(markup_of(document)), document.cells.get("name", "").strip()
+    if method == "paper":
+        found, name, cell = paper_profile(page), "", ""
+    else:
+        name = name_in(cell)
+        if name and not is_surely_a_name(name) and (own := profile(page).get("name")):
+            name = name if own.value == name else ""  # the text knows better
+        found = profile(page, name=name, labels=labels)
+    row: Record = {key: field.value for key, field in found.items()}
+    row |= {f"{key}_evidence": found[key].evidence for key in FIELDS if key in found}
+    notes = {
+        _EMPTY: not (found or name),
+        _NO_NAME: cell and not name,
+        _ANOTHER: name and not found and "name" in profile(page, without="gate"),
+    }
+    # No label ends in a colon, so this key is free.
+    return row | ({"name": name} if name else {}) | {"notes:": [n for n in notes if notes[n]]}
 
 
 def profiled(
@@ -77,13 +90,16 @@ def profiled(
     if fields and method == "paper":
         raise LabError("The paper's method reads no labels; leave out --field or --method paper.")
     unseen = {*columns_of(fields)} & {*_labels(fields)}
-    work, nobody = partial(_row, method, _labels(fields)), 0
+    work, counts = partial(_row, method, _labels(fields)), Counter[str]()
+    first: dict[str, object] = {}
     for row in each_page(work, read_biographies(pages, columns or {}), Workers(jobs, scheduler)):
-        nobody += not (row["error"] or row.keys() & set(FIELDS))
+        for note in row.pop("notes:", ()):
+            counts[note] += 1
+            first.setdefault(note, row["id"])
         unseen -= row.keys()
         yield row
-    if nobody:
-        log.warning("Pages about nobody, or about several people, and so left empty: %d.", nobody)
+    for note, count in counts.items():
+        log.warning("%s: %d. The first is %s.", note, count, first[note])
     if unseen:
         log.warning("No one's page has a value labelled %s.", " or ".join(sorted(unseen)))
 

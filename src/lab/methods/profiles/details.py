@@ -42,6 +42,7 @@ class Passage:
         for value in values:
             rung = max(RUNGS.get(mark, 0) for mark in (value.value, *found[value]))
             cues = [*found[value], *self._cues(value)]
+            cues += flags(a_cell={f"{field} labelled", "a line to itself"} <= {*cues})
             cues += steps("order", sum(row.rung >= rung for row in rows[1:]), 1, 2, 4)
             rows.append(Candidate(value, cues, rung))
         if field == "title":  # careers are told in any order, so each rank is set beside the others
@@ -73,7 +74,18 @@ class Passage:
                 values = filter(None, (read(kind, m, self.reading.written) for m in matches))
                 for value in dict.fromkeys(islice(values, MAX_MENTIONS)):
                     found.setdefault(value, [kind]).append(way)
-        return found
+        return found | self._linked() if field == "email" else found
+
+    def _linked(self) -> dict[Field, list[str]]:
+        """Addresses that only a link holds. Its text is their evidence."""
+        labelled = {at for kind, at in self.reading.table.places if kind == "email"}
+        return {
+            Field(address, text, link.start()): ["email", "email labelled"]
+            for text, address in islice(self.reading.addresses.items(), MAX_MENTIONS)
+            for link in islice(re.finditer(re.escape(text), self.reading.written), MAX_MENTIONS)
+            if self.start <= link.start() < self.end and self.reading.text[link.start()] != "_"
+            if link.start() in labelled or patterns.WRITE_TO_ME.fullmatch(text)
+        }
 
     def _clause(self, value: Field) -> str:
         context = self.reading.text[max(self.start, value.start - CONTEXT) : value.start]

@@ -9,12 +9,13 @@ from lab.methods.profiles.details import Passage
 from lab.methods.profiles.fields import FIELDS, Candidate, Field, Profile
 from lab.methods.profiles.reading import Reading
 from lab.methods.profiles.subject import UNNAMED, subjects
+from lab.methods.profiles.values import folded
 from lab.pages.page import Page
 from lab.paths import MODELS
 
 FORMAT = 1
 FACTORS = {
-    "menus": "pass over lines that are only ever links",
+    "menus": "pass over lines that are only links",
     "labels": "read the value beside or below a label",
     "scope": "read from the subject's name to the footer or the next person",
     "others": "skip what is said of advisers, students, relatives and editors",
@@ -42,9 +43,10 @@ def profile(
 ) -> Profile:
     """The fields stated of the page's subject; {} if it has none.
 
-    Give the subject's `name` if you know it. The value after each of `labels` is a further
-    field, under that label. `without` names `FACTORS`. The shipped `weights` have seen
-    `expert-pages` and `staff-pages`: on those, score `ProfileRanker()`.
+    Give the subject's `name` if you know it; a page that introduces only someone else gives {}.
+    The value after each of `labels` is a further field, under that label. `without` names
+    `FACTORS`. The shipped `weights` have seen `expert-pages` and `staff-pages`: on those, score
+    `ProfileRanker()`.
     """
     off = {without} if isinstance(without, str) else set(without)
     for factor in off:
@@ -52,10 +54,14 @@ def profile(
     weights = weights or shipped_weights()
     reading = Reading(page, off)
     people = subjects(reading)
+    likeliest = choose("name", people[1:] or people, weights) or UNNAMED
     if name:
-        subject = next((f for f, _, _ in people if f and f.value == name), UNNAMED)
+        subject = next((f for f, _, _ in people if f and folded(f.value) == folded(name)), UNNAMED)
+        introduced = any(f == likeliest and "introduced" in cues for f, cues, _ in people)
+        if subject is UNNAMED and introduced and folded(likeliest.value) not in folded(name):
+            return {}
     elif "gate" in off or choose("gate", people, weights):
-        subject = choose("name", people[1:] or people, weights) or UNNAMED
+        subject = likeliest
     else:
         return {}
     about = Passage(reading, subject, people)
@@ -64,7 +70,7 @@ def profile(
     found: dict[str, Field | None] = {"name": about.name}
     found |= {field: choose(field, about.candidates(field), weights) for field in FIELDS[1:]}
     for label in labels:
-        found[label] = reading.table.value_of(label, reading.written, about.start, about.end)
+        found[label] = reading.table.value_of(label, page, reading.written, about.start, about.end)
     return {key: reading.in_page(field) for key, field in found.items() if field and field.value}
 
 

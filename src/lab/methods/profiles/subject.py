@@ -33,7 +33,9 @@ def subjects(reading: Reading) -> list[Candidate]:
     leads |= {1: "start"} | {at: "label" for kind, at in reading.table.places if kind == "name"}
     names: list[Candidate] = []
     alike = defaultdict(set)  # a list introduces all its people in one way
+    closing = patterns.CLOSING.search(text, first.end(), end)
     for at, lead in sorted(leads.items()):
+        aside = closing and closing.start() < at and any(alike.values())  # such as one's team
         before = bisect_left(places, at)
         near = set(kinds[before : bisect(places, at + NEAR)])
         for name, cues, way in _names(reading, at, lead) if near or at == 1 else ():
@@ -42,15 +44,25 @@ def subjects(reading: Reading) -> list[Candidate]:
             cues += steps("facts before", before, 2, 8)
             cues += steps("sentences before", text.count("。", 0, at), 1, 3)
             names.append(Candidate(name, cues))
-            alike[way].update([name.value[:2]] * ("introduced" in cues))
+            alike[way].update([name.value[:2]] * ("introduced" in cues and not aside))
         if len(names) > MAX_NAMES:
             break
+    titled = any("titled" in name.cues for name in names)
+    headings = (1, text.rfind("\n", 0, first.start()) + 1)
     nobody = flags(
         event_in_title=patterns.EVENT.search(reading.title),
-        headline=patterns.HEADLINE.search(reading.title),
+        headline=patterns.HEADLINE.search(reading.title)
+        or (not titled and patterns.LONG_PART.search(reading.title)),
+        home=not titled and patterns.HOME.search(reading.title),
+        notice_heading=any(patterns.NOTICE_HEADING.match(text, at) for at in headings),
         organisation=patterns.ORGANISATION.search(text, first.start() - 60, first.end() + 30),
         story_first=patterns.STORY.search(text, 0, first.end() + 30),
     )
+    asked = set(patterns.NOTICE.findall(text, first.start() - 60, first.end() + NEAR))
+    nobody += steps("notice words", len(asked), 1, 2, 3)
+    lists = [line for line in reading.above_links if len(line) < 20]
+    ranks = sum(bool(patterns.RANK_OR_ROLE.search(line)) for line in lists)
+    nobody += steps("ranks above links", ranks, 1, 2)
     nobody += steps("people", max(map(len, alike.values()), default=0), 2, 3, 5)
     nobody += steps("story words", len(set(patterns.STORY.findall(text, 0, end))), 1, 2, 4)
     nobody += steps("repeated label", max(map(text[:end].count, ("姓名", "职称", "职务"))), 2, 3)
@@ -78,7 +90,11 @@ def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[s
         gap = "alias" if after["alias"] else _GAPS.get(after["gap"][:1], "stop")
         sure = follows == "personal" or lead == "label" or foreign
         carded = follows in ("style", "heading", "calling")
-        if surname:
+        if lead == "post":  # a heading, and not a mention in passing
+            likely = len(value) < 5 and (gap == "line" or (gap != "none" and carded))
+        elif lead == "self":
+            likely = gap != "none" and len(value) < 5
+        elif surname:
             likely = gap != "none" or follows != "other" or lead in ("start", "heading")
         else:
             likely = gap != "none" and carded and len(value) < 4
@@ -92,6 +108,7 @@ def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[s
         titled = mentioned and re.search(patterns.TITLE_PART % " ?".join(value), reading.title)
         cues = flags(
             opens_a_biography=opens and follows == "personal",
+            heads_a_card=opens and gap != "none" and follows == "style" and surname and length == 2,
             introduced=plausible and (sure or (opens and carded)),
             a_word_in_a_phrase=in_a_phrase and known != "unknown",
             a_bare_word=known == "word" and follows == "other",

@@ -26,9 +26,9 @@ def read(kind: str, match: re.Match[str] | None, written: str) -> Field | None:
         month = _LATE_MONTHS.get(match["month"], match["month"] or "").translate(_DIGITS)
         start, end = match.start("year"), max(match.end("year"), match.end("month"))
         end += written.startswith(("年", "月"), end)
-        return Field(
-            normal_date(match["year"].translate(_DIGITS), month), written[start:end], start
-        )
+        year = int(match["year"].translate(_DIGITS))
+        year += 1911 * (year < 100)  # 民国
+        return Field(normal_date(str(year), month), written[start:end], start)
     start, end = match.span("value")
     value, evidence = unspaced(match["value"]), written[start:end]
     if kind in ("born", "native"):
