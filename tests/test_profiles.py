@@ -291,6 +291,8 @@ def test_the_failures_that_the_paper_reports(text, field, value):
         ("沈砚舟|教授|陶蕴荷|副教授|岑屿|讲师", ""),
         (table("姓名,性别,职称", "沈砚舟,男,教授", "陶蕴荷,女,副教授"), ""),
         ("高压锅|适用人群：男，女|产地：广东佛山|由高级工程师设计。", "高压锅"),
+        ("院长 沈砚舟 教授|副院长 陶蕴荷 副教授", "现任领导"),
+        ("所长：沈砚舟 教授|研究所成立于1990年，现有教授5人。", ""),
         ("姓名：|性别：|男 女|提交", "报名"),
         (f"三十年来，他没有离开过这条河。|{BIOGRAPHY}", "沈砚舟：一条河，一辈子 - 澄湾大学"),
         ("<a>沈砚舟教授做客本院</a>2020-05-06|<a>陶蕴荷博士获奖</a>2020-05-01", "学院动态"),
@@ -435,3 +437,92 @@ def test_gold_is_normalised_as_answers_are(field, typed, normal):
     html = "<p>王志强，男，1962年3月生，江苏扬州人，博士，教授，博士生导师。研究方向：河口泥沙。wang@example.cn</p>"
     task = Profiles(pd.DataFrame([{"id": "1", "html": html, field: typed}]))
     assert task.predict(profile).iloc[0][["gold", "outcome"]].tolist() == [normal, "right"]
+
+
+def links(*texts, between=""):
+    return between.join(f"<a href='#'>{text}</a>" for text in texts)
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        links("硕士生导师", "研究员", "副研究员"),
+        links("硕士生导师", "研究员", between="·"),
+        "快速通道" + links("<b>硕士</b>生导师", "研究员", "助教"),
+        links("<div>硕士生导师</div><div>研究员</div>", "<img>"),
+    ],
+)
+def test_a_menu_lends_nothing_however_its_links_are_joined(menu):
+    found = values(f"<div>{menu}</div>|岑屿，男，讲师。")
+    assert found == {"name": "岑屿", "gender": "男", "title": "讲师"}
+
+
+def test_words_that_a_menu_has_too_are_still_read():
+    found = values(f"{links('教授', '博士生导师', between=' ')}|沈砚舟|教授 博士生导师")
+    assert found == {"name": "沈砚舟", "title": "教授", "supervisor_role": "博士生导师"}
+
+
+@pytest.mark.parametrize("title", ["澄湾大学文学院", "网站首页 - 文学院"])
+def test_a_home_page_is_about_nobody(title):
+    people = "|".join(links(name) + "2021-04-09" for name in ("岑　屿", "陶蕴荷", "卫采薇"))
+    assert values(f"硕士生导师|{people}|研究员|{people}|助理教授|{people}", title) == {}
+
+
+@pytest.mark.parametrize(
+    ("lines", "title", "name"),
+    [
+        ("岑屿|讲师|性别：男", "澄湾科技大学教职工网络空间 岑屿--首页", "岑屿"),
+        ("岑屿|讲师|性别：男|课题组成员|陶蕴荷 研究员", "", "岑屿"),
+        ("副镇长：岑屿|男，1981年2月生。", "副镇长：岑屿-澄湾市栖梧镇人民政府", "岑屿"),
+        ("党工委书记、主任 卫采薇|女，汉族，1975年6月生。", "", "卫采薇"),
+        ("副厅长：索朗平措|男，藏族，1975年6月生。", "领导简介", "索朗平措"),
+        ("您好，我叫陶蕴荷，现为澄湾大学讲师。", "", "陶蕴荷"),
+        ("本人岑屿，澄湾大学副教授，博士。", "", "岑屿"),
+        ("我是澄湾大学的副教授，主要从事泥沙研究。", "", None),
+        ("江山|副研究员 硕士生导师|研究领域|海冰", "教师主页", "江山"),
+        ("卫采薇|研究方向：海冰|邮箱：wei@example.cn", "", "卫采薇"),
+        (f"{BIOGRAPHY}|诚聘博士后，待遇优厚，专业不限。", "", "沈砚舟"),
+    ],
+)
+def test_ways_of_introducing_the_subject(lines, title, name):
+    found = values(lines, title)
+    assert found
+    assert found.get("name") == name
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "栖梧研究所公开招聘启事|职位：副研究员|学历：博士|研究方向：海冰",
+        "关于核对硕士生导师信息的通知|请各位副教授于周五前回信至 yb@example.cn。",
+        "博士论文预答辩公告|报告人：岑屿|研究方向：海冰|主席：沈砚舟 教授",
+        f"沈砚舟教授实验室招聘助手|{BIOGRAPHY}",
+        "岗位：讲师|学位：博士|性别：不限|待遇：面议",
+    ],
+)
+def test_notices_and_adverts_without_a_title_are_about_nobody(lines):
+    assert values(lines) == {}
+
+
+@pytest.mark.parametrize(
+    ("lines", "field", "value"),
+    [
+        (table("姓名,性别,职称", "岑屿,男,讲师") + "研究领域|海冰动力学", "research", "海冰动力学"),
+        (table("姓名,岑屿,职称,讲师", "电话,0000,研究方向,海冰"), "research", "海冰"),
+        ("岑屿，男。|研究方向（Research）：海冰动力学", "research", "海冰动力学"),
+        ("岑屿，男。|邮箱|<a>cen AT example.cn</a>", "email", "cen@example.cn"),
+        (
+            "岑屿，男。|邮箱：<a href='mailto:Cen@example.cn?cc=a'>点此</a>",
+            "email",
+            "cen@example.cn",
+        ),
+        ("岑屿，男。|<a href='mailto:cen@example.cn'>Email</a>", "email", "cen@example.cn"),
+        ("岑屿，男。|<a href='mailto:web@example.cn'>报告错误</a>", "email", None),
+        ("陶蕴荷，女，副主任护师。", "title", "副主任护师"),
+        ("陶蕴荷，女，主管药师。", "title", "主管药师"),
+        ("鄔承澗，男，民國62年4月生。", "birth", "1973-04"),
+        ("鄔承澗，男，生於民國 48 年。", "birth", "1959"),
+    ],
+)
+def test_less_usual_ways_of_stating_a_field(lines, field, value):
+    assert values(lines).get(field) == value

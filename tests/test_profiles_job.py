@@ -23,9 +23,68 @@ def test_a_column_of_names_says_whom_each_row_is_about():
     ]
 
 
-def test_a_column_of_file_names_is_not_believed():
-    table = pd.DataFrame({"name": ["17.html"], "text": ["岑屿，男，讲师。"]})
-    assert lab.profiles(table)["name"].tolist() == ["岑屿"]
+def named(cell, text):
+    return lab.profiles(pd.DataFrame({"id": ["r1"], "name": [cell], "text": [text]})).iloc[0]
+
+
+@pytest.mark.parametrize(
+    "cell", ["17.html", "外国语学院", "专任教师", "线性代数", "Our People", "黄山", "简报"]
+)
+def test_a_cell_that_is_no_name_is_passed_over_and_counted(cell, caplog):
+    assert named(cell, "岑屿，男，讲师。")["name"] == "岑屿"
+    assert "passed over: 1. The first is r1." in caplog.text
+
+
+@pytest.mark.parametrize("cell", ["外国语学院", "线性代数", "神经外科", "Staff List"])
+def test_a_cell_that_is_no_name_does_not_name_a_nameless_text(cell):
+    assert pd.isna(named(cell, "男，1980年生，讲师。")["name"])
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        ("卫采薇（外聘）", "卫采薇"),
+        ("卫采薇 副教授", "卫采薇"),
+        ("岑屿博士", "岑屿"),
+        ("岑屿 Yu Cen", "岑屿"),
+        ("鄔承澗研究員", "鄔承澗"),
+        ("江山", "江山"),
+        ("索朗平措", "索朗平措"),
+        ("阿依娜·砚木", "阿依娜·砚木"),
+        ("Rene\u0301e Pei", "Ren\u00e9e Pei"),
+    ],
+)
+def test_a_given_name_is_cleaned(cell, name):
+    assert named(cell, "1980年生，讲师。")[["name", "title"]].tolist() == [name, "讲师"]
+
+
+def test_a_text_about_someone_else_lends_nothing_to_the_person_named(caplog):
+    found = named("卫采薇", "岑屿，男，讲师。")
+    assert found[["name", "gender", "title"]].fillna("").tolist() == ["卫采薇", "", ""]
+    assert "left with only the name: 1" in caplog.text
+
+
+def test_the_first_page_left_empty_is_named(caplog):
+    lab.profiles(pd.DataFrame({"id": list("abc"), "text": ["岑屿，男，讲师。", "晴。", "雨。"]}))
+    assert "left empty: 2. The first is b." in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<tr><td>姓名<td>岑屿<td>职称<td>讲师<tr><td>答疑时间<td>&nbsp;<td>爱好<td>围棋",
+        "<tr><th>姓名<th>性别<th>职称<th>答疑时间<tr><td>岑屿<td>男<td>讲师<td><tr><td>围棋",
+    ],
+)
+def test_an_empty_cell_is_not_filled_from_the_next(rows):
+    found = lab.profiles(pd.DataFrame({"html": [f"<table>{rows}</table>"]}), fields=["答疑时间"])
+    assert found["name"][0] == "岑屿"
+    assert pd.isna(found["答疑时间"][0])
+
+
+def test_a_whole_label_is_preferred_and_the_start_of_one_is_none():
+    found = row("岑屿，男，讲师。\n家庭电话：1111\n电话：0000", fields=["电话", "家庭"])
+    assert found[["电话", "家庭"]].fillna("").tolist() == ["0000", ""]
 
 
 @pytest.mark.parametrize(
@@ -34,6 +93,9 @@ def test_a_column_of_file_names_is_not_believed():
         "岑屿，男，讲师。\n办公地点：水利馆 302\n电话：0000",
         "岑屿，男，讲师。\n办 公 地 点\n水利馆 302",
         "岑屿，男，讲师。辦公地點: 水利馆 302 答疑时间: 周二",
+        "岑屿，男，讲师。\n办公地点 (Office): 水利馆 302 答疑时间/Hours：周二",
+        "岑屿，男，讲师。\n办公地点/Office\n水利馆 302",
+        "岑屿，男，讲师。\n办公地点 Office：水利馆 302",
         "岑屿职称：讲师办公地点水利馆 302电子邮箱：cen@example.cn",
         "姓名\n性别\n办公地点\n职称\n岑屿\n男\n水利馆 302\n讲师",
     ],

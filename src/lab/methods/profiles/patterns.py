@@ -115,11 +115,17 @@ _POST = (
 )
 NOT_NAME = re.compile(
     f"{_RANK}|{_HEADING}|{_POST}$|[现曾历][任为]|[博硕学院]士|先生|女士|同志|[导教老]师|简[介历]|"
-    "^[男女]|^.学$|高级$|[特长准预]聘$|[的系与及等室所院部族]$|[专学]家"
+    "^[男女]|^.学$|高级$|[特长准预]聘$|[的系与及等室所院部族]$|[专学]家|毕业|^曾[在于]|医师"
+)
+# Written with the characters that spell Tibetan, Uyghur and Mongolian names.
+SPELT_OUT = re.compile(
+    "[阿艾巴白贝布才仓措次达丹德登迪顿多额尔嘎噶尕格贡古哈合吉加坚金卡克库拉朗勒力丽利隆伦罗洛"
+    "玛买麦曼梅姆木穆娜纳尼努帕平普其恰琼曲热仁日如萨赛桑沙斯松索塔泰特提图吐瓦旺乌吾西希夏雅亚"
+    "央依伊益泽增扎珍珠卓孜宗]{3,5}"
 )
 BEFORE_NAME = re.compile(
     r"(?:(?P<line>\n)|(?P<sentence>。 ?)|(?:简[介历]|介绍|[人本]信息)[】\]:： ]{0,2}|"
-    rf"(?P<post>{_POST}[:： ]{{0,2}})|(?P<self>我[是叫]|本人|名字[是叫])|"
+    rf"(?P<post>{_POST}[:： ]{{0,2}})|(?P<self>我[是叫]|本人[是叫]?|名字[是叫])|"
     rf"(?P<space>[ >»（(]))(?={_HAN})"
 )
 # In a table's column of names: what may stand around a name, and what a name is written with.
@@ -159,9 +165,7 @@ FACT = re.compile(
 EVENT = re.compile(
     "通[知报告]|公[告示]|名单|讲座(?!教授)|[作做]客|邀请|报告|举[行办]|召开|招聘|新闻(?![与传学系])|专访|—[记访]"
 )
-HEADLINE = re.compile(
-    "[，！？“《]|：[^-_|—]{8}"
-)
+HEADLINE = re.compile("[，！？“《]|：[^-_|—]{8}")
 LONG_PART = re.compile(  # of a title, and not the name of a site
     rf"[{HAN}]{{12}}(?<![院系所室页网心学部介息站台局厅馆])(?<!系统|政府|公司|员会)(?![{HAN}])"
 )
@@ -249,7 +253,8 @@ _PROSE = {
     ],
     "birth": [
         rf"生于(?:公元)? ?{_DATE}",
-        rf"(?=[12１２一二民]){_DATE}(?:[（(]农历[）)])?[ ，,.]?(?:出生|诞生|生(?=[于在]|人?{_END}))",
+        rf"(?=[12１２一二民]){_DATE}(?:[（(]农历[）)])?[ ，,.]?"
+        rf"(?:出生|诞生|生(?=[于在]|人?{_END}))",
         rf"[男女族][，,](?:[{HAN}]{{2,10}}[，,]){{0,2}}{_DATE}(?=[，,。])",
         rf"[（(] ?(?:[男女][，,] ?)?{_DATE}\.? ?(?:[-—–－~～]|(?(month)[）)]|(?!)))",
     ],

@@ -32,7 +32,7 @@ def subjects(reading: Reading) -> list[Candidate]:
     leads = {match.end(): match.lastgroup or "heading" for match in starts}
     leads |= {1: "start"} | {at: "label" for kind, at in reading.table.places if kind == "name"}
     names: list[Candidate] = []
-    alike = defaultdict(set)  # a list introduces all its people in one way
+    alike = defaultdict[str, set[str]](set)  # a list introduces all its people in one way
     closing = patterns.CLOSING.search(text, first.end(), end)
     for at, lead in sorted(leads.items()):
         aside = closing and closing.start() < at and any(alike.values())  # such as one's team
@@ -47,7 +47,7 @@ def subjects(reading: Reading) -> list[Candidate]:
             alike[way].update([name.value[:2]] * ("introduced" in cues and not aside))
         if len(names) > MAX_NAMES:
             break
-    titled = any("titled" in name.cues for name in names)
+    titled = any("titled" in cues and "length 4" not in cues for _, cues, _ in names)
     headings = (1, text.rfind("\n", 0, first.start()) + 1)
     nobody = flags(
         event_in_title=patterns.EVENT.search(reading.title),
@@ -56,13 +56,14 @@ def subjects(reading: Reading) -> list[Candidate]:
         home=not titled and patterns.HOME.search(reading.title),
         notice_heading=any(patterns.NOTICE_HEADING.match(text, at) for at in headings),
         organisation=patterns.ORGANISATION.search(text, first.start() - 60, first.end() + 30),
+        no_career=all(fact[0] in ("@", "从事") for fact in facts),
+        nothing_stated="。" not in text[first.start() : end] and not reading.table.places,
         story_first=patterns.STORY.search(text, 0, first.end() + 30),
     )
     asked = set(patterns.NOTICE.findall(text, first.start() - 60, first.end() + NEAR))
-    nobody += steps("notice words", len(asked), 1, 2, 3)
-    lists = [line for line in reading.above_links if len(line) < 20]
-    ranks = sum(bool(patterns.RANK_OR_ROLE.search(line)) for line in lists)
-    nobody += steps("ranks above links", ranks, 1, 2)
+    nobody += steps("notice words", len(asked), 2, 3)
+    lists = "\n".join(line for line in reading.above_links if len(line) < 20)
+    nobody += steps("ranks above links", len(set(patterns.RANK_OR_ROLE.findall(lists))), 1, 2)
     nobody += steps("people", max(map(len, alike.values()), default=0), 2, 3, 5)
     nobody += steps("story words", len(set(patterns.STORY.findall(text, 0, end))), 1, 2, 4)
     nobody += steps("repeated label", max(map(text[:end].count, ("姓名", "职称", "职务"))), 2, 3)
@@ -103,13 +104,15 @@ def _names(reading: Reading, at: int, lead: str) -> Iterator[tuple[Field, list[s
         in_a_phrase = gap == "none" and follows in ("calling", "employer", "other")
         known, spelling = _spelling(value, text[end : end + 3] * in_a_phrase)
         length = "foreign" if foreign else len(value) - bool(surname and surname["compound"])
+        if gap != "none" and patterns.SPELT_OUT.fullmatch(value) and known in ("name", "unknown"):
+            length, spelling = "foreign", []
         plausible = surname and length in (2, 3) and known != "word" and not in_a_phrase
         mentioned = value in unspaced(reading.title)
         titled = mentioned and re.search(patterns.TITLE_PART % " ?".join(value), reading.title)
         cues = flags(
             opens_a_biography=opens and follows == "personal",
             heads_a_card=opens and gap != "none" and follows == "style" and surname and length == 2,
-            introduced=plausible and (sure or (opens and carded)),
+            introduced=plausible and (sure or (opens and carded) or lead == "post"),
             a_word_in_a_phrase=in_a_phrase and known != "unknown",
             a_bare_word=known == "word" and follows == "other",
             repeated=known != "word" and text.count(text[at:end], max(0, at - NEAR), at + NEAR) > 1,

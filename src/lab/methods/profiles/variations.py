@@ -38,7 +38,17 @@ _STORIES = [
     ("", "学位论文答辩安排\n答辩人："),
     ("", "因工作需要，现招聘助手两名，待遇从优，应聘者须具有相关经验。\n"),
 ]
-_LEADS = ["院长：", "副市长 ", "党委委员、副校长 ", "总经理", "中心主任：", "我是", "我叫", "大家好，我是", "本人"]
+_LEADS = [
+    "院长：",
+    "副市长 ",
+    "党委委员、副校长 ",
+    "总经理",
+    "中心主任：",
+    "我是",
+    "我叫",
+    "大家好，我是",
+    "本人",
+]
 _SITES = ["{}-首页", "临溪理工大学教师主页服务门户 {}--中文主页", "首页 | {}的个人主页", "现任领导"]
 # What a person's own page may go on to say.
 _ASIDES = [
@@ -47,7 +57,16 @@ _ASIDES = [
     "\n团队成员\n童鹤年 教授\n麦叙伦 讲师",
 ]
 _CELLS = {"title": "职称", "degree": "学位", "email": "电子邮箱", "research": "研究方向"}
-_SECTIONS = ["教授", "副教授", "博士生导师", "师资队伍/讲师", "两院院士", "学院新闻", "研究方向", "教授风采"]
+_SECTIONS = [
+    "教授",
+    "副教授",
+    "博士生导师",
+    "师资队伍/讲师",
+    "两院院士",
+    "学院新闻",
+    "研究方向",
+    "教授风采",
+]
 
 
 def varied(pages: Sequence[Page], golds: Sequence[Gold]) -> Iterator[tuple[Page, Gold]]:
@@ -102,7 +121,10 @@ def _introduced(
     opening = "，" if first_person else luck.choice(["\n", "\n男，汉族，"])
     yield _page(lead + name + opening + text, title), {"name": name}
     if first_person:
-        yield _page(f"{lead}{luck.choice(_WORDS)}专业教师，{text}"), {"name": ""}
+        yield _page(f"{lead}{luck.choice(_WORDS)}专业教师，{text}"), {**gold, "name": ""}
+    else:
+        about = luck.choice(["本所成立于1985年，", "单位简介\n中心始建于1958年，"])
+        yield _page(f"{lead}{name}{luck.choice(['', ' 研究员'])}\n{about}现有教授12人。"), {}
     stated = {field: gold[field] for field in _CELLS if gold.get(field)}
     if {"title", "research"} <= stated.keys():
         stated["research"] = re.split("[、，,；与和及]", stated["research"])[0][:12] or "光学"
@@ -111,6 +133,7 @@ def _introduced(
         top = luck.choice([f"姓名\n{name}", f"{name}\n{stated['title']}"])
         card = "\n".join([top, *luck.sample(cells, len(cells))])
         yield _page(card, title), {**stated, "name": name}
+        yield _page(f"{name}\n研究方向：{stated['research']}", title), {"name": name}
 
 
 def _among_links(
@@ -121,6 +144,9 @@ def _among_links(
     lists = [f"<h2>{word}</h2><ul>{links}</ul>" for word in luck.sample(_SECTIONS, 5)]
     site = luck.choice(["首页-临溪大学理学院", "临溪大学理学院"])
     yield Page(f"<title>{site}</title>{''.join(lists[: luck.randint(2, 5)])}"), {}
+    word = luck.choice(_WORDS + _NAMES)  # a firm's page, whose title only looks like a name
+    trade = luck.choice(["", "专业从事设备的生产与销售。"])
+    yield _page(f"服务热线\n邮箱：sales@example.cn\n{word}\n{trade}", f"{word}_临溪机械"), {}
     yield Page(f"<title>理学院</title>{lists[0]}{as_html(text)}"), {"name": gold["name"]}
 
 
