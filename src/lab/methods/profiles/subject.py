@@ -57,7 +57,6 @@ def subjects(reading: Reading) -> list[Candidate]:
         notice_heading=any(patterns.NOTICE_HEADING.match(text, at) for at in headings),
         organisation=patterns.ORGANISATION.search(text, first.start() - 60, first.end() + 30),
         no_career=all(fact[0] in ("@", "从事") for fact in facts),
-        nothing_stated="。" not in text[first.start() : end] and not reading.table.places,
         story_first=patterns.STORY.search(text, 0, first.end() + 30),
     )
     asked = set(patterns.NOTICE.findall(text, first.start() - 60, first.end() + NEAR))
