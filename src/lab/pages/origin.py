@@ -12,7 +12,7 @@ _HREF = re.compile(rb"""(?:href|HREF)\s*=\s*["']?([^"'\s<>#][^"'<>#\s]*)""")
 _SAMPLE_PAGES, _SAMPLE_BYTES = 500, 100_000
 _HOME_FILE = re.compile(r"(index-\d+|home|main|welcome|首页)(\.\w+)?", re.I)
 _PAGE_LIKE = re.compile(r"(/[^./]*|\.([sx]?html?|php|aspx?|jsp))$", re.I)
-WEB_ADDRESS = re.compile(r"(https?:)?//[\w\[]|localhost\b|[\w-]+(\.\w|:\d)", re.I)  # no bare word
+WEB_ADDRESS = re.compile(r"(https?:)?//[\w\[]|/|localhost\b|[\w-]+(\.\w|:\d)", re.I)  # no bare word
 
 
 def sample_hrefs(html: Mapping[str, str | bytes]) -> Counter[str]:
