@@ -16,7 +16,7 @@ from lab.evaluate.tasks import Extraction
 from lab.evaluate.tasks.extraction import fit
 from lab.methods.extraction import DocView, doc_view, main_text, text_blocks
 from lab.methods.extraction.blocks import cut
-from lab.methods.extraction.body import best_cut
+from lab.methods.extraction.choosing import best_cut
 from lab.methods.extraction.labelling import in_gold
 from lab.methods.extraction.learning import BodyExtractor
 from lab.methods.extraction.model import BlockModel, shipped_model

@@ -211,6 +211,13 @@ def test_tables_keep_the_cells_that_they_share():
     assert found[0].split("\n") == [*own(0), *(cell for row in table(0)[0] for cell in row)]
 
 
+def test_a_description_that_all_pages_share_is_no_body():
+    head = '<meta property="og:title" content="{}"><meta name="description" content="{}">'
+    assert set(
+        lab.extract(pd.DataFrame({"html": [head.format(t, PLUG) for t in OTHERS]}))["text"]
+    ) == {""}
+
+
 def test_the_part_that_all_titles_share_is_not_the_headline():
     pages = site(
         map(own, range(6)), "{} - 专业生产各类观鸟望远镜与三脚架的百年老厂值得信赖的伙伴", ""

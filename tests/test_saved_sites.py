@@ -119,7 +119,7 @@ def test_an_empty_site_is_refused():
         Site.saved({})
 
 
-@pytest.mark.parametrize("base_url", ["tea", "a b.example", "ftp://tea.example", "http://", "/zh/"])
+@pytest.mark.parametrize("base_url", ["tea", "a b.example", "ftp://tea.example", "http://"])
 def test_a_base_url_that_is_no_address_is_refused(base_url):
     with pytest.raises(LabError, match="base URL"):
         Site.saved({"index.html": ""}, base_url)

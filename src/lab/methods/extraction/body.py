@@ -1,7 +1,6 @@
-"""Stage 4: from each block's probability to the body."""
+"""Stage 4: a model's reading of a page: its body, headline and date."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import unescape
@@ -11,6 +10,7 @@ import numpy as np
 
 from lab.methods.extraction import cues, dates, headline
 from lab.methods.extraction.blocks import cut
+from lab.methods.extraction.choosing import best_cut, body_text, data_tables, evened
 from lab.methods.extraction.features import Columns, Features
 from lab.methods.extraction.head import Head
 from lab.methods.extraction.layout import Layout
@@ -72,8 +72,8 @@ class Reading:
         for network in model.rounds[1:]:
             belief = believed(network, np.concatenate([fixed, features.context(belief)]))
         self.heading = headline.lines_of(block, page.texts, page.head, features)
-        self.belief = belief = _evened(belief, features)
-        for cells in _tables(features):  # each stands or falls as one, or rows would lose cells
+        self.belief = belief = evened(belief, features)
+        for cells in data_tables(features):  # each stands or falls as one, or rows would lose cells
             if (mean := belief[cells].mean()) > 0.2:
                 belief[cells], self.tabled[cells] = belief[cells].clip(min(2 * mean, 1)), True
         belief[self.heading] = 0  # it is a field of its own
@@ -132,60 +132,6 @@ class Reading:
             last = max(self.kept, default=anchor)
             shown = list(dates.shown_days(page.texts, page.features, self.belief, anchor, last))
         return dates.candidates([*page.days, *shown])
-
-
-def _evened(belief: np.ndarray, features: Features) -> np.ndarray:
-    """A reply of a few words goes with those styled like it, and a sentence with its box."""
-    known, boxes, mass = features.blocks, features.boxes, belief * features.size
-    plain = features.link + known["plugs"] == 0
-    short = plain & (features.size < cues.SENTENCE) & (belief > 0.02)
-    sentence = plain & known["ends in a stop"] & (belief > cues.NO_BODY)
-    alike = boxes.among_alike(mass)[3] / features.alike_size[3]
-    around = (boxes.totals(mass) / features.box_size)[boxes.around[0]]
-    signature = (known["in signature"] > 0.5) & (known["in dated post"] > 0)
-    return np.max([belief, alike * short, (belief + around) / 2 * sentence], axis=0) * ~signature
-
-
-def _tables(features: Features) -> Iterator[slice]:
-    """The tables of data: short cells, few links, and most of them in rows of one length."""
-    boxes = features.boxes
-    for box in np.flatnonzero(features.is_table & (boxes.blocks >= 4)).tolist():
-        cells, inner = (
-            slice(boxes.start[box], boxes.end[box]),
-            slice(boxes.leaf[boxes.start[box]], box),
-        )
-        rows = np.bincount(boxes.blocks[inner][boxes.parent[inner] == box], minlength=3)[2:]
-        regular = rows.max() > 1 and 2 * rows.max() * (rows.argmax() + 2) > boxes.blocks[box]
-        if (
-            regular
-            and features.link[cells].mean() < 0.2
-            and np.median(features.size[cells]) < cues.SENTENCE
-        ):
-            yield cells
-
-
-def body_text(layout: Layout, kept: list[int]) -> str:
-    """Without a link after the last full stop, such as 返回首页, or the editor's name."""
-    text = "\n".join(layout.texts[block] for block in kept)
-    link = next((words for at, _, words in reversed(layout.links) if at == kept[-1]), "").strip()
-    rest = text.removesuffix(link).rstrip(" ")
-    text = rest if rest.endswith(tuple("。！？”")) and not re.search(r"\.\w", link) else text
-    return (text[:-60] + cues.EDITOR.sub("", text[-60:])).rstrip()
-
-
-def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
-    """The likeliest blocks, as many as make the expected F1 greatest. None, if all are unlikely.
-
-    A fixed threshold would return nothing from a page on which the model is merely unsure.
-    """
-    if belief.max(initial=0) < cues.NO_BODY:
-        return []
-    # Beside text that is sure, doubtful text is seldom body; without any, it often is.
-    belief = belief ** (0.7 + 0.9 * (belief * (belief > 0.9)) @ size / (belief @ size))
-    order = np.argsort(-belief, kind="stable")
-    right = np.cumsum((belief * size)[order])
-    count = np.argmax(right / (np.cumsum(size[order]) + right[-1])) + 1
-    return sorted(order[:count].tolist())
 
 
 def read(page: Page, url: str = "") -> Reading:

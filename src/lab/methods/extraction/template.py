@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lab.methods.extraction import cues
-from lab.methods.extraction.body import Measured, Reading, body_text, read
+from lab.methods.extraction.body import Measured, Reading, read
+from lab.methods.extraction.choosing import body_text
 from lab.methods.extraction.model import shipped_model
 from lab.methods.extraction.summary import abstract
 from lab.methods.extraction.view import DocView, view_of
@@ -47,9 +48,11 @@ class Draft:
         own = (self.page.texts[at] for at in self.kept if self.keys.get(at) not in repeated)
         return len("".join(own).encode(errors="replace")) >= cues.SENTENCE
 
-    def without(self, template: set[Key], own_title: str) -> DocView:
+    def without(self, template: set[Key], own_title: str, own_description: bool) -> DocView:
         repeated = {block for block, key in self.keys.items() if key in template}
         view, kept, texts = self.view, self.kept, self.page.texts
+        if view.text and not kept:  # it is the description, which must be the page's own
+            return view if own_description else replace(view, text="")
         misnamed = view.title not in own_title and repeated.issuperset(self.heading)
         misled = not (repeated.isdisjoint(kept) or self.tells_more_than(template))
         if misnamed or misled or (repeated and view.type == "hub"):
@@ -110,4 +113,10 @@ def views(drafts: Sequence[Draft], fellows: Sequence[Draft] = ()) -> Iterator[Do
 
     template = _repeated(every, list(map(witnessed, every)))
     titles = own_titles([draft.page.head.title for draft in every])
-    return map(Draft.without, drafts, [template] * len(drafts), titles)
+    descriptions = Counter(
+        text for text, _ in {(d.page.head.description, d.view.title) for d in every}
+    )
+    return (
+        draft.without(template, title, descriptions[draft.page.head.description] < cues.MANY_PAGES)
+        for draft, title in zip(drafts, titles, strict=False)
+    )

@@ -18,14 +18,8 @@ from lab.methods.extraction.layout import BIT, Layout, assembled
 from lab.pages.page import Page
 
 CHANCE = {"table": 0.3, "comments": 0.3, "teasers": 0.5, "short": 0.4, "empty": 0.08, "bare": 0.3}
-CHANCE |= {
-    "unnamed": 0.35,
-    "undeclared": 0.4,
-    "untitled": 0.3,
-    "plug": 0.4,
-    "signed": 0.15,
-    "alone": 0.05,
-}
+CHANCE |= {"unnamed": 0.35, "undeclared": 0.4, "untitled": 0.3, "plug": 0.4, "signed": 0.15}
+CHANCE |= {"alone": 0.05}
 TABLES = [
     ("<table>{}", "<tr><td>{word}<td>{number}<td>{word}"),
     ("<table>{}", "<tr><td>{number}<td>{line}"),
@@ -98,117 +92,139 @@ def is_thread(page: Measured, body: np.ndarray) -> bool:
     return page.head.forum or bool(page.features.blocks["reply"][2] @ body)
 
 
+class _Varying:
+    """One page on its way to being another. All new text is taken from its own body."""
+
+    def __init__(self, page: Measured, body: np.ndarray, chance: Random) -> None:
+        self.page, self.body, self.chance = page, body, chance
+        self.lesson, self.head = Lesson(page.layout, body), page.head
+        self.blocks = np.flatnonzero(body)
+        self.words = "".join(page.texts[block] for block in self.blocks)
+        self.does = {name for name, share in CHANCE.items() if chance.random() < share}
+
+    def text(self, least: int, most: int) -> str:
+        words, width = self.words, self.page.features.size @ self.body / len(self.words)
+        at = self.chance.randrange(len(words))
+        length = int(self.chance.randint(least, most) / width) + 1
+        return escape((words * (2 + length // len(words)))[at : at + length].strip() or "-")
+
+    def listing(self, forms: list[tuple[str, str]]) -> str:
+        chance, text = self.chance, self.text
+        outer, item = chance.choice(forms)
+        series = text(20, 45) * (chance.random() < 0.25)  # as in 第1期, 第2期
+        items = (
+            item.format(
+                word=text(4, 20),
+                line=f"{series}{chance.randrange(99)}" if series else text(20, 70),
+                text=text(30, 330),
+                same=escape(self.words[:3]),
+                reply=text(4, chance.choice([20, 200])),
+                number=chance.randrange(999),
+                date=f"2020-03-{chance.randint(10, 28)}",
+            )
+            for _ in range(chance.randint(3, 20))
+        )
+        return outer.format("".join(items))
+
+    def add(self, html: str, after: int, is_body: bool) -> None:
+        self.lesson = self.lesson.adding(html, self.lesson.layout.leaves[after], is_body)
+
+    def shorten_replies(self) -> None:
+        texts = self.page.texts.copy()
+        for block in self.blocks[1:]:
+            if self.chance.random() < 0.4 and not self.page.layout.linked[block]:
+                texts[block] = self.text(4, 16)
+        self.lesson = Lesson(replace(self.page.layout, texts=texts), self.body)
+
+    def append(self, box: int) -> None:
+        """Comments or teasers. After a short opening, a forum's replies are the body."""
+        boxes, does = self.page.features.boxes, self.does
+        outer = self.chance.choice([box, boxes.parent[box], boxes.parent[boxes.parent[box]]])
+        thread = does >= {"comments", "short"} and self.chance.random() < 0.4
+        if does & {"comments", "teasers"}:
+            forms = COMMENTS + POSTS * thread * 2 if "comments" in does else TEASERS
+            self.lesson = self.lesson.adding(self.listing(forms), outer, is_body=False)
+        if thread:
+            self.head, layout = replace(self.head, forum=True), self.lesson.layout
+            for at in boxes.end[outer] + np.arange(len(layout.texts) - len(self.body)):
+                signature = layout.hints[layout.leaves[at]] & BIT["signature"]
+                self.lesson.body[at] = layout.texts[at].endswith("。") and not signature
+
+    def shorten(self, box: int) -> None:
+        features, blocks, chance = self.page.features, self.blocks, self.chance
+        short = features.size[blocks].cumsum() < chance.choice([1, 60, 200, 500])
+        last, layout = blocks[min(short.sum(), len(blocks) - 1)], self.lesson.layout
+        place, texts = np.arange(len(layout.texts)), layout.texts.copy()
+        if not layout.linked[last]:
+            texts[last] = texts[last][: chance.randint(6, 80)] + chance.choice(["", "。"])
+        keep = (place <= last) | (place >= max(features.boxes.end[box], blocks[-1] + 1))
+        self.lesson = Lesson(replace(layout, texts=texts), self.lesson.body).only(keep)
+
+    def insert(self) -> None:
+        """A table or a sign-off, which are body, and a plug at either end, which is not."""
+        chance, chinese = self.chance, self.page.features.chinese > 0.5
+        if "table" in self.does:
+            block = chance.choice(np.flatnonzero(self.lesson.body))
+            self.add(self.listing(TABLES), block, is_body=True)
+        if "signed" in self.does and chinese:
+            last = np.flatnonzero(self.lesson.body)[-1]
+            for line in (f"2020年3月{chance.randint(1, 31)}日", self.text(8, 25)):
+                self.add(f"<p>{line}", last, is_body=True)
+        if "plug" in self.does and chinese:
+            plugs, count = cues.PLUGS.split(), chance.randint(4, 12)
+            words = [self.text(8, 40) if n % 2 else chance.choice(plugs) for n in range(count)]
+            form = chance.choice(PLUG_FORMS)
+            line = form.format("".join(words), chance.choice(plugs) + self.text(4, 10))
+            ends = np.flatnonzero(self.lesson.body)[[0, -1]] - [1, 0]
+            self.add(line, max(chance.choice(ends), 0), is_body=False)
+
+    def strip(self) -> None:
+        """To the body alone, as a database holds it; to all else; or to a small site's page."""
+        if "alone" in self.does:
+            self.lesson = self.lesson.only(self.lesson.body)
+        elif "empty" in self.does and not self.body.all():
+            self.lesson = Lesson(self.page.layout, self.body).only(~self.body)
+        if "bare" in self.does:
+            body = self.lesson.body
+            place, inner = np.arange(len(body)), np.flatnonzero(body | ~body.any())
+            added = max(len(body) - len(self.body), 0) + 30 * bool(
+                self.does & {"teasers", "comments"}
+            )
+            near = (place > inner[0] - 6) & (place < inner[-1] + 6 + added)
+            self.lesson = self.lesson.only(near | (place < 2) | (place > place[-1] - 2))
+
+    def unname(self) -> None:
+        """Old pages have no classes, and often no heading tags."""
+        layout = self.lesson.layout
+        tags = self.chance.choice([TAGS, TAGS & ~BIT["h1"] & ~BIT["heading"]])
+        hints = [hint & tags for hint in layout.hints]
+        styles = [s and str(hint & ~MARKS) for s, hint in zip(layout.styles, hints, strict=True)]
+        self.lesson = Lesson(replace(layout, hints=hints, styles=styles), self.lesson.body)
+
+
 def varied(
     page: Measured, body: np.ndarray, title: str, chance: Random
 ) -> tuple[Measured, np.ndarray]:
-    """A changed page, and its blocks that are body. All new text is taken from its own body."""
-    lesson, head, features = Lesson(page.layout, body), page.head, page.features
-    blocks, boxes = np.flatnonzero(body), features.boxes
-    fit = 2 * boxes.totals(features.size * body) / (features.box_size + features.size @ body)
-    words = "".join(lesson.layout.texts[block] for block in blocks)
-    width = features.size @ lesson.body / len(words)
-
-    def text(least: int, most: int) -> str:
-        at, length = chance.randrange(len(words)), int(chance.randint(least, most) / width) + 1
-        return escape((words * (2 + length // len(words)))[at : at + length].strip() or "-")
-
-    def listing(forms: list[tuple[str, str]]) -> str:
-        outer, item = chance.choice(forms)
-        series = text(20, 45) * (chance.random() < 0.25)  # as in 第1期, 第2期
-        return outer.format(
-            "".join(
-                item.format(
-                    word=text(4, 20),
-                    line=f"{series}{chance.randrange(99)}" if series else text(20, 70),
-                    text=text(30, 330),
-                    same=escape(words[:3]),
-                    reply=text(4, chance.choice([20, 200])),
-                    number=chance.randrange(999),
-                    date=f"2020-03-{chance.randint(10, 28)}",
-                )
-                for _ in range(chance.randint(3, 20))
-            )
-        )
-
-    does = {name for name, share in CHANCE.items() if chance.random() < share}
-    told = features.prose @ body / (features.size @ body)
-    if is_thread(page, body):
-        does -= {"unnamed", "empty"}
-        texts = page.texts.copy()
-        for block in blocks[1:]:  # many replies are a word or two
-            if chance.random() < 0.4 and not page.layout.linked[block]:
-                texts[block] = text(4, 16)
-        lesson = Lesson(replace(page.layout, texts=texts), body)
-    elif fit.max() < 0.85 or told < 0.6:  # not one article in one container
-        does -= {"unnamed", "empty"}
-    else:
-        box = int(fit.argmax())
-        outer = chance.choice([box, boxes.parent[box], boxes.parent[boxes.parent[box]]])
-        # Changes go from the end of the page to its start, so that the old numbers stay true.
-        # After a short opening, the replies are the body if the site is a forum.
-        thread = does >= {"comments", "short"} and chance.random() < 0.4
-        if "comments" in does:
-            lesson = lesson.adding(listing(COMMENTS + POSTS * thread * 2), outer, is_body=False)
-            if thread:
-                head, new = replace(head, forum=True), len(lesson.body) - len(body)
-                added = slice(boxes.end[outer], boxes.end[outer] + new)
-                layout = lesson.layout
-                lines = zip(layout.texts[added], layout.leaves[added], strict=True)
-                lesson.body[added] = [
-                    line[-1] == "。" and not layout.hints[leaf] & BIT["signature"]
-                    for line, leaf in lines
-                ]
-        elif "teasers" in does:
-            lesson = lesson.adding(listing(TEASERS), outer, is_body=False)
-        if "short" in does:
-            so_far = features.size[blocks].cumsum()
-            last = blocks[min((so_far < chance.choice([1, 60, 200, 500])).sum(), len(blocks) - 1)]
-            place, texts = np.arange(len(lesson.body)), lesson.layout.texts.copy()
-            if not lesson.layout.linked[last]:
-                texts[last] = texts[last][: chance.randint(6, 80)] + chance.choice(["", "。"])
-                lesson = Lesson(replace(lesson.layout, texts=texts), lesson.body)
-            lesson = lesson.only((place <= last) | (place >= max(boxes.end[box], blocks[-1] + 1)))
-        if "table" in does:
-            block = chance.choice(np.flatnonzero(lesson.body))
-            lesson = lesson.adding(listing(TABLES), lesson.layout.leaves[block], is_body=True)
-        if "signed" in does and features.chinese > 0.5:
-            last = np.flatnonzero(lesson.body)[-1]
-            for line in (f"2020年3月{chance.randint(1, 31)}日", text(8, 25)):
-                lesson = lesson.adding(f"<p>{line}", lesson.layout.leaves[last], is_body=True)
-        if "plug" in does and features.chinese > 0.5:
-            plug = [
-                text(8, 40) if n % 2 else chance.choice(cues.PLUGS.split())
-                for n in range(chance.randint(4, 12))
-            ]
-            line = chance.choice(PLUG_FORMS).format(
-                "".join(plug), chance.choice(cues.PLUGS.split()) + text(4, 10)
-            )
-            ends = np.flatnonzero(lesson.body)[[0, -1]] - [1, 0]
-            lesson = lesson.adding(
-                line, lesson.layout.leaves[max(chance.choice(ends), 0)], is_body=False
-            )
-    if "alone" in does:  # as a database holds it
-        lesson = lesson.only(lesson.body)
-    elif "empty" in does and not body.all():
-        lesson = Lesson(page.layout, body).only(~body)
-    if "bare" in does:  # as a small site's page is
-        place, new = np.arange(len(lesson.body)), len(lesson.body) - len(body)
-        inner = np.flatnonzero(lesson.body | ~lesson.body.any())
-        near = (place > inner[0] - 6) & (
-            place < inner[-1] + 6 + max(new, 0) + 30 * bool(does & {"teasers", "comments"})
-        )
-        lesson = lesson.only(near | (place < 2) | (place > place[-1] - 2))
-    layout = lesson.layout
-    if "unnamed" in does:  # as old pages are
-        tags = chance.choice([TAGS, TAGS & ~BIT["h1"] & ~BIT["heading"]])
-        hints = [hint & tags for hint in layout.hints]
-        styles = [
-            style and str(hint & ~MARKS) for style, hint in zip(layout.styles, hints, strict=True)
-        ]
-        layout = replace(layout, hints=hints, styles=styles)
-    if does & {"unnamed", "undeclared", "short"}:
+    """A changed page, and its blocks that are body."""
+    new, features = _Varying(page, body, chance), page.features
+    size = features.size @ body
+    fit = 2 * features.boxes.totals(features.size * body) / (features.box_size + size)
+    if thread := is_thread(page, body):
+        new.shorten_replies()
+    if thread or fit.max() < 0.85 or features.prose @ body < 0.6 * size:
+        new.does -= {"unnamed", "empty"}
+    else:  # one article in one container, changed from its end so that the old numbers stay true
+        new.append(int(fit.argmax()))
+        if "short" in new.does:
+            new.shorten(int(fit.argmax()))
+        new.insert()
+    new.strip()
+    if "unnamed" in new.does:
+        new.unname()
+    head = new.head
+    if new.does & {"unnamed", "undeclared", "short"}:
         head = replace(head, description="", schema="", social="")
-    if "untitled" in does and title:  # every page of the site has the same title
+    if "untitled" in new.does and title:  # every page of the site has the same title
         rest = cues.TITLE_BREAK.split(head.title.replace(own_part(head.title), "", 1))
         head = replace(head, title="_".join(filter(None, rest)), social="")
-    return Measured(layout, head), lesson.body
+    return Measured(new.lesson.layout, head), new.lesson.body
