@@ -154,6 +154,10 @@ def test_what_trails_the_last_sentence_is_dropped(tail):
     assert main_text(article(paragraphs([*STORY[:2], STORY[2] + tail]))).split("\n") == STORY
 
 
+def test_a_body_that_the_page_holds_twice_is_given_once():
+    assert main_text(article(f"<div>{paragraphs(STORY)}</div>" * 2)).split("\n") == STORY
+
+
 def test_a_page_with_only_a_footer_has_no_body():
     html = f"<div><h1>{HEADLINE}</h1><div>发布时间：2023-03-07</div><img src=a.jpg></div>{FOOTER}"
     assert main_text(page(html)) == ""

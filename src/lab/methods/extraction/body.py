@@ -10,7 +10,7 @@ import numpy as np
 
 from lab.methods.extraction import cues, dates, headline
 from lab.methods.extraction.blocks import cut
-from lab.methods.extraction.choosing import best_cut, body_text, data_tables, evened
+from lab.methods.extraction.choosing import body_blocks, body_text, data_tables, evened
 from lab.methods.extraction.features import Columns, Features
 from lab.methods.extraction.head import Head
 from lab.methods.extraction.layout import Layout
@@ -79,7 +79,7 @@ class Reading:
         belief[self.heading] = 0  # it is a field of its own
         for block in np.flatnonzero(belief * features.blocks["plugs"] > 0.01).tolist():
             belief[block] *= belief[block] > 0.3 and not cues.DISCLAIMER.match(page.texts[block])
-        self.kept = best_cut(belief, features.size)
+        self.kept = body_blocks(belief, page.texts, page.head, features)
         # Scripts may reveal a hidden body, but hidden scraps are controls and messages.
         scraps = (features.size[self.kept] < cues.SENTENCE).all()
         if (scraps and self._hidden()[self.kept].all()) or self._is_footer():

@@ -7,6 +7,7 @@ import numpy as np
 
 from lab.methods.extraction import cues
 from lab.methods.extraction.features import Features
+from lab.methods.extraction.head import Head
 from lab.methods.extraction.layout import Layout
 
 
@@ -44,7 +45,23 @@ def body_text(layout: Layout, kept: list[int]) -> str:
     return (text[:-60] + cues.EDITOR.sub("", text[-60:])).rstrip()
 
 
-def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
+def body_blocks(belief: np.ndarray, texts: list[str], head: Head, features: Features) -> list[int]:
+    """A page that declares itself an article, and is no thread, has no list among its body."""
+    mass = belief * features.size + 1e-9
+    replies = features.blocks["reply"][2] @ mass / mass.sum()
+    kept = best_cut(belief, features.size, (features.article and not head.forum) * (1 - replies))
+    # Some pages hold the whole text twice, as for printing.
+    first: dict[str, int] = {}
+    again = [
+        at
+        for at in kept
+        if first.setdefault(texts[at], at) != at and features.size[at] > cues.SENTENCE
+    ]
+    twice = 3 * features.size[again].sum() > features.size[kept].sum() and replies < 0.1
+    return sorted({*kept} - {*again}) if twice else kept
+
+
+def best_cut(belief: np.ndarray, size: np.ndarray, strictness: float = 0) -> list[int]:
     """The likeliest blocks, as many as make the expected F1 greatest. None, if all are unlikely.
 
     A fixed threshold would return nothing from a page on which the model is merely unsure.
@@ -52,7 +69,9 @@ def best_cut(belief: np.ndarray, size: np.ndarray) -> list[int]:
     if belief.max(initial=0) < cues.NO_BODY:
         return []
     # Beside text that is sure, doubtful text is seldom body; without any, it often is.
-    belief = belief ** (0.7 + 0.9 * (belief * (belief > 0.9)) @ size / (belief @ size))
+    belief = belief ** (
+        0.65 + strictness + 0.7 * (belief * (belief > 0.9)) @ size / (belief @ size)
+    )
     order = np.argsort(-belief, kind="stable")
     right = np.cumsum((belief * size)[order])
     count = np.argmax(right / (np.cumsum(size[order]) + right[-1])) + 1

@@ -135,7 +135,11 @@ class Features:
         page = [head.forum, self.chinese, np.log1p(prose[-1] / 100) / 4, flag["main"].any()]
         page += [np.log1p(flag[hint].sum()) / 3 for hint in ("thread", "post", "goods")]
         page += [np.log1p(len(cues.FORUM_WORDS.intersection(layout.texts)))]
-        page += [bool(re.search(kind, types)) for kind in cues.DECLARED_TYPES.values()]
+        declared = {
+            name: bool(re.search(kind, types)) for name, kind in cues.DECLARED_TYPES.items()
+        }
+        self.article = declared["article"] and not declared["product"]
+        page += declared.values()
         return columns | {
             "page": np.array(page, float)[:, None].repeat(len(self.place), axis=1),
             "bare text": boxes.style[boxes.leaf] == [*layout.styles, ""].index(""),
