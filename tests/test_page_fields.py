@@ -187,6 +187,13 @@ def test_text_that_a_sites_pages_repeat_is_no_body():
     assert lab.extract(pages)["text"].tolist() == [*("\n".join(own(n)) for n in range(6)), ""]
 
 
+def test_a_fault_in_reading_one_page_again_does_not_cost_the_rest(monkeypatch):
+    monkeypatch.setattr("lab.methods.extraction.template.Draft._read_again", lambda *_: 1 / 0)
+    found = lab.extract(site([[PLUG], *([*own(n), PLUG] for n in range(6))]))
+    assert "ZeroDivisionError" in found["error"][0]
+    assert found["text"][1:].tolist() == ["\n".join(own(n)) for n in range(6)]
+
+
 def test_copies_of_an_article_keep_their_body():
     copies = pd.concat([site([STORY])] * 8)
     assert set(lab.extract(copies)["text"]) == {"\n".join(STORY)}

@@ -38,9 +38,8 @@ def download(dataset: Dataset) -> Files:
     if "repo" in origin:
         fetch = partial(_from_git, dataset, origin["repo"], origin["commit"])
         return _persisting(dataset, origin["repo"], fetch)
-    files: dict[
-        str, bytes
-    ] = {}  # from many repositories: each line of the list is "repository commit blob"
+    # From many repositories: each line of the list is "repository commit blob".
+    files: dict[str, bytes] = {}
     for repo, commit in sorted({tuple(line.split()[:2]) for line in _listed(dataset, "blobs")}):
         found = _persisting(dataset, repo, partial(_from_git, dataset, repo, commit))
         files |= {f"{commit}/{path}": content for path, content in found.items()}

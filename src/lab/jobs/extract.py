@@ -1,7 +1,8 @@
 """`lab extract`: each page's DocView record."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,8 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents
 from lab.data.inputs.tables import Source
 from lab.errors import require_choice
-from lab.jobs.pagewise import Record, each_page, frame
-from lab.methods.extraction import paragraph_text
+from lab.jobs.pagewise import Record, attempted, each_page, frame
+from lab.methods.extraction import DocView, paragraph_text
 from lab.methods.extraction.template import Draft, views
 from lab.pages.page import Page
 from lab.parallel import Workers
@@ -32,23 +33,29 @@ def _paper(document: Document) -> Record:
     return {"title": page.title, "text": paragraph_text(page)}
 
 
+def _fields(view: Callable[[], DocView], _: Document) -> Record:
+    fields = dict(vars(view()))
+    for name in ("related_links", "attachments"):
+        fields[name] = [f"{text} <{address}>" for text, address in fields[name]]
+    return fields
+
+
 def finished(rows: Iterable[Record]) -> Iterator[Record]:
     """Each `draft` becomes its fields, less the template of its own lot and the one before."""
     stream, before = iter(rows), list[Draft]()
-    changed: list[str] = []
+    changed, example = 0, ""
     while lot := list(islice(stream, WINDOW)):
         drafts = [row["draft"] for row in lot if "draft" in row]
         found, before = views(drafts, before), drafts
         for row in lot:
             if draft := row.pop("draft", None):
-                row |= vars(next(found))
-                changed += [row["id"]] * (row["text"] != draft.view.text and row["type"] != "hub")
-                for name in ("related_links", "attachments"):
-                    row[name] = [f"{text} <{address}>" for text, address in row[name]]
+                row |= attempted(partial(_fields, next(found)), Document(row["id"], row["url"]))
+                if not row["error"] and row["type"] != "hub" and row["text"] != draft.view.text:
+                    changed, example = changed + 1, example or row["id"]
             yield row
     if changed:
         message = "Pages that lost text which many others repeat: %d, such as %s."
-        logging.getLogger("lab").info(message, len(changed), changed[0])
+        logging.getLogger("lab").info(message, changed, example)
 
 
 def extracted(

@@ -52,7 +52,8 @@ def mine(
         def work(_: Document) -> Record:
             draft = Draft.of(page, address)
             person = {name: field.value for name, field in profile(page).items()}
-            return {"draft": draft, "person": person, "fields": page_fields(page, draft.view)}
+            fields = page_fields(page, draft.view) if classifier else {}
+            return {"draft": draft, "person": person, "fields": fields}
 
         rows[address] = attempted(work, Document(address))
 

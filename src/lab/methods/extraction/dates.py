@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 
 import numpy as np
@@ -48,15 +49,9 @@ def days_in(
     for found in (found for pattern in patterns for found in pattern.finditer(text)):
         name, year = found["m"].rstrip("月").lower(), int(found["y"])
         month = int(name) if name.isdigit() else _MONTHS.index(name[:3]) + 1
-        try:
-            yield (
-                date(
-                    year + {2: 2000, 3: 1911, 4: 0}[len(found["y"])], month, int(found["d"])
-                ).isoformat(),
-                found,
-            )
-        except ValueError:
-            continue
+        year += {2: 2000, 3: 1911, 4: 0}[len(found["y"])]
+        with suppress(ValueError):
+            yield date(year, month, int(found["d"])).isoformat(), found
 
 
 def declared_days(page: Page, head: Head, url: str = "") -> list[Mention]:

@@ -78,14 +78,15 @@ def page_type(reading: Reading) -> PageType:
     own = features.size * (features.link <= cues.MAINLY_LINK)
     long = own @ ((reading.belief > 0.9) & (features.blocks["in card"] == 0)) > cues.LONG_BODY
     evidence = {} if long else hub_evidence(reading)
-    dated = long or (evidence["dateline"][1] and not evidence["turns pages"][1])
-    if searched or (not dated and chosen(reading.model.hub, evidence)):
+    telling = long or (evidence["dateline"][1] and not evidence["turns pages"][1])
+    if searched or (not telling and chosen(reading.model.hub, evidence)):
         return "hub"
     first = reading.heading.stop if reading.heading else min(kept, default=0)
     last = max([first + cues.FRAME * (not kept), *kept]) + 1
-    needed = own[kept].sum() // cues.CAPTION + 1
-    near = [picture[1:] for picture in pictures if first <= picture[0] <= last]
-    return "picture" if len(near) >= needed <= sum(_is_large(*each) for each in near) else "topic"
+    shown = sum(
+        first <= block <= last and _is_large(href, about) for block, href, about in pictures
+    )
+    return "picture" if own[kept].sum() < cues.CAPTION * shown else "topic"
 
 
 def _is_large(target: str, picture: Attributes) -> bool:

@@ -1,8 +1,9 @@
 """What a site prints in the same place on many pages is its template, and no page's body."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -99,11 +100,11 @@ def _repeated(drafts: Sequence[Draft], voted: Sequence[Collection[Key]]) -> set[
     }
 
 
-def views(drafts: Sequence[Draft], fellows: Sequence[Draft] = ()) -> Iterator[DocView]:
-    """Each draft's view, less the template of them all. Their sites need not be the same."""
+def views(drafts: Sequence[Draft], fellows: Sequence[Draft]) -> Iterator[Callable[[], DocView]]:
+    """What makes each draft's view, less the template of them all. Their sites may differ."""
     every = [*drafts, *fellows]
     if len(every) < cues.MANY_PAGES:
-        return (draft.view for draft in drafts)
+        return (partial(getattr, draft, "view") for draft in drafts)
     common = _repeated(every, [draft.keys.values() for draft in every])
 
     def witnessed(draft: Draft) -> list[Key]:
@@ -117,6 +118,11 @@ def views(drafts: Sequence[Draft], fellows: Sequence[Draft] = ()) -> Iterator[Do
         text for text, _ in {(d.page.head.description, d.view.title) for d in every}
     )
     return (
-        draft.without(template, title, descriptions[draft.page.head.description] < cues.MANY_PAGES)
+        partial(
+            draft.without,
+            template,
+            title,
+            descriptions[draft.page.head.description] < cues.MANY_PAGES,
+        )
         for draft, title in zip(drafts, titles, strict=False)
     )
