@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+ENCODER := google-bert/bert-base-chinese
 
 # A mirror beside the checkout supplies the real data without any download.
 ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test lint install cache reproduce reference models bench lock
+.PHONY: run test lint install cache encoder reproduce reference models bench lock
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -33,13 +34,18 @@ $(INSTALLED): pyproject.toml requirements.lock
 cache: install
 	$(if $(LAB_MIRROR),$(BIN)/lab data fetch --offline)
 
+# PyTorch and the reference's encoder, about 1 GB on a CPU. No other target but reference needs them.
+encoder: install
+	$(BIN)/pip install --quiet -c requirements.lock torch==2.13.0 transformers==5.27.1
+	$(BIN)/python -c 'from lab.text.pretrained import fetch; fetch("$(ENCODER)")'
+
 reproduce: install
 	$(BIN)/lab run --data real
 	$(BIN)/lab check
 
 # Remakes the committed results; commit them with the change that moved them.
-reference: cache
-	$(BIN)/lab run --data real --out results/latest
+reference: cache encoder
+	$(BIN)/lab run --data real -p encoder $(ENCODER) --out results/latest
 	$(BIN)/lab run --data sample --out results/sample
 	$(BIN)/lab reference results/latest results/sample
 

@@ -13,6 +13,7 @@ from lab.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"  # no test may reach the hub
 
 MIRROR = os.environ.get("LAB_MIRROR")
 
@@ -23,6 +24,7 @@ def isolated(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("LAB_CACHE", str(home / "cache"))
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(home / "jupyter"))
+    monkeypatch.setenv("LAB_VECTORS", str(home / "vectors"))
     monkeypatch.setenv("NO_PROXY", "*")
     monkeypatch.delenv("LAB_MIRROR", raising=False)
 

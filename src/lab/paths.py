@@ -25,3 +25,9 @@ def cache_folder() -> Path:
 def mirror_folder() -> Path | None:
     folder = os.environ.get("LAB_MIRROR")
     return Path(folder).expanduser() if folder else None
+
+
+def vector_folder() -> Path:
+    """Apart from the data cache, which gets handed out: vectors say much about their texts."""
+    folder = os.environ.get("LAB_VECTORS")
+    return Path(folder).expanduser() if folder else user_cache_path("web-mining-lab-vectors")

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import click
 
-from lab.cli import crawling, datasets, experiments, jobs, mining
+from lab.cli import classifying, crawling, datasets, experiments, jobs, mining
 from lab.errors import LabError
 
 
@@ -38,5 +38,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not have Chinese
 
 
-for _command in (*experiments.COMMANDS, datasets.data, *jobs.COMMANDS, mining.mine, crawling.crawl):
+_JOBS = (*jobs.COMMANDS, *classifying.COMMANDS, mining.mine, crawling.crawl)
+for _command in (*experiments.COMMANDS, datasets.data, *_JOBS):
     main.add_command(_command)

@@ -11,7 +11,6 @@ from lab.cli.options import (
     POSITIVE,
     base_url_option,
     column_option,
-    force_option,
     method_option,
     output_option,
     worker_options,
@@ -20,11 +19,11 @@ from lab.data import outputs
 from lab.files import has_marker, require_replaceable, whole_file
 
 
-def _write(rows: Iterable[dict[str, Any]], columns: list[str], out: Path) -> None:
+def write(rows: Iterable[dict[str, Any]], columns: list[str], out: Path) -> None:
     click.echo(f"Wrote {outputs.write_rows(rows, columns, out):,} rows to {out}.")
 
 
-def _require_output(out: Path, force: bool, inputs: list[Path], columns: list[str]) -> None:
+def require_output(out: Path, force: bool, inputs: list[Path], columns: list[str]) -> None:
     """A command knows its own earlier output by its `error`, and by no column being another's."""
     outputs.require_table_name(out)
 
@@ -49,8 +48,8 @@ def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:
     """
     from lab.jobs.extract import COLUMNS, extracted
 
-    _require_output(out, force, [pages], COLUMNS)
-    _write(extracted(pages, **options), COLUMNS, out)
+    require_output(out, force, [pages], COLUMNS)
+    write(extracted(pages, **options), COLUMNS, out)
 
 
 @click.command()
@@ -71,8 +70,8 @@ def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
     from lab.jobs.profiles import columns_of, profiled
 
     columns = columns_of(options["fields"])
-    _require_output(out, force, [pages], columns)
-    _write(profiled(pages, **options), columns, out)
+    require_output(out, force, [pages], columns)
+    write(profiled(pages, **options), columns, out)
 
 
 @click.command()
@@ -87,7 +86,7 @@ def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> Non
     from lab.display.tree_page import MARKER, tree_page
     from lab.jobs import tree as job
 
-    _require_output(out, force, [site], job.COLUMNS)
+    require_output(out, force, [site], job.COLUMNS)
     view = out.with_suffix(".html")
     require_replaceable(
         view, lambda path: has_marker(path, MARKER), "a view that lab wrote", force, [site]
@@ -95,60 +94,8 @@ def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> Non
     result = job.tree_table(*read_site(site, **options), method)
     with whole_file(view) as scratch:
         scratch.write_text(tree_page(result[result["error"] == ""]), encoding="utf-8")
-        _write(result[job.COLUMNS].to_dict("records"), job.COLUMNS, out)
+        write(result[job.COLUMNS].to_dict("records"), job.COLUMNS, out)
     click.echo(f"Home page: {result['id'][result['parent'].isna()].iloc[0]}\nView: {view}")
-
-
-@click.command()
-@click.argument("labelled", type=INPUT)
-@click.option("-o", "--out", required=True, type=Path, metavar="MODEL", help="Where to save it.")
-@force_option
-@click.option(
-    "--method",
-    type=click.Choice(["best", "paper", "keywords", "svm"]),
-    default="best",
-    show_default=True,
-    help="paper is naive Bayes on titles; keywords is Zhang, Li and Lu's.",
-)
-@click.option(
-    "--folds",
-    type=click.IntRange(0, 20),
-    default=5,
-    show_default=True,
-    help="Of cross-validation; 0 skips it.",
-)
-@column_option
-def train(labelled: Path, out: Path, force: bool, **options: Any) -> None:
-    """Train a classifier on a table with label and title or text, or on one folder a class."""
-    from lab.jobs import train as job
-
-    model, score = job.train(labelled, out, force=force, **options)
-    for row in score.to_dict("records"):
-        click.echo(
-            "Cross-validated accuracy {accuracy:.3f} [{low:.3f}, {high:.3f}], mean recall "
-            "{macro_recall:.3f} ({folds} folds, {pages:,} distinct pages).".format_map(row)
-        )
-    if score.empty and options["folds"] > 1:
-        click.echo("There are too few distinct pages to cross-validate.")
-    names = ", ".join(model.classes[:12]) + ", ..." * (len(model.classes) > 12)
-    click.echo(f"Saved a model of {len(model.classes)} classes to {out}: {names}")
-
-
-@click.command()
-@click.argument("model", type=INPUT)
-@click.argument("pages", type=INPUT, metavar="INPUT")
-@output_option
-@click.option("--explain", is_flag=True, help="Add the words that decided each label.")
-@column_option
-@worker_options
-def classify(
-    model: Path, pages: Path, out: Path, force: bool, explain: bool, **options: Any
-) -> None:
-    """Label pages, or the rows of a table, with a model from lab train."""
-    from lab.jobs.classify import classified, columns_for
-
-    _require_output(out, force, [model, pages], columns_for(True))
-    _write(classified(model, pages, explain, **options), columns_for(explain), out)
 
 
 @click.command()
@@ -183,7 +130,7 @@ def topics(threads: Path, out: Path, force: bool, weights: str, **options: Any) 
     """Group a table of threads into topics, and rank the topics."""
     from lab.jobs import topics as job
 
-    _require_output(out, force, [threads, options["replies"], options["judgements"]], job.COLUMNS)
+    require_output(out, force, [threads, options["replies"], options["judgements"]], job.COLUMNS)
     result = job.topics(threads, weights=job.read_weights(weights) or None, **options)
     outputs.write_rows(result.to_dict("records"), job.COLUMNS, out)
     hot = result.groupby(["topic_rank", "topic_label"]).size()
@@ -194,4 +141,4 @@ def topics(threads: Path, out: Path, force: bool, weights: str, **options: Any) 
     click.echo(f"Wrote {len(result):,} threads in {len(hot):,} topics to {out}.{aside}")
 
 
-COMMANDS = (extract, tree, train, classify, profiles, topics)
+COMMANDS = (extract, tree, profiles, topics)

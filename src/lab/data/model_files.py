@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile, is_zipfile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, is_zipfile
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from lab.errors import LabError
 from lab.files import has_marker, whole_file
 
 FORMAT = "lab-classifier"
-VERSION = 1
+VERSION = 2  # adds parts that version 1 does without: calibration, and an encoder
 
 
 def is_model(path: Path) -> bool:
@@ -23,9 +23,12 @@ def is_model(path: Path) -> bool:
 def write_model(parts: Mapping[str, Any], path: Path) -> None:
     arrays = {name: part for name, part in parts.items() if isinstance(part, np.ndarray)}
     plain = {name: part for name, part in parts.items() if name not in arrays}
-    with whole_file(path) as scratch, ZipFile(scratch, "w") as archive:
+    with (
+        whole_file(path) as scratch,
+        ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         header = {"format": FORMAT, "version": VERSION} | plain
-        archive.writestr("header.json", json.dumps(header, ensure_ascii=False))
+        archive.writestr("header.json", json.dumps(header, ensure_ascii=False), ZIP_STORED)
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
@@ -38,7 +41,7 @@ def read_model(path: Path) -> dict[str, Any]:
             parts = json.loads(archive.read("header.json"))
             if parts.pop("format") != FORMAT:
                 raise KeyError(FORMAT)
-            if (version := parts.pop("version")) != VERSION:
+            if (version := parts.pop("version")) not in range(1, VERSION + 1):
                 raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
             for name in archive.namelist():
                 if name.endswith(".npy"):

@@ -13,6 +13,7 @@ from lab.errors import LabError
 FORMAT = "lab-run"
 VERSION = 2  # 1 has no `types` in its outputs, and its columns as "a=b;c=d"
 SAMPLE_MARK = "sample data"
+FURTHER = ("ablations", "encoder")  # parameters that add tables, and move none
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
 
 
@@ -63,6 +64,11 @@ class Run:
     claims: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def further(self) -> dict[str, Any]:
+        given = {name: self.parameters.get(name) for name in FURTHER if name not in self.changed}
+        return {name: value for name, value in given.items() if value}
 
     def table(self, name: str) -> pd.DataFrame:
         types = (o.types for o in self.outputs if o.file == f"{name}.csv")

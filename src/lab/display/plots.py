@@ -196,3 +196,23 @@ def stacked_bars(parts: pd.DataFrame, total: str) -> Figure:
     axes.grid(axis="x")
     figure.legend(loc="outside upper center", ncols=4)
     return figure
+
+
+@styled
+def reliability(table: pd.DataFrame) -> Figure:
+    """For each `method`, how often a score was right. True probabilities lie on the diagonal."""
+    figure = new_figure(7, 6.5)
+    axes, counts = figure.subplots(2, sharex=True, height_ratios=(4, 1))
+    axes.plot([0, 1], [0, 1], "--", color="black", linewidth=1, label="a true probability")
+    for (name, line), colour, marker in zip(
+        table.groupby("method", sort=False), cycle(COLOURS), cycle(MARKERS)
+    ):
+        axes.plot(line["score"], line["accuracy"], marker + "-", c=colour, label=name)
+        axes.vlines(line["score"], line["low"], line["high"], color=colour, alpha=0.5)
+        counts.plot(line["score"], line["pages"], marker + "-", c=colour)
+    axes.set(ylabel="share right, with 95% interval")
+    counts.set(xlabel="score", ylabel="pages", ylim=(0, 1.15 * table["pages"].max()))
+    axes.grid()
+    counts.grid()
+    figure.legend(loc="outside upper center", ncols=3)
+    return figure

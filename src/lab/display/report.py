@@ -37,8 +37,7 @@ def command(run: Run) -> str:
     words += ["--gold", run.inputs["gold"]] if "gold" in run.inputs else []
     for name, heading in run.inputs.get("columns", {}).items():
         words += ["--column", f"{name}={heading}"]
-    further = {"ablations": True} if run.parameters.get("ablations") else {}
-    for name, value in (run.changed | further).items():
+    for name, value in (run.changed | run.further).items():
         words += ["-p", name, ",".join(map(str, value)) if isinstance(value, list) else str(value)]
     return shlex.join(words)
 

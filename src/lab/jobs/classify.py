@@ -1,18 +1,22 @@
 """`lab classify`: apply a saved model."""
 
-from collections.abc import Iterator, Mapping
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lab.data import model_files
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import Document, read_documents
 from lab.data.inputs.tables import Source
 from lab.errors import LabError
-from lab.jobs.pagewise import Record, each_page, frame
+from lab.jobs.models import load_model
+from lab.jobs.pagewise import Record, attempted, each_page, frame
+from lab.jobs.unsure import unsure_rows
 from lab.methods.classification.model import Model
-from lab.methods.classification.terms import FIELDS, texts_read
+from lab.methods.classification.terms import FIELDS
 from lab.methods.extraction import DocView, doc_view
 from lab.pages.page import Page
 from lab.parallel import Workers
@@ -20,13 +24,9 @@ from lab.parallel import Workers
 if TYPE_CHECKING:
     import pandas as pd
 
-
-def load_model(path: str | Path) -> Model:
-    parts = model_files.read_model(Path(path))
-    try:
-        return Model(**parts)
-    except (TypeError, ValueError, AttributeError) as error:
-        raise model_files.damaged(Path(path)) from error
+UNKNOWN = "nothing in the text is known to the model"
+AHEAD = 1024  # pages that an encoder gets at once
+log = logging.getLogger("lab")
 
 
 def fields_of(document: Document) -> dict[str, str]:
@@ -48,36 +48,70 @@ def page_fields(page: Page, view: DocView) -> dict[str, str]:
     }
 
 
-def _row(model: Model, explain: bool, document: Document) -> Record:
-    return class_of(model, fields_of(document), explain)
-
-
 def class_of(model: Model, page: dict[str, str], explain: bool = False) -> Record:
-    if not texts_read(page, model.method, model.fields):
-        raise LabError("there is no text to classify")
+    """Empty if nothing in the page is known. `lead` is by how much the next class trails."""
     scores = model.scores(page)
-    label = model.classes[scores.argmax()]
+    if scores.min() == scores.max():
+        return {}
+    label, (second, first) = model.classes[scores.argmax()], sorted(scores)[-2:]
     words = {"words": " ".join(model.deciding_words(page, label))} if explain else {}
-    return {"label": label, "score": round(float(scores.max()), 4)} | words
+    return {"label": label, "score": round(float(first), 4), "lead": first - second} | words
+
+
+def _row(model: Model, explain: bool, document: Document) -> Record:
+    page = fields_of(document)
+    if not model.readings(page):
+        raise LabError("there is no text to classify")
+    title = page.get("title") or page.get("text", "").strip().partition("\n")[0][:100]
+    return class_of(model, page, explain) | {"title": title, "page": page}
+
+
+def _encoded(model: Model, documents: Iterator[Document]) -> Iterator[Document]:
+    while batch := list(islice(documents, AHEAD)):
+        pages = [attempted(fields_of, document) for document in batch]
+        model.encode_ahead(pages)
+        for document, page in zip(batch, pages, strict=True):
+            yield replace(document, html="", cells=page, error=page["error"])
+
+
+def _with_reasons(rows: Iterable[Record]) -> Iterator[Record]:
+    unknown = 0
+    for row in rows:
+        if not (row["error"] or "label" in row):
+            row["error"], unknown = UNKNOWN, unknown + 1
+        yield row
+    if unknown:
+        log.warning("Left without a label, as %s: %s.", UNKNOWN, f"{unknown:,}")
 
 
 def columns_for(explain: bool) -> list[str]:
-    return ["id", "label", "score", *["words"] * explain, "error"]
+    return ["id", "label", "score", *["words"] * explain, "error", "title"]
 
 
 def classified(
     model: Model | str | Path,
     pages: Source,
     explain: bool = False,
+    unsure: int | None = None,
+    encoder: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[Record]:
-    work = partial(_row, model if isinstance(model, Model) else load_model(model), explain)
+) -> tuple[Iterable[Record], list[str]]:
+    """The rows, and their columns."""
+    if unsure is not None and unsure < 1:
+        raise LabError(f"unsure must be 1 or more, not {unsure}.")
+    model, workers = load_model(model, encoder), Workers(jobs, scheduler)
     shape = Shape(
         ["id", "html", *FIELDS], [["title", "text", "html"]], columns or {}, bare_lines=True
     )
-    return each_page(work, read_documents(pages, shape), Workers(jobs, scheduler))
+    documents = read_documents(pages, shape)
+    if model.encoder:  # PyTorch uses every core itself, and the vectors are on this machine
+        documents, workers = _encoded(model, documents), Workers()
+    rows = each_page(partial(_row, model, explain), documents, workers)
+    if unsure:
+        return unsure_rows(rows, unsure, explain)
+    return _with_reasons(rows), columns_for(explain)
 
 
 def classify(
@@ -85,9 +119,15 @@ def classify(
     pages: Source,
     explain: bool = False,
     *,
+    unsure: int | None = None,
+    encoder: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
-    """One row a page. With `explain`, `words` holds the words that decided its label."""
-    return frame(classified(model, pages, explain, columns, jobs, scheduler), columns_for(explain))
+    """One row a page. With `explain`, `words` holds the words that decided its label.
+
+    With `unsure`, only that many rows: those most worth labelling next, as `train` reads them.
+    `encoder` lets the model's encoder be downloaded, or gives the folder that it is now in.
+    """
+    return frame(*classified(model, pages, explain, unsure, encoder, columns, jobs, scheduler))

@@ -4,7 +4,6 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +11,9 @@ import pandas as pd
 from lab.data.inputs.documents import Document, report_failures
 from lab.data.inputs.sites import read_site
 from lab.data.inputs.tables import Source
-from lab.errors import LabError
-from lab.jobs.classify import class_of, load_model, page_fields
+from lab.jobs.classify import UNKNOWN, class_of, page_fields
 from lab.jobs.extract import finished
+from lab.jobs.models import load_model
 from lab.jobs.pagewise import Record, attempted
 from lab.jobs.tree import tree_table
 from lab.methods.classification.model import Model
@@ -45,7 +44,7 @@ def mine(
     columns: Mapping[str, str] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """The tables `sections`, `articles` and `people`. A `model` gives each article a `class`."""
-    classifier = model if model is None or isinstance(model, Model) else load_model(model)
+    classifier = None if model is None else load_model(model)
     rows: dict[str, Record] = {}
 
     def visit(address: str, page: Page) -> None:
@@ -74,10 +73,13 @@ def mine(
     for sort, left in sorts.items():
         log.warning("Left out as %s: %d, such as %s.", sort, len(left), left[0]["id"])
     if classifier:
-        for article in articles:
-            with suppress(LabError):  # it has no text to classify, and its class stays empty
-                found = class_of(classifier, article["fields"] | {"text": article["text"]})
-                article |= {"class": found["label"], "score": found["score"]}
+        texts = [article["fields"] | {"text": article["text"]} for article in articles]
+        classifier.encode_ahead(texts)
+        for article, fields in zip(articles, texts, strict=True):
+            found = class_of(classifier, fields)
+            article |= {"class": found.get("label"), "score": found.get("score")}
+        if unknown := sum(article["class"] is None for article in articles):
+            log.warning("Articles without a class, as %s: %d.", UNKNOWN, unknown)
     tables = {"sections": _sections(pages, articles, people), "articles": articles}
     tables["people"] = _merged(people)
     extra = {"articles": CLASS} if classifier else {}

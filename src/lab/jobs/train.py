@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,32 +12,45 @@ from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import read_documents
 from lab.data.inputs.tables import Source, is_table, name_of
 from lab.errors import LabError, require_choice
-from lab.evaluate.comparison import Comparison
 from lab.evaluate.tasks.classification import Classification
-from lab.evaluate.trials import Variant, run_trials
+from lab.evaluate.validation import cross_validated
 from lab.files import require_replaceable
 from lab.jobs.classify import fields_of
 from lab.jobs.labels import class_folders, only_labelled
+from lab.jobs.models import save_model
 from lab.jobs.pagewise import each_page
+from lab.jobs.unsure import is_unsure_table
 from lab.methods.classification.model import Model
 from lab.methods.classification.terms import FIELDS, METHODS
 from lab.methods.classification.training import TextClassifier
 from lab.parallel import Workers
 from lab.text.reuse import reusing
 
+Sources: TypeAlias = "Source | list[Source]"
 MAX_CLASSES = 500
 log = logging.getLogger("lab")
 
 
-def read_labelled(source: Source, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """`id, label` and the text fields, from a table or from one folder a class."""
+def _listed(labelled: Sources) -> list[Source]:
+    return labelled if isinstance(labelled, list) else [labelled]
+
+
+def _read(source: Source, columns: Mapping[str, str] | None) -> pd.DataFrame:
+    own = {} if is_unsure_table(source) else columns or {}
     needed = [["label"], ["title", "text", "html"]]
-    shape = Shape(["id", "label", "html", *FIELDS], needed, columns or {}, bare_lines=True)
+    shape = Shape(["id", "label", "html", *FIELDS], needed, own, bare_lines=True)
     pages = pd.DataFrame(each_page(fields_of, read_documents(source, shape), Workers()))
-    pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS]).fillna("")
+    pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS])
     labels = pages.get("label", "") if is_table(source) else class_folders(pages["id"])
-    pages = only_labelled(pages.assign(label=labels))
-    require_classes(pages, source)
+    return pages.assign(label=labels)
+
+
+def read_labelled(labelled: Sources, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
+    """`id, label` and the text fields, from tables or from one folder a class."""
+    sources = _listed(labelled)
+    pages = pd.concat([_read(source, columns) for source in sources], ignore_index=True)
+    pages = only_labelled(pages.fillna(""))
+    require_classes(pages, " with ".join(map(name_of, sources)))
     return pages
 
 
@@ -59,40 +73,36 @@ def require_classes(pages: pd.DataFrame, source: Source) -> None:
 
 
 def train(
-    labelled: Source,
+    labelled: Sources,
     out: str | Path | None = None,
     *,
     method: str = "best",
+    encoder: str | Path | None = None,
     folds: int = 5,
     columns: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> tuple[Model, pd.DataFrame]:
     """The model, also saved to `out` if that is given, and its cross-validated score.
 
-    `method` is "best", "paper" (titles and naive Bayes), "keywords" or "svm". The score's table is
-    empty if `folds` is 0 or the pages are too few. Only with `force` may `out` replace a file that
-    is not a model.
+    `method` is "best", "paper" (titles and naive Bayes), "keywords" or "svm". `encoder` is a
+    pretrained model's folder, or its name on the Hugging Face hub. The score has one row, whose
+    `classes` and `reliability` are lists of records; it is empty if `folds` is 0 or the pages are
+    too few. Only with `force` may `out` replace a file that is not a model.
     """
     require_choice("method", method, METHODS)
     if out is not None:
-        require_replaceable(Path(out), model_files.is_model, "a model", force, [labelled])
+        require_replaceable(Path(out), model_files.is_model, "a model", force, _listed(labelled))
     pages, score = read_labelled(labelled, columns), pd.DataFrame()
+    classifier = TextClassifier(method, str(encoder) if encoder else None)
+    if folds > 1:
+        task = Classification.without_copies(pages, folds=folds)
+        if copies := len(pages) - len(task.pages):
+            log.warning(
+                "%d copies, or texts with two labels, are trained on but not scored.", copies
+            )
+        score = cross_validated(classifier, task)
     with reusing():
-        model = TextClassifier(method).fit(pages, pages["label"]).model_
-    task = Classification.without_copies(pages, folds=folds) if folds > 1 else None
-    if task and (copies := len(pages) - len(task.pages)):
-        log.warning("%d copies, or texts with two labels, are trained on but not scored.", copies)
-    if (
-        task
-        and len(task.pages)
-        and all(task.pages["label"][rows].nunique() > 1 for rows, _ in task.splits)
-    ):
-        variants = [Variant(method, TextClassifier(method))]
-        items, seconds = run_trials(variants, task, [None], True, Workers())
-        result = Comparison(items, task.metrics, seconds)
-        score = result.table(also=("macro_recall",)).assign(
-            pages=len(task.pages), folds=len(task.splits)
-        )
+        model = classifier.fit(pages, pages["label"]).model_
     if out is not None:
-        model_files.write_model(vars(model), Path(out))
+        save_model(model, Path(out))
     return model, score

@@ -1,5 +1,6 @@
 """Our methods as estimators, and the SVM baselines. Apart, as scikit-learn loads slowly."""
 
+from lab.methods.classification.encoder import Encoder
 from lab.methods.classification.training import TextClassifier
 from lab.methods.extraction.learning import BodyExtractor
 from lab.methods.hierarchy.learning import ParentRanker
@@ -8,6 +9,7 @@ from lab.methods.svm import character_svm, word_svm
 
 __all__ = [
     "BodyExtractor",
+    "Encoder",
     "ParentRanker",
     "ProfileRanker",
     "TextClassifier",

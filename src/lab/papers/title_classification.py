@@ -13,6 +13,7 @@ from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.splits import halves
 from lab.evaluate.statistics import interval, means, ratio
 from lab.evaluate.tasks import Classification, Extraction, distinct, whole_text
+from lab.evaluate.validation import reliability
 from lab.methods.extraction import paragraph_text
 from lab.pages.page import Page
 from lab.workbench.studies import compare
@@ -108,6 +109,16 @@ def titles(pages: pd.DataFrame, test_size: int, train_size: int, seed: int) -> C
     """Distinct titles, some held back. A small set cannot spare the whole `test_size`."""
     kept = distinct(pages.filter(["id", "label", "title", "split"]), "title")
     return Classification(kept, min(test_size, 0.3 * len(kept)), train_size=train_size, seed=seed)
+
+
+def calibration(results: Comparison) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """For the methods that give scores: each band of scores, and the means over the titles."""
+    scored = results.predictions.dropna(subset="score").groupby("method", sort=False)
+    bands = stack({name: reliability(items) for name, items in scored}, "method")
+    bands["calibration_error"] = abs(bands["score"] - bands["accuracy"])
+    columns = ["score", "accuracy", "calibration_error"]
+    sums = bands[columns].mul(bands["pages"], axis=0).groupby(bands["method"], sort=False).sum()
+    return bands, sums.div(scored.size(), axis=0).reset_index()
 
 
 def training_sizes(wanted: list[int], most: int) -> list[int]:

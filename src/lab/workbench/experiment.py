@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from lab.data import cache
 from lab.data.inputs.headings import WORDS
 from lab.data.loading import load_dataset
-from lab.data.runs import SAMPLE_MARK, Output, Run
+from lab.data.runs import FURTHER, SAMPLE_MARK, Output, Run
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.graphs import View
@@ -64,7 +64,7 @@ class Experiment:
         self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}
         self._own = pd.DataFrame()
         self._provided = {"shipped data": not self.own, "own data": self.own}
-        self._provided["ablations"] = bool(settings.get("ablations"))
+        self._provided |= {name: bool(settings.get(name)) for name in FURTHER}
         if self.own:
             with collected(self._run.notes):
                 self._own = source.read(notebook, settings)
@@ -72,7 +72,7 @@ class Experiment:
         self._columns = {*WORDS, "replies", *notebook.about["needs"], *self._own}
 
     def has(self, need: str) -> bool:
-        """Whether the run has "ablations", "shipped data", "own data", or a user's column."""
+        """Whether the run has "ablations", an "encoder", "shipped data", "own data" or a column."""
         if need in self._provided:
             return self._provided[need]
         require_choice("need", need, [*self._provided, *self._columns])

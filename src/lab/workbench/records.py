@@ -10,8 +10,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from lab.data.runs import Run
+from lab.data.runs import FURTHER, Run
 from lab.workbench.notebooks import Notebook
+from lab.workbench.skipping import needs_of
 from lab.workbench.sources import DataChoice
 
 _PACKAGES = (
@@ -45,7 +46,9 @@ def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], fo
     for claim in about["claims"]:
         defaults |= claim.get("settings", {})
     changed = {name: value for name, value in settings.items() if value != defaults[name]}
-    changed.pop("ablations", None)  # it adds tables, and moves none
+    needed = {need for cell in notebook.code() for need in needs_of(cell)}
+    for name in {"ablations", *needed}.intersection(FURTHER):
+        changed.pop(name, None)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     return Run(
         folder=folder,

@@ -39,14 +39,22 @@ def reference_for(run: Run) -> Run:
         raise LabError(
             f"There is no reference for {run.notebook} on {run.data} data; lab reference makes one."
         )
+    one_sided = run.further.keys() ^ reference.further.keys()
     other = [
         f"{name} is {run.parameters[name]!r}, not {value!r}"
         for name, value in reference.parameters.items()
-        if run.parameters.get(name, value) != value and name != "ablations"
+        if run.parameters.get(name, value) != value and name not in one_sided
     ]
     if other:
         raise LabError(f"{run.notebook} ran with other parameters: {'; '.join(other)}.")
     return reference
+
+
+def _due(run: Run, other: Run) -> list[str]:
+    """The run's tables that the other should have, which leaves out those that it did not ask for."""
+    asked, has = run.further.keys() <= other.further.keys(), {o.file for o in other.outputs}
+    tables = (o for o in run.outputs if o.kind == "table" and not o.private)
+    return [o.name for o in tables if asked or o.file in has]
 
 
 def differences(run: Run) -> list[str]:
@@ -59,10 +67,7 @@ def differences(run: Run) -> list[str]:
     if [d["digests"] for d in run.datasets] != [d["digests"] for d in reference.datasets]:
         found.append("it read other data than the reference did")
     timed = {output.name for output in reference.outputs if output.timing}
-    # Either may have the further tables of ablations, which the other then need not have.
-    plain = [r for r in (reference, run) if not r.parameters.get("ablations")]
-    outputs = (o for r in plain or (reference, run) for o in r.outputs)
-    names = [o.name for o in outputs if o.kind == "table" and not o.private]
+    names = [*_due(reference, run), *_due(run, reference)]
     for name in dict.fromkeys(["claims", *names]):
         if name in timed:
             continue

@@ -15,6 +15,7 @@ from lab.errors import LabError
 _NEEDS = re.compile(r"(?i)#\s*needs?:(.*)")
 _HINTS = {
     "ablations": "set ablations = True to run it",
+    "encoder": "set encoder to a pretrained model's name or folder to run it",
     "shipped data": "it is for the workbench's own data sets",
     "gold sections": "it needs gold parents, and a section of 10 pages to half of the site",
     "own data": "it is for your own data, given with --data PATH",

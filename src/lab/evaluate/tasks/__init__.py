@@ -13,7 +13,7 @@ from lab.evaluate.splits import per_class
 from lab.evaluate.tasks.answers import Answers
 from lab.evaluate.tasks.classification import Classification, confusion
 from lab.evaluate.tasks.clustering import Clustering
-from lab.evaluate.tasks.estimators import whole_text
+from lab.evaluate.tasks.estimators import whole_text, with_scores
 from lab.evaluate.tasks.extraction import Extraction
 from lab.evaluate.tasks.profiles import Profiles
 from lab.evaluate.tasks.ranking import Ranking
@@ -36,6 +36,7 @@ __all__ = [
     "mean_of",
     "per_class",
     "whole_text",
+    "with_scores",
 ]
 
 

@@ -96,7 +96,9 @@ class Classification:
         for fold, (train, test) in enumerate(self.splits):
             answers = self._answers(method, self.pages.iloc[train], self.pages.iloc[test])
             items = self.pages.filter(["id", "label", "title"]).iloc[test]
-            frames.append(items.assign(predicted=list(answers), fold=fold, unit=groups[test]))
+            given = answers if isinstance(answers, pd.DataFrame) else {"predicted": answers}
+            columns = {name: list(values) for name, values in given.items()}
+            frames.append(items.assign(**columns, fold=fold, unit=groups[test]))
         items = pd.concat(frames, ignore_index=True)
         return items.assign(correct=items["predicted"].astype(str) == items["label"].astype(str))
 

@@ -1,9 +1,11 @@
 """Every estimator is given a DataFrame. One that starts by reading strings needs them joined."""
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from sklearn.base import ClusterMixin
+from sklearn.base import ClusterMixin, clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -37,3 +39,16 @@ def reading_fields(estimator: Any) -> Any:
     if isinstance(_first_step(estimator), CountVectorizer | HashingVectorizer):
         return make_pipeline(FunctionTransformer(whole_text), estimator)
     return estimator
+
+
+def _scored(estimator: Any, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    fitted = reading_fields(clone(estimator)).fit(train.drop(columns="label"), train["label"])
+    scores = fitted.predict_proba(test)
+    answered = np.ptp(scores, axis=1) > 0
+    answers = {"predicted": fitted.classes_[scores.argmax(axis=1)], "score": scores.max(axis=1)}
+    return pd.DataFrame(answers).where(pd.Series(answered), axis=0).fillna({"predicted": ""})
+
+
+def with_scores(estimator: Any) -> Any:
+    """A classifier as a method whose predictions have a column `score`. A tie of all is no answer."""
+    return partial(_scored, estimator)

@@ -1,7 +1,8 @@
 """What each classifier counts in a page. A term is a number, so a model holds none of its text."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -49,18 +50,39 @@ def text_terms(text: str, method: str, whole: bool = True) -> np.ndarray:
     return _numbered(Words()(canonical(text)))
 
 
-def texts_read(page: Mapping[str, str], method: str, fields: Iterable[str]) -> list[str]:
-    """The texts that the method counts: the `fields` that it learnt from, else what there is."""
+def readings(page: Mapping[str, str], method: str, fields: Collection[str]) -> list[list[str]]:
+    """The page's texts, in groups that are each scored as one. `fields` were learnt from.
+
+    A model of titles reads a text apart from its title, which it would otherwise drown.
+    """
     present = {field: text for field in FIELDS if (text := page.get(field, "").strip())}
-    texts = {field: present[field] for field in fields if field in present} or present
+    learnt = [text for field, text in present.items() if field in fields]
+    main = [present[field] for field in ("title", "text") if field in present]
     if method == "paper":
-        return list(texts.values())[:1]  # the title, if there is one
+        return [[text] for text in dict.fromkeys(learnt + main or present.values())]
+    if len(main) == 2 and "text" not in fields:
+        return [[text] for text in main]
     if method == "keywords":
-        return list(texts.values())
-    main = [texts[field] for field in ("title", "text") if field in texts]
-    return main[:1] * 2 + main[1:] if len(main) == 2 else main or list(texts.values())
+        texts = [text for field, text in present.items() if field in (*fields, "title", "text")]
+    else:
+        texts = main[:1] * 2 + main[1:] if len(main) == 2 else main or learnt
+    return [texts or list(present.values())] if present else []
 
 
-def page_terms(page: Mapping[str, str], method: str, fields: Iterable[str]) -> np.ndarray:
-    parts = [text_terms(text, method) for text in texts_read(page, method, fields)]
-    return np.concatenate([np.zeros(0, np.int64), *parts])
+def terms_of(texts: Iterable[str], method: str) -> np.ndarray:
+    return np.concatenate([np.zeros(0, np.int64), *(text_terms(text, method) for text in texts)])
+
+
+def is_content(terms: np.ndarray) -> np.ndarray:
+    """Words and Chinese characters. A text's letters, spaces or length do not make it known."""
+    return (terms >> KIND_SHIFT == WORD) | ((terms >= 0x3400) & (terms <= 0x9FFF))
+
+
+def trust(known: Any, content: Any) -> Any:
+    """From 0 to 1, by how many of a text's content terms are known. It scales every margin."""
+    return np.sqrt(known / np.maximum(content, 1))
+
+
+def joined(texts: Iterable[str]) -> str:
+    """A reading as an encoder gets it."""
+    return "\n".join(dict.fromkeys(texts))
