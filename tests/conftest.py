@@ -13,7 +13,7 @@ from lab.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"  # no test may reach the hub
+os.environ["HF_HUB_OFFLINE"] = "1"  # no test may reach the hub
 
 MIRROR = os.environ.get("LAB_MIRROR")
 

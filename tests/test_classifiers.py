@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.data.model_files import write_model
-from lab.jobs.classify import load_model
+from lab.jobs.models import load_model, save_model
 from lab.methods.classification.terms import METHODS
 from lab.methods.classification.training import TextClassifier
 from lab.methods.keyword_weights import keyword_classifier
@@ -27,7 +26,7 @@ TRAIN, TEST = NEWS[::2], NEWS[1::2]
 def saved(request, tmp_path_factory):
     model = TextClassifier(request.param).fit(NEWS, NEWS["label"]).model_
     path = tmp_path_factory.mktemp("models") / "model"
-    write_model(vars(model), path)
+    save_model(model, path)
     return model, load_model(path)
 
 
@@ -80,7 +79,7 @@ def test_train_and_classify_from_the_command_line(lab_command):
         == 0
     )
     found = pd.read_csv("out.csv")
-    assert list(found) == ["id", "label", "score", "words", "error"]
+    assert list(found) == ["id", "label", "score", "words", "error", "title"]
     assert (found["label"] == TEST["label"].to_numpy()).mean() > 0.8
 
 
@@ -129,9 +128,9 @@ class Trap:
         (lambda path: rewritten(path, "bias.npy", as_npy(np.array([Trap()]))), "damaged"),
         (
             lambda path: rewritten(
-                path, "header.json", json.dumps({"format": "lab-classifier", "version": 2})
+                path, "header.json", json.dumps({"format": "lab-classifier", "version": 3})
             ),
-            "version 2",
+            "version 3",
         ),
     ],
 )

@@ -13,7 +13,7 @@ from sklearn.utils import estimator_checks as checks
 import lab
 import lab.methods
 from lab.methods.keyword_weights import KeywordCounts, KeywordWeights
-from lab.methods.learners import BodyExtractor, ParentRanker, ProfileRanker, TextClassifier
+from lab.methods.learners import BodyExtractor, Encoder, ParentRanker, ProfileRanker, TextClassifier
 from lab.methods.ranking import TopicRanker
 from lab.methods.title_bayes import FeatureWords, TitleBayes
 from lab.methods.topics import ConceptSpace, Regrouping, SinglePass, ThreadVectors
@@ -30,6 +30,7 @@ ON_MATRICES = [
 ON_PAGES = [
     KeywordCounts(),
     TextClassifier(),
+    Encoder("any"),
     ThreadVectors(),
     BodyExtractor(),
     ParentRanker(),

@@ -3,7 +3,7 @@
 import pytest
 
 import lab
-from lab.evaluate.tasks import Classification, Extraction, Trees
+from lab.evaluate.tasks import Classification, Extraction, Trees, with_scores
 from lab.methods.classification.training import TextClassifier
 from lab.methods.extraction import doc_view
 from lab.methods.extraction.learning import BodyExtractor
@@ -11,7 +11,7 @@ from lab.methods.hierarchy.learning import ParentRanker
 from lab.methods.hierarchy.ranker import shipped_weights
 from lab.methods.profiles.learning import ProfileRanker
 from lab.methods.topics import topic_detector
-from lab.papers import expert_profiles
+from lab.papers import expert_profiles, few_labels, title_classification
 
 pytestmark = pytest.mark.usefixtures("mirror")
 
@@ -51,7 +51,11 @@ def test_site_parents_and_the_shipped_weights():
 
 def test_titles():
     task = Classification.without_copies(lab.load("thucnews-titles"), test="test")
-    assert score(lab.compare({"ours": TextClassifier()}, task)) >= 0.888
+    results = lab.compare({"ours": with_scores(TextClassifier())}, task)
+    assert score(results) >= 0.888
+    assert title_classification.calibration(results)[1]["calibration_error"][0] <= 0.02
+    uneven = few_labels.uneven_classes(task, 0).query("method == 'ours'")
+    assert (uneven["accuracy"] >= [0.76, 0.9]).all()
 
 
 def test_expert_fields():

@@ -84,6 +84,5 @@ def locate(name: str | Path, download: bool) -> tuple[Pretrained, Path]:
 
 
 def fetch(name: str) -> None:
-    """So that an encoder that cannot be had stops a run before any work. No name is no encoder."""
-    if name:
-        locate(name, download=True)
+    """So that an encoder that cannot be had stops a run before any work."""
+    locate(name, download=True)

@@ -51,7 +51,7 @@ def reference_for(run: Run) -> Run:
 
 
 def _due(run: Run, other: Run) -> list[str]:
-    """The run's tables that the other should have, which leaves out those that it did not ask for."""
+    """The run's tables that the other should have: not further ones that it did not ask for."""
     asked, has = run.further.keys() <= other.further.keys(), {o.file for o in other.outputs}
     tables = (o for o in run.outputs if o.kind == "table" and not o.private)
     return [o.name for o in tables if asked or o.file in has]

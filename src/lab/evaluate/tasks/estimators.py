@@ -50,5 +50,5 @@ def _scored(estimator: Any, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataF
 
 
 def with_scores(estimator: Any) -> Any:
-    """A classifier as a method whose predictions have a column `score`. A tie of all is no answer."""
+    """A classifier as a method whose predictions have a column `score`. A full tie is no answer."""
     return partial(_scored, estimator)

@@ -28,7 +28,8 @@ class Model:
     With `idf`, counts become unit TF-IDF vectors. A class's margin is then vector · `weights` +
     `bias`; or, with `totals`, vector · `weights` over vector · `totals`. It is multiplied by
     `sharpness` and by the text's `terms.trust`. An `encoder` adds its vector's `directions` ·
-    `encoder_weights`. A softmax gives the scores. Without `sharpness` they are not calibrated.
+    `encoder_weights`. A softmax gives the scores, of which the share `doubt` is spread evenly.
+    Without `sharpness` they are not calibrated.
     """
 
     method: str
@@ -42,6 +43,7 @@ class Model:
     offsets: np.ndarray | None = None
     columns: np.ndarray | None = None
     sharpness: float | None = None
+    doubt: float = 0.0
     encoder: Encoding | None = None
     scaling: np.ndarray | None = None
     encoder_weights: np.ndarray | None = None
@@ -58,7 +60,7 @@ class Model:
         fits = all(a.shape == shapes[name] and np.isfinite(a).all() for name, a in arrays.items())
         fits &= ("offsets" in arrays) == ("columns" in arrays)
         fits &= bool(self.encoder) == bool(width) == ("encoder_weights" in arrays)
-        fits &= 0 <= (self.sharpness or 0) < np.inf
+        fits &= 0 <= (self.sharpness or 0) < np.inf and 0 <= self.doubt < 1
         if not (fits and len(self.terms) and self.method in terms.METHODS):
             raise ValueError("The model's parts do not fit together.")
 
@@ -124,7 +126,7 @@ class Model:
         if self.totals is not None and self.sharpness is None:
             return sums
         odds = np.exp(sums - sums.max())
-        return odds / odds.sum()
+        return (1 - self.doubt) * odds / odds.sum() + self.doubt / len(odds)
 
     def pulls(self, page: Fields) -> dict[str, np.ndarray]:
         """How far each of the page's words moves each class, against the classes' mean."""

@@ -139,6 +139,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             parts |= _summed(fitted, factors[: len(fitted)], added[:, : len(fitted)])
         else:
             parts = vars(fitted[0]) | {"sharpness": float(factors[0])}
+        parts["doubt"] = 1 / (len(set(texts)) + 1)  # a few pages cannot show certainty
         self.model_ = Model(self.method, fields, list(map(str, self.classes_)), found, **parts)
         return self
 
