@@ -65,6 +65,18 @@ def news(scale: int) -> Any:
     return pages.loc[pages.index.repeat(scale)].reset_index(drop=True)
 
 
+@workload("Training 300 classes, 10,000 titles", "An SVM on characters", "400 MB", (1,))
+def classes(scale: int) -> tuple[Work, Work]:
+    from lab.methods.learners import TextClassifier, character_svm
+
+    titles = lab.load("thucnews-titles").query("split == 'dev'")
+    labels = titles["label"] + (titles.groupby("label").cumcount() % 30).astype(str)
+    return (
+        lambda: TextClassifier().fit(titles["title"], labels),
+        lambda: character_svm().fit(titles["title"], labels),
+    )
+
+
 @workload("Text to keyword model, 16,200 pages", "jieba, TF-IDF and SVM", "10")
 def keywords(scale: int) -> tuple[Work, Work]:
     from lab.methods.keyword_weights import keyword_classifier

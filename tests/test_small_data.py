@@ -83,20 +83,20 @@ def test_no_fold_parts_copies_repeats_a_page_or_empties_a_class(pages):
         assert set(y[~held]) == set(y) and not set(groups[held]) & set(groups[~held])
 
 
-def test_the_sparse_bayes_is_scikit_learns_but_for_constants():
+def test_the_sparse_bayes_is_scikit_learns_but_for_a_constant_a_term():
     counts = sparse.csr_array(np.random.default_rng(0).poisson(0.4, (30, 20)).astype(float))
     y = np.repeat([0, 1, 2], [15, 10, 5])
     bayes = experts.best(counts, y, np.zeros(20, int))[1]
     theirs = ComplementNB(alpha=0.1).fit(
         experts._vectors(counts, bayes.idf), y, blending.balancing(y)
     )
-    gaps = theirs.feature_log_prob_.T - bayes.weights.toarray()
-    np.testing.assert_allclose(np.diff(np.diff(gaps, axis=0), axis=1), 0, atol=1e-5)
+    gaps = theirs.feature_log_prob_.T - bayes.weights.toarray() - bayes.common
+    np.testing.assert_allclose(np.diff(gaps, axis=1), 0, atol=1e-5)
 
 
 def test_the_stored_weights_give_the_softmax_of_the_dense_ones():
     model = TextClassifier().fit(TITLES, TITLES["label"]).model_
-    dense = sparse.csr_array((model.weights, model.columns, model.offsets)).toarray()
+    dense = sparse.csr_array((model.weights, model.columns, model.offsets)).toarray() + model.common
     rows, _, values, trust = model._vector([title := TITLES["title"][0] + "龘"])
     assert 0.9 < trust < 1
     expected = softmax(trust * (values @ dense[rows] + model.bias)) * (1 - model.doubt)

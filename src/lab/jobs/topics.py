@@ -15,6 +15,7 @@ from lab.data.inputs.values import parse_time
 from lab.errors import LabError, require_choice
 from lab.methods import ranking
 from lab.methods.ranking.activity import last_time
+from lab.methods.ranking.forum import forum_features, lacking, require_order, require_usable
 from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
 from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_detector
 
@@ -39,7 +40,7 @@ def topics(
 
     `threshold` is for the "paper" method and `granularity` for the "best". Ranking is as of `at`,
     by default the table's last time, with the given `weights` or ones learnt from `judgements`: a
-    table of thread ids, `above` and `below`. Features that could not be used are logged.
+    table of thread ids, `above` and `below`. A weight on a feature that the table lacks is refused.
     """
     require_choice("method", method, ("best", "paper"))
     if not (0 < granularity <= 1e6 and 0 < period_hours <= 1e6):
@@ -64,14 +65,19 @@ def topics(
     kept = known[notes[known.index] == ""]
     if kept.empty:
         raise LabError(f"No thread is left to rank: {', '.join(notes.unique())}.")
+    require_usable(weights or {}, kept)
     detector = paper_detector(threshold) if method == "paper" else topic_detector(granularity)
     found = pd.Series(detector.fit_predict(kept) + 1, kept.index)
 
-    features = _features(kept, found, moment, pd.Timedelta(hours=period_hours), timed)
+    for cause, names in lacking(kept).items():
+        log.warning("Could not use %s: %s.", ", ".join(names), cause)
+    features = forum_features(kept, found.to_numpy(), moment, pd.Timedelta(hours=period_hours))
     ranker = ranking.TopicRanker(None if judgements is not None else weights or DEFAULT_WEIGHTS)
     pairs = None if judgements is None else _pairs(judgements, table, found, features.index)
     described = describe_topics(kept, found.to_numpy())
     described["score"] = ranker.fit(features, pairs).predict(features).round(6)
+    if weights or pairs is not None:
+        require_order(ranker, features)
     if pairs is not None:
         log.warning(
             "Learnt weights: %s.", ", ".join(f"{k}={w:.2f}" for k, w in ranker.weights_.items())
@@ -99,29 +105,6 @@ def read_weights(text: str) -> dict[str, float]:
             raise LabError(f"The weight of {name} must be a number of 0 or more, as in {name}=2.")
         weights[name] = float(number)
     return weights
-
-
-def _features(
-    threads: pd.DataFrame, found: pd.Series, moment: pd.Timestamp, period: pd.Timedelta, timed: bool
-) -> pd.DataFrame:
-    activity = ranking.thread_activity(threads, found)
-    lacking = {}
-    if not activity["clicks"].any():
-        lacking["clicks"] = "there are no click counts as of the moment"
-    if not timed:
-        lacking["latest, earliest, main, growth, average, current"] = "there is no time column"
-    elif not activity["comments"][activity["posts"] > 0].any():
-        lacking["growth, current"] = "there are no replies with times, so new threads stand in"
-    if not activity["comments"].any():
-        lacking["comments, average"] = (
-            "there are no comment counts, so the number of threads stands in"
-        )
-    if not activity["comments"][activity["posts"] > 0].any():
-        activity["comments"] += activity["posts"]
-    for features, reason in lacking.items():
-        log.warning("Could not use %s: %s.", features, reason)
-    features_table = ranking.topic_features(activity, moment, period)
-    return features_table if timed else features_table.assign(growth=0.0, average=0.0, current=0.0)
 
 
 def _pairs(source: Source, threads: pd.DataFrame, found: pd.Series, order: pd.Index) -> np.ndarray:

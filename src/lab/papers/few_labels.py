@@ -60,7 +60,8 @@ def encoder_curve(
     task: Classification, encoder: str, sizes: Sequence[int], others: Mapping[str, Any], seed: int
 ) -> tuple[pd.DataFrame, str]:
     """Accuracy for each number of training pages a class, and the encoder with its revision."""
-    alone = make_pipeline(Encoder(encoder), StandardScaler(), LogisticRegression(max_iter=1000))
+    regression = LogisticRegression(C=0.01, max_iter=1000)  # the usual C overfits 768 numbers
+    alone = make_pipeline(Encoder(encoder), StandardScaler(), regression)
     methods = {"encoder": alone, **others, "ours": TextClassifier()}
     methods["ours with encoder"] = TextClassifier(encoder=encoder)
     train, _ = task.parts()

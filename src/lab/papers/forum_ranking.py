@@ -11,6 +11,7 @@ from lab.evaluate.tasks import Ranking
 from lab.jobs.topics import read_moment, read_weights
 from lab.methods import ranking, topics
 from lab.methods.ranking.activity import last_time
+from lab.methods.ranking.forum import forum_features, require_order, require_usable
 from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
 from lab.workbench.experiment import Experiment
 
@@ -42,6 +43,11 @@ def rankers(task: Ranking) -> dict[str, ranking.TopicRanker]:
     } | ({"clicks": ranking.TopicRanker({"clicks": 1})} if task.cases["clicks"].any() else {})
 
 
+def default_and_baseline() -> dict[str, ranking.TopicRanker]:
+    weights = {"current comments": {"current": 1.0}, "our default": DEFAULT_WEIGHTS}
+    return {name: ranking.TopicRanker(each) for name, each in weights.items()}
+
+
 def learnt_weights(tasks: Mapping[str, Ranking]) -> pd.DataFrame:
     weights = {name: task.fitted(ranking.TopicRanker()).weights_ for name, task in tasks.items()}
     return pd.DataFrame(weights).reset_index(names="feature")
@@ -63,20 +69,15 @@ def moment_of(run: Experiment, forum: pd.DataFrame, typed: str) -> pd.Timestamp:
     return last_time(forum) if run.own else forum["time"].quantile(0.8).ceil("D")
 
 
-def weights_of(tasks: Mapping[str, Ranking], typed: str) -> Mapping[str, float]:
-    """As typed; else learnt on the forum, if that can be done."""
-    if typed or not tasks:
-        return read_weights(typed) or DEFAULT_WEIGHTS
-    return tasks["forum"].fitted(ranking.TopicRanker()).weights_.to_dict()
-
-
-def hot_list(
-    threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, weights: Mapping[str, float]
-) -> HotList:
+def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed: str) -> HotList:
+    """Under the `typed` weights, or else those of `lab topics`."""
+    require_usable(weights := read_weights(typed), threads)
     found = detector.fit_predict(threads)
     activity = ranking.thread_activity(threads, found)
-    features = ranking.topic_features(activity, now, DAY)
-    ranker = ranking.TopicRanker(weights).fit(features)
+    features = forum_features(threads, found, now, DAY)
+    ranker = ranking.TopicRanker(weights or DEFAULT_WEIGHTS).fit(features)
+    if weights:
+        require_order(ranker, features)
     described = topics.describe_topics(threads, found)
     hot = described.assign(score=ranker.predict(features)).nlargest(10, "score")
     ranked = enumerate(hot["keywords"].items(), 1)

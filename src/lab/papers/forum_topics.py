@@ -1,5 +1,6 @@
 """Tables for Wen (2009): detecting a forum's topics."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,8 @@ from lab.text.reuse import reusing
 from lab.workbench.experiment import Experiment
 from lab.workbench.studies import ablate
 
+log = logging.getLogger("lab")
+FEWEST = 10  # threads in a half
 SPACES = ("LSI", "PLSI", "concept indexing")
 _SPACE_THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6)  # cosines run higher in a concept space
 
@@ -76,6 +79,20 @@ class Labelled:
             curve = _curve(topics.SinglePass(), task, _SPACE_THRESHOLDS, self.seed)
             found[space] = make_pipeline(*steps, topics.SinglePass(_best(curve)))
         return found
+
+
+def enough_labels(run: Experiment) -> bool:
+    """Each half needs threads to tune or to score on. Of fewer, only the hot list is made."""
+    if not (run.own and run.has("label")):
+        return not run.own
+    labels = run.load("dtels-stories")["label"].dropna()
+    sizes = halves(labels).value_counts()
+    if not (enough := len(sizes) == 2 and sizes.min() >= FEWEST):
+        log.warning(
+            "Detection is not scored: the %d labelled threads do not give two halves of %d, "
+            "with different topics.", len(labels), FEWEST
+        )
+    return bool(enough)
 
 
 def labelled_sets(

@@ -1,6 +1,7 @@
 """Dictionaries of chosen sizes, all cut from jieba's."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -14,11 +15,21 @@ _LONGEST = {"2": 2, "2-3": 3, "2-4": 4, "2-5": 5, "paper": 99}
 DICTIONARIES = ("characters", *_LONGEST, "jieba")
 
 
-def _jieba_words() -> dict[str, int]:
-    """Its Chinese words, read as a file, since importing jieba is slow."""
+def _jieba_words(digits: int = 1) -> dict[str, int]:
+    """Its Chinese words whose counts have that many digits or more. Importing jieba is slow."""
     source = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
-    entries = re.findall(rf"^([{HAN}]+) (\d+)", source, flags=re.MULTILINE)
+    entries = re.findall(rf"^([{HAN}]+) (\d{{{digits},}})", source, flags=re.MULTILINE)
     return {word: int(frequency) for word, frequency in entries}
+
+
+def common_pairs() -> dict[str, float]:
+    """How often, for each word of ordinary text, two characters stand together in a common word."""
+    words, rates = _jieba_words(digits=3), defaultdict[str, float](float)
+    total = sum(words.values())
+    for word, frequency in words.items():
+        for start in range(len(word) - 1):
+            rates[word[start : start + 2]] += frequency / total
+    return rates
 
 
 @cache

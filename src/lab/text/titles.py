@@ -27,3 +27,8 @@ def own_titles(titles: list[str]) -> list[str]:
         kept = [i for i in shared if shared[i] <= max(few, min(shared.values()))] or [0]
         own.append("".join(pieces[kept[0] : kept[-1] + 1]))
     return own
+
+
+def without_site_names(titles: list[str]) -> list[str]:
+    """As `own_titles`, but a shared opening stays: in news it often names the event."""
+    return [t[: t.find(own) + len(own)] for t, own in zip(titles, own_titles(titles), strict=True)]

@@ -27,11 +27,14 @@ class Expert:
     bias: np.ndarray
     idf: np.ndarray | None = None
     totals: np.ndarray | None = None
+    common: np.ndarray | None = None
 
     def margins(self, counts: sparse.csr_array) -> np.ndarray:
         vectors = counts if self.idf is None else _vectors(counts, self.idf)
         sums = vectors.astype(self.weights.dtype) @ self.weights
         sums = (sums.toarray() if sparse.issparse(sums) else sums) + self.bias
+        if self.common is not None:
+            sums += np.outer(vectors.sum(axis=1), self.common)
         return sums if self.totals is None else sums / (vectors @ self.totals).clip(1e-300)
 
 
@@ -48,10 +51,12 @@ def _machines(vectors: Any, y: np.ndarray, cost: float, shares: Any, least: floa
     """Weights and biases. One class at a time, so that no dense array of them all is made."""
     columns, biases, classes = [], [], int(y.max()) + 1
     for label in range(classes == 2, classes):
-        machine = LinearSVC(C=cost, random_state=0).fit(vectors, y == label, shares)
+        machine = LinearSVC(C=cost, random_state=0, fit_intercept=shares is None).fit(
+            vectors, y == label, shares
+        )
         weights = machine.coef_.astype(np.float32)
         columns.append(sparse.csr_array(weights * (abs(weights) >= least)))
-        biases.append(machine.intercept_[0])
+        biases.append(np.ravel(machine.intercept_)[0])
     if classes == 2:
         columns, biases = [-columns[0], *columns], [-biases[0], *biases]
     return [sparse.vstack(columns).T, np.array(biases)]
@@ -62,11 +67,15 @@ def best(counts: sparse.csr_array, y: np.ndarray, kinds: np.ndarray) -> list[Exp
     idf, shares = _idf(counts) * np.array(KIND_WEIGHTS)[kinds], balancing(y)
     vectors = _vectors(counts, idf)
     weights, bias = _machines(vectors, y, SVM_C, shares, NEGLIGIBLE)
-    # Less what is the same for all classes, a weight is 0 unless the class has the term.
+    # Less a constant for each term and one for each class, a weight is 0 unless the class has the term.
     own = (vectors.T @ sparse.csr_array((shares, (np.arange(len(y)), y)))).tocoo()
+    common = np.log(own.sum() - own.sum(axis=0) + BAYES_ALPHA * np.count_nonzero(idf))
     own.data = -np.log1p(-own.data / (own.sum(axis=1)[own.row] + BAYES_ALPHA))
     bayes = own.astype(np.float32).tocsc()
-    return [Expert(weights, bias, idf), Expert(bayes, 0 * bias, idf)]
+    return [
+        Expert(weights, bias, idf, common=0 * bias),
+        Expert(bayes, 0 * bias, idf, common=common - common.mean()),
+    ]
 
 
 def svm(counts: sparse.csr_array, y: np.ndarray, kinds: np.ndarray) -> list[Expert]:

@@ -23,7 +23,7 @@ def directions(vectors: np.ndarray, scaling: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """Row i of the arrays is for `terms[i]`, and one more row stands for all other terms. With
-    `offsets` and `columns`, `weights` is in compressed sparse rows.
+    `offsets` and `columns`, `weights` is in compressed sparse rows, each less `common`.
 
     With `idf`, counts become unit TF-IDF vectors. A class's margin is then vector · `weights` +
     `bias`; or, with `totals`, vector · `weights` over vector · `totals`. It is multiplied by
@@ -42,6 +42,7 @@ class Model:
     totals: np.ndarray | None = None
     offsets: np.ndarray | None = None
     columns: np.ndarray | None = None
+    common: np.ndarray | None = None
     sharpness: float | None = None
     doubt: float = 0.0
     encoder: Encoding | None = None
@@ -52,13 +53,13 @@ class Model:
         rows, classes = len(self.terms) + 1, len(self.classes)
         width = 0 if self.scaling is None else self.scaling.shape[-1]
         shapes: dict[str, tuple[int, ...]] = dict.fromkeys(["weights", "totals"], (rows, classes))
-        shapes |= {"idf": (rows,), "bias": (classes,), "offsets": (rows + 1,)}
+        shapes |= {"idf": (rows,), "bias": (classes,), "common": (classes,), "offsets": (rows + 1,)}
         shapes |= {"scaling": (2, width), "encoder_weights": (width + 1, classes)}
         if self.offsets is not None:
             shapes |= dict.fromkeys(["weights", "columns"], (self.offsets[-1],))
         arrays = {name: array for name in shapes if (array := getattr(self, name)) is not None}
         fits = all(a.shape == shapes[name] and np.isfinite(a).all() for name, a in arrays.items())
-        fits &= ("offsets" in arrays) == ("columns" in arrays)
+        fits &= ("offsets" in arrays) == ("columns" in arrays) == ("common" in arrays)
         fits &= bool(self.encoder) == bool(width) == ("encoder_weights" in arrays)
         fits &= 0 <= (self.sharpness or 0) < np.inf and 0 <= self.doubt < 1
         if not (fits and len(self.terms) and self.method in terms.METHODS):
@@ -88,7 +89,7 @@ class Model:
         sizes = ends - self.offsets[rows]
         at = np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)
         block[np.arange(len(rows)).repeat(sizes), self.columns[at]] = self.weights[at]
-        return block
+        return block + self.common
 
     def _vector(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
         """The texts' rows, their counts, their values, and the trust in them."""

@@ -95,6 +95,7 @@ def _summed(fitted: list[Expert], factors: np.ndarray, added: np.ndarray) -> dic
     rows = sparse.csr_array(total)
     parts = {"weights": rows.data, "columns": rows.indices, "offsets": rows.indptr}
     bias = factors @ [expert.bias for expert in fitted] + added.sum(axis=1)
+    parts["common"] = factors @ np.array([expert.common for expert in fitted])
     return parts | {"bias": bias, "idf": fitted[0].idf, "sharpness": 1.0}
 
 

@@ -14,15 +14,8 @@ from lab.errors import LabError, require_choice
 from lab.methods.ranking.features import FEATURES
 
 PENALTY = 1e-4  # keeps the weights finite when the judgements never disagree
-# Near those learnt on the real forum, with a share for clicks, which that forum does not record.
-DEFAULT_WEIGHTS = {
-    "latest": 0.3,
-    "main": 0.1,
-    "clicks": 0.1,
-    "comments": 0.25,
-    "growth": 0.05,
-    "current": 0.2,
-}
+# Current comments are hard to beat. Of a grid, only these did so on every contest's early days.
+DEFAULT_WEIGHTS = {"current": 1.0, "latest": 0.25, "main": 0.1, "comments": 0.1}
 
 
 class TopicRanker(BaseEstimator):

@@ -4,9 +4,10 @@ Threads are a DataFrame in time order, with `title`, `text` and `replies` (lists
 """
 
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from lab.methods.topics.baselines import average_linkage, k_means
-from lab.methods.topics.cleaning import Cleaning
+from lab.methods.topics.cleaning import Cleaning, with_own_titles
 from lab.methods.topics.concepts import ConceptSpace
 from lab.methods.topics.labels import describe_topics
 from lab.methods.topics.regrouping import Regrouping
@@ -43,5 +44,8 @@ def topic_detector(
     granularity: float = 1.0, *, title_weight: float = 2.0, comment_weight: float = 0.5
 ) -> Pipeline:
     """Ours: damped counts of character pairs, regrouped at a threshold that the data sets."""
-    vectors = ThreadVectors(title_weight, comment_weight, Cleaning(frequent=False), "pairs", True)
-    return Pipeline([("vectors", vectors), ("topics", Regrouping(granularity))])
+    vectors = ThreadVectors(
+        title_weight, comment_weight, Cleaning(frequent=False), "pairs", True, background=True, lead=0.75
+    )
+    steps = [("titles", FunctionTransformer(with_own_titles)), ("vectors", vectors)]
+    return Pipeline([*steps, ("topics", Regrouping(granularity, anchored=True))])

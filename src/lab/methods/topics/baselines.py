@@ -1,4 +1,4 @@
-"""Standard clusterings. Both must be told how many topics there are."""
+"""Standard clusterings. They must be told how many topics there are, or a similarity."""
 
 from typing import Any
 
@@ -19,7 +19,17 @@ def k_means(vectors: ThreadVectors, topics: int, seed: int = 0) -> Pipeline:
     return make_pipeline(vectors, FunctionTransformer(compact), means)
 
 
-def average_linkage(vectors: ThreadVectors, topics: int) -> Pipeline:
-    """Holds every pair's distance, so it suits a few thousand threads at most."""
-    linkage = AgglomerativeClustering(topics, metric="precomputed", linkage="average")
+def average_linkage(
+    vectors: ThreadVectors, topics: int | None = None, similarity: float = 0.05
+) -> Pipeline:
+    """Without `topics`, merges while the mean cosine is above `similarity`.
+
+    Holds every pair's distance, so it suits a few thousand threads at most.
+    """
+    linkage = AgglomerativeClustering(
+        topics,
+        metric="precomputed",
+        linkage="average",
+        distance_threshold=None if topics else 1 - similarity,
+    )
     return make_pipeline(vectors, FunctionTransformer(_distances), linkage)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lab.text.normalise import unspaced
 from lab.text.segment import Words
+from lab.text.titles import without_site_names
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class Cleaning:
             short = threads["text"].map(unspaced).map(len) < self.min_post
             reasons[short & (threads["pictures"] > 0)] = "picture post"
         return reasons
+
+
+def with_own_titles(threads: pd.DataFrame) -> pd.DataFrame:
+    """Or threads would be grouped by the site that their titles end in."""
+    if "title" not in threads:
+        return threads
+    return threads.assign(title=without_site_names(threads["title"].tolist()))
 
 
 def unflooded(reply: str, min_reply: int) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from lab.methods.topics.cleaning import with_own_titles
 from lab.methods.topics.single_pass import sum_by
 from lab.text.normalise import canonical
 from lab.text.segment import nouns
@@ -19,16 +20,19 @@ def _content_words(text: str) -> list[str]:
 def describe_topics(threads: pd.DataFrame, topics: np.ndarray, keywords: int = 4) -> pd.DataFrame:
     """By topic: its `threads`, its `keywords`, and the `title` nearest to its centre."""
     codes, names = pd.factorize(np.asarray(topics), sort=True)
-    openings = threads["text"].str[:OPENING]
+    openings, titles = threads["text"].str[:OPENING], with_own_titles(threads)["title"]
+    # A title that several topics have is the page's or the board's, and names none of them.
+    shared = pd.Series(codes, titles.index).groupby(titles.to_numpy()).transform("nunique") > 1
+    titles = titles.mask(shared & (openings != ""), "")
     vectorizer = TfidfVectorizer(analyzer=_content_words, sublinear_tf=True)
-    vectors = vectorizer.fit_transform((threads["title"] + "\n") * 2 + openings)
+    vectors = vectorizer.fit_transform((titles + "\n") * 2 + openings)
     words, sums = vectorizer.get_feature_names_out(), sum_by(codes, vectors)
     sums.sort_indices()
 
     entries = vectors.tocoo()
     pulls = entries.data * sums[codes[entries.row], entries.col]
     central = pd.Series(np.bincount(entries.row, pulls).round(9)).groupby(codes).idxmax()
-    titles = threads["title"].where(threads["title"] != "", openings.str[:30])
+    titles = titles.where(titles != "", openings.str[:30])
 
     def strongest(topic: int) -> str:
         span = slice(*sums.indptr[topic : topic + 2])

@@ -1,6 +1,7 @@
 """Threads to TF-IDF vectors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, Self
 from zlib import crc32
 
@@ -13,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import require_choice
 from lab.methods.topics.cleaning import Cleaning, unflooded
+from lab.text.dictionary import common_pairs
 from lab.text.normalise import canonical
 from lab.text.reuse import reusable
 from lab.text.segment import Words, character_pairs, nouns
@@ -20,6 +22,7 @@ from lab.text.segment import Words, character_pairs, nouns
 COLUMNS = 2**22
 # A rule against words that are frequent everywhere means nothing among a handful of threads.
 FEWEST_FREQUENT = 20
+ORDINARY, ORDINARY_WORDS = 100, 2000  # the imagined texts beside a table's own, and their length
 _ANALYSERS: dict[str, Callable[[str], list[str]]] = {
     "words": Words(),
     "nouns": nouns,
@@ -27,11 +30,25 @@ _ANALYSERS: dict[str, Callable[[str], list[str]]] = {
 }
 
 
+def _columns(terms: Iterable[str]) -> np.ndarray:
+    return (np.fromiter(map(crc32, map(str.encode, terms)), np.int64) % COLUMNS).astype(np.int32)
+
+
+@cache
+def _ordinary_spread() -> np.ndarray:
+    """By column: how many ordinary texts would have the term. Most have small numbers and years."""
+    rates, spread = common_pairs(), np.zeros(COLUMNS, np.float32)
+    spread[_columns(rates)] = -ORDINARY * np.expm1(-ORDINARY_WORDS * np.array([*rates.values()]))
+    spread[_columns(f"{n:0{w}}" for n in [*range(100), *range(1990, 2050)] for w in (1, 2))] = (
+        0.8 * ORDINARY
+    )
+    return spread
+
+
 @reusable()
 def _hashed(texts: tuple[str, ...], terms: str, min_reply: int | None) -> np.ndarray:
     kept = texts if min_reply is None else (unflooded(text, min_reply) for text in texts)
-    found = _ANALYSERS[terms](canonical("\n".join(kept)))
-    return (np.fromiter(map(crc32, map(str.encode, found)), np.int64) % COLUMNS).astype(np.int32)
+    return _columns(_ANALYSERS[terms](canonical("\n".join(kept))))
 
 
 class ThreadVectors(TransformerMixin, BaseEstimator):
@@ -40,6 +57,11 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
     tf adds the counts in the title, the opening post and the first `max_replies` replies, by their
     weights; `damped` uses log(1 + tf). `terms` are "words" or character "pairs". They are hashed to
     columns, so `partial_fit` can meet new words, as every new topic brings some.
+
+    A small table cannot show which terms are common. `background` counts some ordinary Chinese
+    texts into N and n, and fades only the terms that nearly all the table's threads have.
+    So that a long text cannot drown its title, the title's own unit vector is added, times what
+    their cosine is short of `lead`.
     """
 
     def __init__(
@@ -50,6 +72,8 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         terms: str = "words",
         damped: bool = False,
         max_replies: int = 100,
+        background: bool = False,
+        lead: float = 0.0,
     ) -> None:
         self.title_weight = title_weight
         self.comment_weight = comment_weight
@@ -57,6 +81,8 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         self.terms = terms
         self.damped = damped
         self.max_replies = max_replies
+        self.background = background
+        self.lead = lead
 
     def _frequencies(self, threads: pd.DataFrame) -> sparse.csr_array:
         require_choice("kind of term", self.terms, ("words", "pairs"))
@@ -90,11 +116,23 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
     def _weigh(self, vectors: sparse.csr_array) -> sparse.csr_array:
         spread = np.maximum(self.spread_[vectors.indices], 1)
         tf = np.log1p(vectors.data) if self.damped else vectors.data
-        vectors.data = tf * np.log(self.threads_ / spread + 0.01)
+        if self.background:
+            shares = (spread + _ordinary_spread()[vectors.indices]) / (self.threads_ + ORDINARY)
+            tf = tf * (1 - (spread / (self.threads_ + 1)) ** 4)
+        else:
+            shares = spread / self.threads_
+        vectors.data = tf * np.log(1 / shares + 0.01)
         if self.cleaning.frequent:
             vectors.data[spread > max(FEWEST_FREQUENT, self.cleaning.max_share * self.threads_)] = 0
         vectors.eliminate_zeros()
         return normalize(vectors, copy=False)
+
+    def _led(self, vectors: sparse.csr_array, threads: pd.DataFrame) -> sparse.csr_array:
+        if not (self.lead and self.title_weight):
+            return vectors
+        titles = self._weigh(self._frequencies(threads.filter(["title"])))
+        short = (self.lead - (vectors * titles).sum(axis=1)).clip(0)
+        return normalize(vectors + sparse.diags_array(short) @ titles, copy=False)
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         return self._learn(self._frequencies(X), afresh=True)
@@ -104,11 +142,11 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
 
     def transform(self, X: pd.DataFrame) -> sparse.csr_array:
         check_is_fitted(self)
-        return self._weigh(self._frequencies(X))
+        return self._led(self._weigh(self._frequencies(X)), X)
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_array:
         frequencies = self._frequencies(X)
-        return self._learn(frequencies, afresh=True)._weigh(frequencies)
+        return self._led(self._learn(frequencies, afresh=True)._weigh(frequencies), X)
 
 
 def compact(vectors: Any) -> sparse.csr_array:
