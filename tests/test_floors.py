@@ -11,7 +11,7 @@ from lab.methods.hierarchy.learning import ParentRanker
 from lab.methods.hierarchy.ranker import shipped_weights
 from lab.methods.profiles.learning import ProfileRanker
 from lab.methods.topics import topic_detector
-from lab.papers import expert_profiles, few_labels, title_classification
+from lab.papers import expert_profiles, few_labels, small_forums, title_classification
 
 pytestmark = pytest.mark.usefixtures("mirror")
 
@@ -64,8 +64,11 @@ def test_expert_fields():
     assert table["f1"]["held out"] >= 0.93
 
 
-@pytest.mark.parametrize(
-    ("name", "floor"), [("dtels-stories", 0.84), ("weibo-hashtag-conv", 0.455)]
-)
+@pytest.mark.parametrize(("name", "floor"), [("dtels-stories", 0.84), ("weibo-hashtag-conv", 0.5)])
 def test_topics(name, floor):
     assert score(lab.compare({"ours": topic_detector()}, name)) >= floor
+
+
+def test_topics_in_small_tables():
+    table = small_forums.small_tables(lab.load("dtels-stories"), {"ours": topic_detector()}, 0)
+    assert table.query("method == 'ours'")["f1"].min() >= 0.9

@@ -30,6 +30,7 @@ def files(lab_command):
     forum = lab.load("weibo-hashtag-conv", sample=True)
     lab.export(forum[["id", "title", "text", "time", "label"]], "threads.csv")
     lab.export(forum[["title", "time"]], "bare.csv")
+    lab.export(forum[["title", "time", "label"]][:4], "four.csv")
     replies = forum.explode(["replies", "reply_times"]).dropna(subset="replies")
     lab.export(
         replies[["id", "replies", "reply_times"]]
@@ -53,6 +54,7 @@ def files(lab_command):
         ("expert_profiles", ["pages"], "profiles", False),
         ("expert_profiles", [paths.SAMPLE / "experts.jsonl"], "measures", True),
         ("forum_topics", ["bare.csv"], "hot_list", False),
+        ("forum_topics", ["four.csv"], "hot_list", False),
         ("forum_topics", ["threads.csv", "-p", "replies", "replies.csv"], "ranking", True),
     ],
 )

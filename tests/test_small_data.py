@@ -221,3 +221,11 @@ def test_unsure_rows_are_filled_in_and_trained_on(lab_command, suffix):
         assert "your labels" in lab_command(*again, out).output and out.read_bytes() == filled
     said = lab_command("train", "labelled.csv", out, "-o", "model", "--column", "title=题").output
     assert "3 classes" in said and "天气" in said
+
+
+def test_a_few_short_texts_do_not_win_every_title_for_their_class():
+    train, test = generated([600, 600], 0), generated([100, 100], 1)
+    texts = train.groupby(["label", train.index // 20])["title"].sum().reset_index("label")
+    texts = pd.concat([texts, train[:5]]).rename(columns={"title": "text"})
+    found = TextClassifier().fit(texts, texts["label"]).predict(test)
+    assert (found == test["label"]).groupby(test["label"]).mean().min() > 0.6

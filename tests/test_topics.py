@@ -13,6 +13,8 @@ from lab.evaluate.tasks.clustering import b_cubed
 from lab.methods import topics
 from lab.methods.topics import Cleaning, Regrouping, SinglePass, ThreadVectors
 from lab.methods.topics.cleaning import unflooded
+from lab.methods.topics.regrouping import FEE
+from lab.papers import small_forums
 
 FORUM = lab.load("weibo-hashtag-conv", sample=True)
 UNCLEANED = Cleaning(False, False, False, False, False)
@@ -108,7 +110,7 @@ def test_no_two_regrouped_topics_would_gain_by_merging(seed):
     model = Regrouping().fit(vectors)
     members = pd.get_dummies(model.labels_, dtype=float).to_numpy()
     gains = members.T @ (vectors @ vectors.T - model.threshold_) @ members
-    assert np.triu(gains, 1).max() < 1e-8
+    assert np.triu(gains, 1).max() < FEE + 1e-8
 
 
 @pytest.mark.parametrize(
@@ -161,3 +163,51 @@ def test_our_detector_beats_no_grouping_on_the_sample():
     methods = {"ours": topics.topic_detector(), "all apart": topics.paper_detector(1.0)}
     row = lab.compare(methods, Clustering(FORUM), "all apart").table().iloc[0]
     assert row["difference_low"] > 0.2
+
+
+WATER = [
+    "东区水管爆裂全面停水",
+    "东区停水什么时候结束",
+    "停水第二天，送水车到了",
+    "水管爆裂原因查明，停水将结束",
+]
+MARKET = ["江边夜市正式开张", "夜市有什么好吃的", "江边夜市停车攻略", "夜市摊位开始招租"]
+UNRELATED = [
+    "我们学校今年的运动会改在十月举行",
+    "关于调整公交三路末班车时间的问题",
+    "今年新出的这款相机夜景表现如何",
+    "请教一个关于公积金提取流程的问题",
+    "我们家阳台上的月季终于开花啦",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("sites", [[""], ["_滨江生活网"], ["_滨江生活网", " - 临海在线论坛"]])
+def test_a_small_table_is_grouped_by_story_and_not_by_site_or_common_words(sites):
+    titles = [t + sites[i % len(sites)] for i, t in enumerate(WATER + MARKET + UNRELATED)]
+    found = topics.topic_detector().fit_predict(pd.DataFrame({"title": titles}))
+    assert found.tolist() == [0] * 4 + [1] * 4 + [2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(("titles", "expected"), [(WATER, [0] * 4), (UNRELATED, [0, 1, 2, 3, 4])])
+def test_a_table_may_be_one_topic_or_none(titles, expected):
+    assert topics.topic_detector().fit_predict(pd.DataFrame({"title": titles})).tolist() == expected
+
+
+def test_a_title_that_every_thread_has_neither_joins_nor_labels_them():
+    found = lab.topics(pd.DataFrame({"title": "滨江论坛", "text": WATER + MARKET}))
+    assert found["topic"].tolist() == [1] * 4 + [2] * 4
+    assert found["topic_label"][0] in WATER and found["topic_label"][7] in MARKET
+    assert not found["topic_keywords"].str.contains("论坛").any()
+
+
+def test_small_tables_hold_what_their_names_say():
+    stories = pd.DataFrame({"label": np.repeat(list("abcdefg"), 40)})
+    cuts = small_forums.cuts(stories, 0)
+    shapes = {
+        n: rows.groupby("table")["label"].agg(["nunique", "size"]) for n, rows in cuts.items()
+    }
+    assert {name: shape.to_numpy().tolist() for name, shape in shapes.items()} == {
+        "2 stories": [[2, 60]] * 3,
+        "5 stories": [[5, 150]],
+        "all unrelated": [[7, 7]] * 30,
+    }

@@ -1,3 +1,4 @@
+from io import StringIO
 from pathlib import Path
 
 import pandas as pd
@@ -80,3 +81,40 @@ def test_bad_input_names_its_place(topics, lab_command, old, new, message):
     result = lab_command("topics", "threads.csv", "--replies", "replies.csv", "-o", "out.csv")
     assert (result.exit_code, Path("out.csv").exists()) == (2, False)
     assert message in result.output
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        (
+            ["title", "time"],
+            {"weights": {"clicks": 1, "latest": 1}},
+            "by clicks: there are no click",
+        ),
+        (["title", "time"], {"weights": {"comments": 1}}, "no replies or comment counts"),
+        (["title", "time"], {"weights": {"current": 1}}, "no replies with times"),
+        (["title", "clicks"], {"weights": {"latest": 1}}, "no time column"),
+        (["title", "time", "clicks"], {"weights": {"clicks": 1}, "at": "2024-05-07"}, "as of the"),
+        (["title", "time"], {"weights": {"latest": 0}}, "every weight is 0"),
+    ],
+)
+def test_weights_that_can_rank_nothing_are_refused(columns, options, message):
+    with pytest.raises(lab.LabError, match=message):
+        lab.topics(pd.read_csv(StringIO(THREADS))[columns], **options)
+
+
+def test_a_feature_on_which_all_topics_tie_is_refused(topics):
+    with pytest.raises(lab.LabError, match="all have the same current"):
+        lab.topics("threads.csv", "replies.csv", at="2024-09-01", weights={"current": 1})
+
+
+@pytest.mark.parametrize("count", ["comments", "clicks"])
+def test_without_replies_a_threads_count_is_dated_by_the_thread(count):
+    threads = pd.DataFrame(
+        {
+            "title": ["江边夜市开张", "江边夜市招租", "东区水管爆裂", "小学招生报名"],
+            "time": ["2024-05-07 09:00"] * 2 + ["2024-05-07 08:00", "2024-03-01 08:00"],
+            count: [1, 2, 900, 5000],
+        }
+    )
+    assert lab.topics(threads)["topic_rank"].tolist() == [2, 2, 1, 3]

@@ -90,7 +90,9 @@ def enough_labels(run: Experiment) -> bool:
     if not (enough := len(sizes) == 2 and sizes.min() >= FEWEST):
         log.warning(
             "Detection is not scored: the %d labelled threads do not give two halves of %d, "
-            "with different topics.", len(labels), FEWEST
+            "with different topics.",
+            len(labels),
+            FEWEST,
         )
     return bool(enough)
 

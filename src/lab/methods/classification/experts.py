@@ -11,11 +11,13 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from lab.methods.classification.blending import balancing
+from lab.methods.classification.terms import STYLE
 from lab.methods.title_bayes import FeatureWords, TitleBayes
 
 # Our method's settings, chosen on the titles' dev.txt and on the second set of headlines.
 KIND_WEIGHTS = (1.0, 1.0, 1.2)  # characters, words, style
 SVM_C, BAYES_ALPHA, RIDGE_ALPHA = 0.5, 0.1, 1.0
+HEADLINE_TERMS = 200  # of about 60 characters
 NEGLIGIBLE = 0.01  # of a margin of 1. With many classes, most weights are
 
 
@@ -47,14 +49,13 @@ def _vectors(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
     return normalize(sparse.csr_array((values, counts.indices, counts.indptr), counts.shape))
 
 
-def _machines(vectors: Any, y: np.ndarray, cost: float, shares: Any, least: float) -> list[Any]:
+def _machines(
+    machine: LinearSVC, vectors: Any, y: np.ndarray, shares: Any, least: float
+) -> list[Any]:
     """Weights and biases. One class at a time, so that no dense array of them all is made."""
     columns, biases, classes = [], [], int(y.max()) + 1
     for label in range(classes == 2, classes):
-        machine = LinearSVC(C=cost, random_state=0, fit_intercept=shares is None).fit(
-            vectors, y == label, shares
-        )
-        weights = machine.coef_.astype(np.float32)
+        weights = machine.fit(vectors, y == label, shares).coef_.astype(np.float32)
         columns.append(sparse.csr_array(weights * (abs(weights) >= least)))
         biases.append(np.ravel(machine.intercept_)[0])
     if classes == 2:
@@ -65,9 +66,14 @@ def _machines(vectors: Any, y: np.ndarray, cost: float, shares: Any, least: floa
 def best(counts: sparse.csr_array, y: np.ndarray, kinds: np.ndarray) -> list[Expert]:
     """An SVM and complement naive Bayes, which err differently. Each class counts the same."""
     idf, shares = _idf(counts) * np.array(KIND_WEIGHTS)[kinds], balancing(y)
+    # Among long texts, style only gives every short one to the class that happens to have a few.
+    if np.quantile(counts.sum(axis=1), 0.9) > HEADLINE_TERMS:
+        idf[kinds == STYLE] = 0
     vectors = _vectors(counts, idf)
-    weights, bias = _machines(vectors, y, SVM_C, shares, NEGLIGIBLE)
-    # Less a constant for each term and one for each class, a weight is 0 unless the class has the term.
+    # An intercept that suits long texts would outweigh the few terms of a title.
+    machine = LinearSVC(C=SVM_C, fit_intercept=False, random_state=0)
+    weights, bias = _machines(machine, vectors, y, shares, NEGLIGIBLE)
+    # Less a constant for the term and one for the class, a weight is 0 if the class lacks it.
     own = (vectors.T @ sparse.csr_array((shares, (np.arange(len(y)), y)))).tocoo()
     common = np.log(own.sum() - own.sum(axis=0) + BAYES_ALPHA * np.count_nonzero(idf))
     own.data = -np.log1p(-own.data / (own.sum(axis=1)[own.row] + BAYES_ALPHA))
@@ -80,7 +86,7 @@ def best(counts: sparse.csr_array, y: np.ndarray, kinds: np.ndarray) -> list[Exp
 
 def svm(counts: sparse.csr_array, y: np.ndarray, kinds: np.ndarray) -> list[Expert]:
     idf = _idf(counts)
-    weights, bias = _machines(_vectors(counts, idf), y, 1.0, None, 0)
+    weights, bias = _machines(LinearSVC(random_state=0), _vectors(counts, idf), y, None, 0)
     return [Expert(weights.toarray(), bias, idf)]
 
 

@@ -83,7 +83,7 @@ class Model:
         )
 
     def _weights(self, rows: np.ndarray) -> np.ndarray:
-        if self.offsets is None or self.columns is None:
+        if self.offsets is None or self.columns is None or self.common is None:
             return self.weights[rows].astype(float)
         ends, block = self.offsets[rows + 1], np.zeros((len(rows), len(self.classes)))
         sizes = ends - self.offsets[rows]

@@ -45,7 +45,13 @@ def topic_detector(
 ) -> Pipeline:
     """Ours: damped counts of character pairs, regrouped at a threshold that the data sets."""
     vectors = ThreadVectors(
-        title_weight, comment_weight, Cleaning(frequent=False), "pairs", True, background=True, lead=0.75
+        title_weight,
+        comment_weight,
+        Cleaning(frequent=False),
+        "pairs",
+        True,
+        background=True,
+        lead=0.75,
     )
     steps = [("titles", FunctionTransformer(with_own_titles)), ("vectors", vectors)]
     return Pipeline([*steps, ("topics", Regrouping(granularity, anchored=True))])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lab.text.normalise import unspaced
 from lab.text.segment import Words
-from lab.text.titles import without_site_names
+from lab.text.titles import MANY, without_site_names
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,14 @@ class Cleaning:
 
 
 def with_own_titles(threads: pd.DataFrame) -> pd.DataFrame:
-    """Or threads would be grouped by the site that their titles end in."""
+    """Or threads would be grouped by their site's name: the end of a title, or most titles."""
     if "title" not in threads:
         return threads
-    return threads.assign(title=without_site_names(threads["title"].tolist()))
+    titles = pd.Series(without_site_names(threads["title"].tolist()), threads.index)
+    if "text" in threads:
+        most = titles.map(titles.value_counts()) >= max(MANY, len(titles) / 2)
+        titles = titles.mask(most & (threads["text"] != ""), "")
+    return threads.assign(title=titles)
 
 
 def unflooded(reply: str, min_reply: int) -> str:

@@ -23,6 +23,7 @@ COLUMNS = 2**22
 # A rule against words that are frequent everywhere means nothing among a handful of threads.
 FEWEST_FREQUENT = 20
 ORDINARY, ORDINARY_WORDS = 100, 2000  # the imagined texts beside a table's own, and their length
+TELLING = 15  # the weight of a title with about ten uncommon terms. A vaguer one leads less
 _ANALYSERS: dict[str, Callable[[str], list[str]]] = {
     "words": Words(),
     "nouns": nouns,
@@ -36,12 +37,13 @@ def _columns(terms: Iterable[str]) -> np.ndarray:
 
 @cache
 def _ordinary_spread() -> np.ndarray:
-    """By column: how many ordinary texts would have the term. Most have small numbers and years."""
+    """By column: how many ordinary texts would have the term."""
     rates, spread = common_pairs(), np.zeros(COLUMNS, np.float32)
     spread[_columns(rates)] = -ORDINARY * np.expm1(-ORDINARY_WORDS * np.array([*rates.values()]))
-    spread[_columns(f"{n:0{w}}" for n in [*range(100), *range(1990, 2050)] for w in (1, 2))] = (
-        0.8 * ORDINARY
-    )
+    numbers = [f"{n:0{width}}" for n in [*range(100), *range(1990, 2050)] for width in (1, 2)]
+    # These say nothing either, but are in no dictionary: a particle with its neighbour.
+    joints = [pair for a in {p[0] for p in rates} for b in "的了是在和" for pair in (a + b, b + a)]
+    spread[_columns(numbers + joints)] = 0.8 * ORDINARY
     return spread
 
 
@@ -125,14 +127,17 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         if self.cleaning.frequent:
             vectors.data[spread > max(FEWEST_FREQUENT, self.cleaning.max_share * self.threads_)] = 0
         vectors.eliminate_zeros()
-        return normalize(vectors, copy=False)
+        return vectors
 
-    def _led(self, vectors: sparse.csr_array, threads: pd.DataFrame) -> sparse.csr_array:
+    def _units(self, frequencies: sparse.csr_array, threads: pd.DataFrame) -> sparse.csr_array:
+        vectors = normalize(self._weigh(frequencies), copy=False)
         if not (self.lead and self.title_weight):
             return vectors
         titles = self._weigh(self._frequencies(threads.filter(["title"])))
+        telling = (np.sqrt((titles * titles).sum(axis=1)) / TELLING).clip(max=1) ** 2
+        titles = normalize(titles, copy=False)
         short = (self.lead - (vectors * titles).sum(axis=1)).clip(0)
-        return normalize(vectors + sparse.diags_array(short) @ titles, copy=False)
+        return normalize(vectors + sparse.diags_array(short * telling) @ titles, copy=False)
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         return self._learn(self._frequencies(X), afresh=True)
@@ -142,11 +147,11 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
 
     def transform(self, X: pd.DataFrame) -> sparse.csr_array:
         check_is_fitted(self)
-        return self._led(self._weigh(self._frequencies(X)), X)
+        return self._units(self._frequencies(X), X)
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_array:
         frequencies = self._frequencies(X)
-        return self._led(self._learn(frequencies, afresh=True)._weigh(frequencies), X)
+        return self._learn(frequencies, afresh=True)._units(frequencies, X)
 
 
 def compact(vectors: Any) -> sparse.csr_array:
