@@ -229,3 +229,20 @@ def test_a_few_short_texts_do_not_win_every_title_for_their_class():
     texts = pd.concat([texts, train[:5]]).rename(columns={"title": "text"})
     found = TextClassifier().fit(texts, texts["label"]).predict(test)
     assert (found == test["label"]).groupby(test["label"]).mean().min() > 0.6
+
+
+def test_one_particle_is_not_sure_and_an_unseen_word_decides_nothing():
+    odd = pd.DataFrame({"title": ["下雨了"], "label": ["天气"]})
+    model = lab.train(pd.concat([TITLES, odd]), folds=0)[0]
+    found = lab.classify(model, pd.DataFrame({"title": ["了", "的", "比赛鼙鼓"]}), explain=True)
+    assert found["score"][:2].max() < 0.6
+    assert found["words"][2] == "比赛"
+
+
+def test_labels_that_a_spreadsheet_changed_are_joined_or_named(caplog):
+    first = SIX.assign(label=["01"] * 3 + ["1.10"] * 3)
+    later = pd.DataFrame({"id": ["7", "8"], "label": ["1", "1.1"], "guess": "", "score": ""})
+    model, _ = lab.train([first, later.assign(title=["球队夺得联赛冠军", "股票基金上涨"])])
+    assert model.classes == ["01", "1.1", "1.10"]
+    assert "new in the rows from --unsure: 1.1." in caplog.text
+    assert "One text has two labels, at the ids 5, 8." in caplog.text

@@ -211,3 +211,17 @@ def test_small_tables_hold_what_their_names_say():
         "5 stories": [[5, 150]],
         "all unrelated": [[7, 7]] * 30,
     }
+
+
+@pytest.mark.parametrize("tags", [["【求助】", "【讨论】"], ["[原创]", "[转载] ", "［灌水］"]])
+def test_a_tag_that_titles_share_is_no_topic(tags):
+    titles = [tags[i % len(tags)] + t for i, t in enumerate(WATER + MARKET + UNRELATED)]
+    found = topics.topic_detector().fit_predict(pd.DataFrame({"title": titles}))
+    assert found.tolist() == [0] * 4 + [1] * 4 + [2, 3, 4, 5, 6]
+
+
+def test_english_rows_are_not_joined_by_their_small_words():
+    titles = ["The price of a ticket to the zoo", "The end of a strike in the port"]
+    found = lab.topics(pd.DataFrame({"title": WATER + titles}))
+    assert found["topic"].tolist() == [1, 1, 1, 1, 2, 3]
+    assert set(found["topic_keywords"][5].split()) == {"end", "strike", "port"}

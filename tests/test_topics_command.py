@@ -118,3 +118,19 @@ def test_without_replies_a_threads_count_is_dated_by_the_thread(count):
         }
     )
     assert lab.topics(threads)["topic_rank"].tolist() == [2, 2, 1, 3]
+
+
+def test_a_row_without_words_is_left_out_and_the_basis_is_said(caplog):
+    caplog.set_level("INFO", "lab")
+    threads = pd.DataFrame(
+        {"title": ["东区停水", "", "停水两天"], "time": "2024-05-07", "clicks": 3}
+    )
+    found = lab.topics(threads)
+    assert found["note"].tolist() == ["", "no title or text", ""]
+    assert found["topic_keywords"][0].startswith("停水")
+    assert "threads and their clicks, dated when each thread was posted" in caplog.text
+
+
+def test_judgements_that_teach_nothing_say_why(topics):
+    with pytest.raises(lab.LabError, match="threads of one topic"):
+        lab.topics("threads.csv", judgements=pd.DataFrame({"above": ["001"], "below": ["003"]}))

@@ -75,7 +75,7 @@ def _save_plot(score: dict[str, Any], path: Path) -> None:
     type=click.IntRange(0, 20),
     default=5,
     show_default=True,
-    help="Of the cross-validation that scores the model; 0 skips it.",
+    help="Of the cross-validation that scores the model; 0 or 1 skips it.",
 )
 @click.option("--plot", type=Path, metavar="FILE.png", help="Plot how often each score is right.")
 @column_option
@@ -96,7 +96,12 @@ def train(
         if plot and row["reliability"]:
             _save_plot(row, plot)
     if score.empty and options["folds"] > 1:
-        click.echo("There are too few distinct pages a class to cross-validate.")
+        click.echo(
+            "There are too few distinct pages a class to cross-validate"
+            + " or plot" * bool(plot)
+            + "."
+        )
+        click.echo("The scores that this model gives are therefore rough.")
     if model.encoder:
         click.echo(f"Encoder: {model.encoder.source}")
     click.echo(f"Saved a model of {len(model.classes)} classes to {out}: {_some(model.classes)}")

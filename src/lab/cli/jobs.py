@@ -133,9 +133,9 @@ def topics(threads: Path, out: Path, force: bool, weights: str, **options: Any) 
     require_output(out, force, [threads, options["replies"], options["judgements"]], job.COLUMNS)
     result = job.topics(threads, weights=job.read_weights(weights) or None, **options)
     outputs.write_rows(result.to_dict("records"), job.COLUMNS, out)
-    hot = result.groupby(["topic_rank", "topic_label"]).size()
-    for (rank, label), count in hot.head(10).items():
-        click.echo(f"{rank:>3}. {' '.join(label.split())} ({count})")
+    hot = result.groupby(["topic_rank", "topic_label", "topic_keywords"]).size()
+    for (rank, label, words), count in hot.head(10).items():
+        click.echo(f"{rank:>3}. {' '.join(label.split())} ({count}: {words})")
     left = result["note"][result["note"] != ""].value_counts()
     aside = "".join(f" Left out, {reason}: {count:,}." for reason, count in left.items())
     click.echo(f"Wrote {len(result):,} threads in {len(hot):,} topics to {out}.{aside}")

@@ -20,13 +20,16 @@ log = logging.getLogger("lab")
 def classes_of(labels: pd.Series) -> pd.Series:
     """Each label's class, or "" if it has none.
 
-    Labels that differ only in case, width, script or a trailing ".0" take the commonest form.
+    Labels that differ only in case, width, script or a number's spare zeros take the commonest
+    form: a spreadsheet saves 01 as 1.
     """
     labels = labels.fillna("").str.replace("[\u200b-\u200f\ufeff]", "", regex=True)
     nothing = _NO_LABEL if (labels == "+").any() else _NO_LABEL + "|-"
     labels = labels.mask(labels.map(lambda label: bool(re.fullmatch(nothing, label))), "")
     forms = labels.value_counts().index.to_series()
-    keys = forms.map(canonical).str.casefold().str.replace(r"(?<=\d)\.0$", "", regex=True)
+    keys = (
+        forms.map(canonical).str.casefold().str.replace(r"(?<=\d)\.0$|^0+(?=\d+$)", "", regex=True)
+    )
     usual = forms.groupby(keys).transform("first")
     for form in forms[forms != usual]:
         log.warning("The label %r was read as %r.", form, usual[form])

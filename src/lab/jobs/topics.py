@@ -15,7 +15,7 @@ from lab.data.inputs.values import parse_time
 from lab.errors import LabError, require_choice
 from lab.methods import ranking
 from lab.methods.ranking.activity import last_time
-from lab.methods.ranking.forum import forum_features, lacking, require_order, require_usable
+from lab.methods.ranking.forum import basis, forum_features, lacking, require_order, require_usable
 from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
 from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_detector
 
@@ -61,6 +61,10 @@ def topics(
 
     known = ranking.as_of(table.sort_values("time", kind="stable"), moment)
     notes = Cleaning().dropped(known) if method == "paper" else pd.Series("", known.index)
+    replied = known["replies"].map(len) > 0 if "replies" in known else False
+    notes[((known["title"] + known["text"]).str.strip() == "") & ~np.asarray(replied)] = (
+        "no title or text"
+    )
     notes = notes.reindex(table.index, fill_value="posted after the moment")
     kept = known[notes[known.index] == ""]
     if kept.empty:
@@ -71,13 +75,20 @@ def topics(
 
     for cause, names in lacking(kept).items():
         log.warning("Could not use %s: %s.", ", ".join(names), cause)
+    log.info("Activity is counted from %s.", basis(kept, moment))
     features = forum_features(kept, found.to_numpy(), moment, pd.Timedelta(hours=period_hours))
     ranker = ranking.TopicRanker(None if judgements is not None else weights or DEFAULT_WEIGHTS)
     pairs = None if judgements is None else _pairs(judgements, table, found, features.index)
     described = describe_topics(kept, found.to_numpy())
     described["score"] = ranker.fit(features, pairs).predict(features).round(6)
+    if pairs is not None and not ranker.weights_.any():
+        raise LabError("The judgements favour no feature: each topic judged above is no hotter.")
     if weights or pairs is not None:
         require_order(ranker, features)
+    elif timed and not features["current"].any() and len(features) > 1:
+        log.warning(
+            "The last %g hours do not part the topics; try --at or --period-hours.", period_hours
+        )
     if pairs is not None:
         log.warning(
             "Learnt weights: %s.", ", ".join(f"{k}={w:.2f}" for k, w in ranker.weights_.items())
@@ -114,6 +125,10 @@ def _pairs(source: Source, threads: pd.DataFrame, found: pd.Series, order: pd.In
     sides = (positions_of(table[side], table["place"], threads) for side in ("above", "below"))
     pairs = np.column_stack([topic_at[positions] for positions in sides])
     usable = (pairs >= 0).all(axis=1) & (pairs[:, 0] != pairs[:, 1])
+    if not usable.any():
+        raise LabError(
+            "No judgement compares two ranked topics: each has threads of one topic, or none."
+        )
     if not usable.all():
         log.warning(
             "%d judgements do not compare two ranked topics, and say nothing.", (~usable).sum()

@@ -13,6 +13,7 @@ from lab.data.inputs.documents import read_documents
 from lab.data.inputs.tables import Source, is_table, name_of
 from lab.errors import LabError, require_choice
 from lab.evaluate.tasks.classification import Classification
+from lab.evaluate.tasks.estimators import whole_text
 from lab.evaluate.validation import cross_validated
 from lab.files import require_replaceable
 from lab.jobs.classify import fields_of
@@ -48,8 +49,11 @@ def _read(source: Source, columns: Mapping[str, str] | None) -> pd.DataFrame:
 def read_labelled(labelled: Sources, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
     """`id, label` and the text fields, from tables or from one folder a class."""
     sources = _listed(labelled)
-    pages = pd.concat([_read(source, columns) for source in sources], ignore_index=True)
-    pages = only_labelled(pages.fillna(""))
+    parts = [_read(source, columns).assign(later=is_unsure_table(source)) for source in sources]
+    pages = only_labelled(pd.concat(parts, ignore_index=True).fillna(""))
+    later = pages.pop("later")
+    if (new := set(pages["label"][later]) - set(pages["label"][~later])) and not later.all():
+        log.warning("Classes new in the rows from --unsure: %s.", ", ".join(sorted(new)))
     require_classes(pages, " with ".join(map(name_of, sources)))
     return pages
 
@@ -100,6 +104,9 @@ def train(
             log.warning(
                 "%d copies, or texts with two labels, are trained on but not scored.", copies
             )
+        disputed = pages["id"][pages["label"].groupby(whole_text(pages)).transform("nunique") > 1]
+        if len(disputed):
+            log.warning("One text has two labels, at the ids %s.", ", ".join(disputed[:20]))
         score = cross_validated(classifier, task)
     with reusing():
         model = classifier.fit(pages, pages["label"]).model_

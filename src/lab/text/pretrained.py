@@ -50,8 +50,8 @@ def _from_hub(name: str, download: bool) -> Path:
                 return folder
     if not download:
         raise LabError(
-            f"The encoder {name} is not on this machine. To download it, or to say where its "
-            f"folder is now, name it with lab classify --encoder."
+            f"The encoder {name} is not on this machine. Give lab classify --encoder its folder, "
+            f"or its name on the hub to download it."
         )
     raise LabError(
         f"The encoder {name} is not a folder, and could not be had from the hub ({cause}). Check "

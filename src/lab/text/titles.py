@@ -10,6 +10,7 @@ _BREAK = re.compile(
     rf"(\s*(?:[|｜»]|(?<![a-z])_|_(?![a-z]))\s*|\s+[-–—/]\s+|: "
     rf"|(?<=[{HAN}”》）])\s*[->—]+\s*|\s*[->—]+\s*(?=[{HAN}]))"
 )
+_TAG = re.compile(r"[【\[［〖]([^【\[】\]］〗]{1,6})[】\]］〗]")
 
 
 def title_parts(title: str) -> list[str]:
@@ -32,3 +33,12 @@ def own_titles(titles: list[str]) -> list[str]:
 def without_site_names(titles: list[str]) -> list[str]:
     """As `own_titles`, but a shared opening stays: in news it often names the event."""
     return [t[: t.find(own) + len(own)] for t, own in zip(titles, own_titles(titles), strict=True)]
+
+
+def without_tags(titles: list[str]) -> list[str]:
+    """A short word in brackets that titles share, such as 【求助】, gives a post's kind."""
+    counts = Counter(tag for title in set(titles) for tag in set(_TAG.findall(title)))
+    return [
+        _TAG.sub(lambda tag: "" if counts[tag[1]] > 1 else tag[0], title).strip() or title
+        for title in titles
+    ]

@@ -18,6 +18,7 @@ _HINTS = {
     "encoder": "set encoder to a pretrained model's name or folder to run it",
     "shipped data": "it is for the workbench's own data sets",
     "gold sections": "it needs gold parents, and a section of 10 pages to half of the site",
+    "usable labels": "it needs a column label, whose topics make two halves of 10 threads or more",
     "own data": "it is for your own data, given with --data PATH",
 }
 

@@ -141,6 +141,8 @@ class Model:
             each = (weights - weights.mean(axis=1, keepdims=True)) * (values / counts)[:, None]
             for word in (w for text in texts for w in Words()(canonical(text[: terms.OPENING]))):
                 own = self._rows(terms.text_terms(word, self.method, False))
+                own = own[own < len(self.terms)]
+                own = own[self.terms[own] >> terms.KIND_SHIFT != terms.STYLE]
                 at = np.searchsorted(rows, own[np.isin(own, rows)])
                 pulls[word] = pulls.get(word, 0) + trust * each[at].sum(axis=0)
             if trust and self.method == "paper":

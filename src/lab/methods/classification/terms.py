@@ -16,6 +16,7 @@ from lab.text.segment import Words, cutter, tagger
 FIELDS = ("title", "description", "keywords", "text", "anchors")
 METHODS = ("best", "paper", "keywords", "svm")
 OPENING = 2000  # characters of a long text that "best" reads
+TELLING = 10  # content terms, as of three or four words
 # A term's top bits say its kind. "best" weighs the kinds differently.
 KIND_SHIFT = 44
 WORD, STYLE = 1, 2  # characters and their pairs are 0
@@ -79,8 +80,11 @@ def is_content(terms: np.ndarray) -> np.ndarray:
 
 
 def trust(known: Any, content: Any) -> Any:
-    """From 0 to 1, by how many of a text's content terms are known. It scales every margin."""
-    return np.sqrt(known / np.maximum(content, 1))
+    """From 0 to 1, by how many of a text's content terms are known. It scales every margin.
+
+    At unit length one known word would weigh as much as a whole title, so a few count less.
+    """
+    return np.sqrt(known / np.maximum(content, 1)) * np.minimum(known / TELLING, 1)
 
 
 def joined(texts: Iterable[str]) -> str:

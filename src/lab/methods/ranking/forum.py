@@ -23,7 +23,7 @@ def lacking(threads: pd.DataFrame) -> dict[str, list[str]]:
     """The features that the threads cannot supply, by cause."""
     causes = {}
     if not _has(threads, "clicks"):
-        causes["there are no click counts as of the moment"] = ["clicks"]
+        causes["there are no click counts as of the moment (a total has no date)"] = ["clicks"]
     if not (_has_replies(threads) or _has(threads, "comments")):
         causes["there are no replies or comment counts as of the moment"] = ["comments", "average"]
     if (threads["time"] == pd.Timestamp(0)).all():
@@ -51,6 +51,17 @@ def forum_features(
     counts["comments"] = 1 + counts["comments" if _has(threads, "comments") else "clicks"]
     activity = counts.assign(topic=topics, time=threads["time"], posts=1)
     return topic_features(activity.sort_values("time", kind="stable"), moment, period)
+
+
+def basis(threads: pd.DataFrame, moment: pd.Timestamp) -> str:
+    """What `forum_features` goes by, in words."""
+    when = f"as of {moment:%Y-%m-%d %H:%M}"
+    if _has_replies(threads):
+        return f"replies, {when}"
+    counts = [count for count in ("comments", "clicks") if _has(threads, count)]
+    what = " and their ".join(["threads", *counts[:1]])
+    is_timed = (threads["time"] != pd.Timestamp(0)).any()
+    return f"{what}, dated when each thread was posted, {when}" if is_timed else what
 
 
 def require_usable(weights: Mapping[str, float], threads: pd.DataFrame) -> None:

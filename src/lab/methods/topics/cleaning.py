@@ -7,7 +7,7 @@ import pandas as pd
 
 from lab.text.normalise import unspaced
 from lab.text.segment import Words
-from lab.text.titles import MANY, without_site_names
+from lab.text.titles import MANY, without_site_names, without_tags
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ class Cleaning:
 
 
 def with_own_titles(threads: pd.DataFrame) -> pd.DataFrame:
-    """Or threads would be grouped by their site's name: the end of a title, or most titles."""
+    """Or threads would be grouped by a tag or their site's name: a title's end, or most titles."""
     if "title" not in threads:
         return threads
-    titles = pd.Series(without_site_names(threads["title"].tolist()), threads.index)
+    titles = pd.Series(without_tags(without_site_names(threads["title"].tolist())), threads.index)
     if "text" in threads:
         most = titles.map(titles.value_counts()) >= max(MANY, len(titles) / 2)
         titles = titles.mask(most & (threads["text"] != ""), "")

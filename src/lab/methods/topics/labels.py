@@ -2,19 +2,22 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
 from lab.methods.topics.cleaning import with_own_titles
 from lab.methods.topics.single_pass import sum_by
 from lab.text.normalise import canonical
-from lab.text.segment import nouns
+from lab.text.segment import tagger
 
 OPENING = 200  # characters of the post that count, after the title
 
 
 def _content_words(text: str) -> list[str]:
-    words = [word for word in nouns(canonical(text)) if len(word) > 1 and not word.isdigit()]
-    return words or [""]
+    """Nouns and verbs, and what the tagger does not know: an event's own word is often new."""
+    tagged = tagger("rjieba")(canonical(text).lower())
+    words = (word for word, tag in tagged if tag[0] in "nvjx" or tag in ("eng", "an"))
+    kept = (word for word in words if len(word) > 1 and word[0].isalpha())
+    return [word for word in kept if word not in ENGLISH_STOP_WORDS] or [""]
 
 
 def describe_topics(threads: pd.DataFrame, topics: np.ndarray, keywords: int = 4) -> pd.DataFrame:
@@ -37,7 +40,7 @@ def describe_topics(threads: pd.DataFrame, topics: np.ndarray, keywords: int = 4
     def strongest(topic: int) -> str:
         span = slice(*sums.indptr[topic : topic + 2])
         order = np.argsort(-sums.data[span].round(9), kind="stable")[:keywords]
-        return " ".join(words[sums.indices[span][order]]).strip()
+        return " ".join(filter(None, words[sums.indices[span][order]]))
 
     columns = {
         "threads": np.bincount(codes),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
@@ -43,7 +44,7 @@ def _ordinary_spread() -> np.ndarray:
     numbers = [f"{n:0{width}}" for n in [*range(100), *range(1990, 2050)] for width in (1, 2)]
     # These say nothing either, but are in no dictionary: a particle with its neighbour.
     joints = [pair for a in {p[0] for p in rates} for b in "的了是在和" for pair in (a + b, b + a)]
-    spread[_columns(numbers + joints)] = 0.8 * ORDINARY
+    spread[_columns([*numbers, *joints, *ENGLISH_STOP_WORDS])] = 0.8 * ORDINARY
     return spread
 
 
