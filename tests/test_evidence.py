@@ -28,8 +28,8 @@ def test_the_interval_of_a_share_is_close_to_wilsons():
 
 
 def test_no_errors_seen_is_not_certainty():
-    expected = stats.binomtest(0, 26).proportion_ci(method="exact")
-    assert statistics.share_interval(tallies([0] * 26), ratio) == pytest.approx(tuple(expected))
+    jeffreys = stats.beta(0.5, 26.5).ppf(0.975)
+    assert statistics.interval(tallies([0] * 26), ratio) == pytest.approx((0, jeffreys), abs=0.008)
 
 
 def test_the_paired_test_agrees_with_mcnemars():

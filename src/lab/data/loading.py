@@ -34,7 +34,9 @@ def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:
         return pd.concat(map(_part, dataset.parts), ignore_index=True)
     if not dataset.sample:
         raise LabError(f"The data set {dataset.name} has no stand-in in the sample.")
-    return _loader(dataset, dataset.sample)()
+    frame = _loader(dataset, dataset.sample)()
+    frame.attrs["sample"] = True
+    return frame
 
 
 def load(name: str, sample: bool = False) -> pd.DataFrame:

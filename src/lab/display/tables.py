@@ -39,9 +39,23 @@ def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
     return pd.Series(cells, column.index, dtype=object)
 
 
+def _settings(table: pd.DataFrame) -> list[str]:
+    """The columns of fractions that come before the score, and look typed rather than measured."""
+    before = table.iloc[:, : max(0, [*table, "low"].index("low") - 1) * ("low" in table)]
+    typed = before.select_dtypes(float).drop(columns="paper", errors="ignore").items()
+    return [name for name, column in typed if all(float(f"{v:.5g}") == v for v in column.dropna())]
+
+
+def numeric(table: pd.DataFrame) -> list[bool]:
+    """For each column of `readable(table)`: whether it holds numbers, which align on the right."""
+    numbers = {heading(str(name)) for name in table.select_dtypes("number")}
+    return [name in numbers for name in readable(table)]
+
+
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """All cells as text. `low` and `high` join the column before them."""
     cells: dict[str, pd.Series] = {}
+    settings = _settings(table)
     for name in map(str, table.columns):
         signed = name.startswith("difference")
         high = name.removesuffix("low") + "high"
@@ -49,6 +63,9 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
             bounds = " [" + _column_text(table[name], signed) + ", "
             bounds += _column_text(table[high], signed) + "]"
             cells[list(cells)[-1]] += bounds.where(table[name].notna(), "")
+        elif name in settings:
+            typed = table[name].map("{:.12g}".format, "ignore").astype(object).fillna("")
+            cells[name] = typed.map(lambda text: text.replace("e-0", "e-"))
         elif name == "p_holm":
             cells[name] = _column_text(table[name]).mask(table[name] < 0.001, "< 0.001")
         elif name == "seconds":
@@ -83,5 +100,5 @@ def markdown_text(text: str) -> str:
 
 def to_markdown(table: pd.DataFrame) -> str:
     cells = _lines_joined(readable(table), markdown_text)
-    rows = [cells.columns, ["---"] * cells.shape[1], *cells.to_numpy()]
+    rows = [cells.columns, ["---" + ":" * right for right in numeric(table)], *cells.to_numpy()]
     return "\n".join("| " + " | ".join(row) + " |" for row in rows)

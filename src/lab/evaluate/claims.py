@@ -23,6 +23,8 @@ class Claim:
     A claim of "direction"
     says that the row beats its table's baseline or, with `baseline_wins`, the reverse. An
     "untested" claim gives its reason in `note`. `settings` fixes the claim's parameters.
+    `source` is the paper's section or table, or "ours". `higher_is_better` is for a table that
+    does not come from a comparison, and so cannot say it.
 
     On a user's data, the claim is judged only if that has all that it `needs`, and the entries of
     `own` replace those that name our data sets.
@@ -41,6 +43,13 @@ class Claim:
     note: str = ""
     needs: list[str] = field(default_factory=list)
     own: dict[str, Any] = field(default_factory=dict)
+    source: str = ""
+    higher_is_better: bool | None = None
+
+    @property
+    def line(self) -> float:
+        """What our figure is held against."""
+        return 0 if self.kind == "direction" else self.paper if self.bar is None else self.bar
 
     def __post_init__(self) -> None:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
@@ -68,15 +77,18 @@ class Claim:
             )
         try:
             judge = self._level if self.kind == "level" else self._direction
-            return judge(rows.iloc[0], rows.attrs.get("higher_is_better", True))
+            row, way = rows.iloc[0], self.higher_is_better
+            of_table = row.get("higher_is_better", rows.attrs.get("higher_is_better", True))
+            return judge(row, bool(of_table if way is None else way))
         except KeyError as error:
             raise LabError(f"The claim {self.text!r} needs {error} in {self.table}.") from None
 
     def _level(self, row: pd.Series, higher_is_better: bool) -> tuple[float, float, float, str]:
-        low, high = row["low"], row["high"]
-        bar = self.paper if self.bar is None else self.bar
+        low, high, bar = row["low"], row["high"], self.line
         at_most = not higher_is_better if self.at_most is None else self.at_most
-        if high <= bar if at_most else low >= bar:
+        # No interval lies beyond "all" or "none", so there a flawless result is enough.
+        flawless = row[self.column] == bar == (low if at_most else high) == (0 if at_most else 1)
+        if flawless or (high <= bar if at_most else low >= bar):
             verdict = "reached"
         elif low > bar if at_most else high < bar:
             verdict = "not reached"
@@ -87,7 +99,7 @@ class Claim:
     def _direction(self, row: pd.Series, higher_is_better: bool) -> tuple[float, float, float, str]:
         sign = -1 if self.baseline_wins else 1
         ours = sign * row["difference"] + 0.0  # not -0.0
-        low, high = sorted([sign * row["difference_low"], sign * row["difference_high"]])
+        low, high = sorted(sign * row[end] + 0.0 for end in ("difference_low", "difference_high"))
         if np.isnan(low):  # one site or group, which no test can judge
             return ours, low, high, "inconclusive"
         if not (row["p_holm"] < ALPHA and (low > 0 or high < 0)):
@@ -96,4 +108,5 @@ class Claim:
 
 
 def verdicts(claims: list[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    return pd.DataFrame([(c.text, c.paper, *c.judge(tables)) for c in claims], columns=COLUMNS)
+    rows = [(claim.text, claim.paper, *claim.judge(tables), claim.source) for claim in claims]
+    return pd.DataFrame(rows, columns=[*COLUMNS, "source"])

@@ -30,6 +30,7 @@ class Comparison:
     seed: int = 0
     task: str = ""
     settings: pd.DataFrame | None = None
+    sample: bool = False  # whether the data was the bundled sample
 
     def of(self, method: str) -> pd.DataFrame:
         require_choice("method", method, self.seconds)
@@ -48,7 +49,8 @@ class Comparison:
 
         `where` is a pandas query that picks items; `by` names a column to break the table down
         by; `also` adds further metrics, or "seconds". `wins` and `losses` count units. With
-        `baseline=False` nothing is tested.
+        `baseline=False` nothing is tested. If `where` leaves the methods different units, a
+        difference is over those that both have, and `paired_units` counts them.
         """
         metric = metric or next(iter(self.metrics))
         baseline = self.baseline if baseline is None else baseline or None
@@ -70,13 +72,18 @@ class Comparison:
         metric = self.metrics[name]
         results = dict(iter(items.groupby("method", sort=False)))
         rows = []
-        summaries = metric.summaries(results, baseline, self.seed)
-        for (method, own), (score, low, high, paired) in zip(
-            results.items(), summaries, strict=True
-        ):
-            row = {"method": method, name: score, "low": low, "high": high}
+        for method, own in results.items():
+            low, high = metric.interval(own, self.seed)
+            row = {"method": method, name: metric.point(own), "low": low, "high": high}
             if baseline is not None:
-                row |= dict.fromkeys(_PAIRED, np.nan) | paired
+                row |= dict.fromkeys(_PAIRED, np.nan)
+                ours, base = _on_shared_units(own, results.get(baseline, own[:0]))
+                if method != baseline and len(ours):
+                    row |= metric.versus(ours, base, self.seed)
+                if method != baseline and (
+                    len(ours) < len(own) or len(base) < len(results.get(baseline, ()))
+                ):
+                    row["paired_units"] = ours["unit"].nunique()
             rows.append(row | {extra: self._point(extra, method, own) for extra in also})
         table = _corrected(pd.DataFrame(rows))
         if "seed" in items:
@@ -87,7 +94,7 @@ class Comparison:
             table["sd_over_seeds"] = spread
         if self.settings is not None:
             table = self.settings.loc[table.pop("method")].reset_index(drop=True).join(table)
-        table.attrs["higher_is_better"] = metric.higher_is_better
+        table.attrs = {"higher_is_better": metric.higher_is_better, "sample": self.sample}
         return table
 
     def _point(self, name: str, method: str, items: pd.DataFrame) -> float:
@@ -102,15 +109,23 @@ class Comparison:
         return wide[list(self.seconds)].rename_axis(by).reset_index()
 
 
+def _on_shared_units(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return a[a["unit"].isin(b["unit"])], b[b["unit"].isin(a["unit"])]
+
+
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:
     if "p" not in table:
         return table
-    counts = table.astype({"wins": "Int64", "losses": "Int64"})
+    counts = table.astype(dict.fromkeys(table.filter(["wins", "losses", "paired_units"]), "Int64"))
     return counts.assign(p_holm=statistics.holm(table["p"].to_numpy()))
 
 
 def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     """Join tables under a new first column, and correct their tests as one family."""
-    return _corrected(
-        pd.concat(tables, names=[name, None]).reset_index(name).reset_index(drop=True)
-    )
+    ways = {key: table.attrs.get("higher_is_better", True) for key, table in tables.items()}
+    if len(set(ways.values())) > 1:  # a claim must know which way its own row points
+        tables = {key: table.assign(higher_is_better=ways[key]) for key, table in tables.items()}
+    joined = pd.concat(tables, names=[name, None]).reset_index(name).reset_index(drop=True)
+    sample = any(table.attrs.get("sample") for table in tables.values())
+    joined.attrs = {"higher_is_better": any(ways.values()), "sample": sample}
+    return _corrected(joined)

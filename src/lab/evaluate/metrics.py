@@ -1,6 +1,6 @@
 """Metrics, each a function of sums, so that resampling never has to score anything again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,19 +34,16 @@ class Metric:
     def point(self, items: pd.DataFrame) -> float:
         return float(self.score(self.unit_tallies(items).sum(axis=0)))
 
-    def summaries(
-        self, results: Mapping[str, pd.DataFrame], baseline: str | None, seed: int
-    ) -> Iterator[tuple[float, float, float, dict[str, float]]]:
-        """For each method: its score, the two bounds, and how it differs from the baseline."""
-        tallies = {method: self.unit_tallies(items) for method, items in results.items()}
-        for method, own in tallies.items():
-            paired = {}
-            if baseline is not None and method != baseline:
-                paired = self._versus(own, tallies[baseline], seed)
-            low, high = statistics.share_interval(own, self.score, seed)
-            yield float(self.score(own.sum(axis=0))), low, high, paired
+    def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
+        return statistics.interval(self.unit_tallies(items), self.score, seed)
 
-    def _versus(self, ours: np.ndarray, theirs: np.ndarray, seed: int) -> dict[str, float]:
+    def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
+        """How two methods' results on the same units differ."""
+        # Tallied together, so that both have a column for every class.
+        units = pd.factorize(pd.concat([items["unit"], base["unit"]]), sort=True)[0]
+        units[len(items) :] += units.max() + 1
+        both = pd.concat([items, base], ignore_index=True).assign(unit=units)
+        ours, theirs = np.split(self.unit_tallies(both), 2)
         gains = (self.score(ours) - self.score(theirs)) * (1 if self.higher_is_better else -1)
         low, high = statistics.paired_interval(ours, theirs, self.score, seed)
         return {

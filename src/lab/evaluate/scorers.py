@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +16,7 @@ from lab.evaluate import statistics
 
 ScoreFunction = Callable[[np.ndarray, np.ndarray], Any]
 RESAMPLES = 1000  # fewer than for a `Metric`, as each one calls the function again
+FEW = 300  # units. Among more, one that the sample missed hardly matters
 
 
 @dataclass(frozen=True)
@@ -49,48 +50,48 @@ class Scorer:
     def point(self, items: pd.DataFrame) -> float:
         return self._score(*_columns(items))
 
-    def _resampled(self, items: pd.DataFrame, seed: int) -> np.ndarray:
-        """One seed draws the same units for every method.
+    def _resampled(self, items: pd.DataFrame, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """The resamples' scores, and the units' own. One seed draws the same units for any method.
 
-        Centred on the score, as the copies in a resample inflate one that counts pairs.
+        Centred on the score, as the copies in a resample inflate one that counts pairs. A score
+        may mean nothing on one unit, so a unit's own is the jackknife's pseudo-value.
         """
-        columns = _columns(items)
+        columns, point = _columns(items), self.point(items)
         unit, units = pd.factorize(items["unit"], sort=True)
-        draws = np.random.default_rng(seed).integers(len(units), size=(RESAMPLES, len(units)))
-        scores = pd.Series(np.nan, range(RESAMPLES))
-        for number, drawn in enumerate(draws):
-            rows = np.arange(len(unit)).repeat(np.bincount(drawn, minlength=len(units))[unit])
+
+        def score(copies: np.ndarray) -> float:
+            rows = np.arange(len(unit)).repeat(copies[unit])
             with _tolerant():
-                scores[number] = self._score(*(column[rows] for column in columns))
-        return (scores - scores.median()).to_numpy() + self.point(items)
+                return self._score(*(column[rows] for column in columns))
+            return np.nan
 
-    def summaries(
-        self, results: Mapping[str, pd.DataFrame], baseline: str | None, seed: int
-    ) -> Iterator[tuple[float, float, float, dict[str, float]]]:
-        """As a `Metric`'s, but without wins and losses: the score may mean nothing on one unit."""
-        resampled = {method: self._resampled(items, seed) for method, items in results.items()}
-        for method, items in results.items():
-            paired = {}
-            if baseline is not None and method != baseline:
-                gaps = resampled[method] - resampled[baseline]
-                paired = self._versus(items, results[baseline], gaps, seed)
-            low, high = statistics.percentiles(resampled[method], items["unit"].nunique())
-            yield self.point(items), low, high, paired
+        count = len(units)
+        draws = np.random.default_rng(seed).integers(count, size=(RESAMPLES, count))
+        scores = pd.Series([score(np.bincount(drawn, minlength=count)) for drawn in draws])
+        without = [score(np.arange(count) != out) for out in range(count * (1 < count <= FEW))]
+        alone = count * point - (count - 1) * np.array(without)
+        return (scores - scores.median()).to_numpy() + point, alone
 
-    def _versus(
-        self, items: pd.DataFrame, base: pd.DataFrame, gaps: np.ndarray, seed: int
-    ) -> dict[str, float]:
-        low, high = statistics.percentiles(gaps, items["unit"].nunique())
-        (truths, ours, seeds), (_, theirs, _) = _columns(items), _columns(base)
-        unit, units = pd.factorize(items["unit"], sort=True)
+    def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
+        return statistics.bounds(*self._resampled(items, seed), items["unit"].nunique(), seed)
+
+    def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
+        """As a `Metric`'s, but without wins and losses."""
+        both = pd.concat([items, base])
+        columns, is_first = _columns(both), np.arange(len(both)) < len(items)
+        unit, units = pd.factorize(both["unit"], sort=True)
+        gaps, alone = map(np.subtract, self._resampled(items, seed), self._resampled(base, seed))
+        low, high = statistics.bounds(gaps, alone, len(units), seed, may_be_share=False)
+
+        def gap(first: np.ndarray) -> float:
+            ours, theirs = ([column[rows] for column in columns] for rows in (first, ~first))
+            with _tolerant():
+                return self._score(*ours) - self._score(*theirs)
+            return np.nan
+
         swaps = np.random.default_rng(seed).random((RESAMPLES, len(units))) < 0.5
-        shuffled = [
-            self._score(truths, np.where(swap[unit], theirs, ours), seeds)
-            - self._score(truths, np.where(swap[unit], ours, theirs), seeds)
-            for swap in swaps
-        ]
         difference = self.point(items) - self.point(base)
-        p = statistics.p_value(difference, np.array(shuffled))
+        p = statistics.p_value(difference, np.array([gap(is_first ^ s[unit]) for s in swaps]))
         return {"difference": difference, "difference_low": low, "difference_high": high, "p": p}
 
 

@@ -22,38 +22,55 @@ def _distinct(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(tallies.round(11) + 0.0, axis=0, return_counts=True)  # not by rounding noise
 
 
-def interval(tallies: np.ndarray, score: Score, seed: int = 0) -> tuple[float, float]:
-    """A 95% percentile bootstrap interval."""
+def interval(
+    tallies: np.ndarray, score: Score, seed: int = 0, may_be_share: bool = True
+) -> tuple[float, float]:
+    """A 95% bootstrap interval, as `bounds` makes it."""
     units = len(tallies)
     if units < 2:
         return np.nan, np.nan
     rows, counts = _distinct(tallies)
     draws = np.random.default_rng(seed).multinomial(units, counts / units, RESAMPLES)
-    return percentiles(score(draws.astype(float) @ rows), units)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        scores, alone = score(draws.astype(float) @ rows), score(rows)
+    return bounds(scores, alone, int(tallies.any(axis=1).sum()), seed, may_be_share)
 
 
-def percentiles(scores: np.ndarray, units: int) -> tuple[float, float]:
-    """The bounds of resampled scores, widened for small samples (Hesterberg's expansion)."""
+def bounds(
+    scores: np.ndarray, alone: np.ndarray, units: int, seed: int, may_be_share: bool = True
+) -> tuple[float, float]:
+    """Percentiles of resampled `scores`, allowing for a kind of unit that the sample missed.
+
+    A few sites often miss the rare one on which a method fails. So each resample gets a random
+    part of one more unit. For a share, that is half a unit at 0 or at 1, as in Jeffreys' interval.
+    Otherwise it is a quarter of one as far out, on either side, as any unit's score `alone`, and
+    the percentiles are widened for small samples (Hesterberg's expansion).
+    """
     if units < 2 or np.isnan(scores).all():
         return np.nan, np.nan
-    tail = stats.norm.cdf(np.sqrt(units / (units - 1)) * stats.t.ppf(ALPHA / 2, units - 1))
-    low, high = np.nanquantile(scores, [tail, 1 - tail])
-    return float(low), float(high)
-
-
-def share_interval(tallies: np.ndarray, score: Score, seed: int = 0) -> tuple[float, float]:
-    """As `interval`, but a share of exactly 0 or 1 gets the exact binomial bound, not a point."""
-    low, high = interval(tallies, score, seed)
-    if low == high and low in (0, 1):
-        bound = float((ALPHA / 2) ** (1 / tallies.any(axis=1).sum()))
-        return (bound, 1.0) if low else (0.0, 1 - bound)
+    centre, alone = np.nanmedian(scores), alone[np.isfinite(alone)].round(9)
+    # Small errors lie between 0 and 1 too, and are no shares.
+    is_share = len(alone) and alone.min() >= 0 and (alone.max() == 0 or 0.1 < alone.max() <= 1)
+    if may_be_share and is_share:
+        weight, tail, ends = 0.5, ALPHA / 2, (0.0, 1.0)
+    else:
+        reach = abs(alone - centre).max(initial=0)
+        tail = stats.norm.cdf(np.sqrt(units / (units - 1)) * stats.t.ppf(ALPHA / 2, units - 1))
+        weight, ends = 0.25, (centre - reach, centre + reach)
+    parts = np.random.default_rng(seed).beta(weight, units, len(scores))
+    low, high = (
+        float(np.nanquantile(scores + parts * (end - scores), share))
+        for end, share in zip(ends, (tail, 1 - tail), strict=True)
+    )
+    if may_be_share and np.nanmin(scores) >= 0:  # no bound passes a limit that every score keeps
+        return max(low, 0), min(high, 1 if np.nanmax(scores) <= 1 else np.inf)
     return low, high
 
 
 def means(values: pd.DataFrame, name: str, value: str, seed: int = 0) -> pd.DataFrame:
     """A row for each column of `values`, whose rows are independent: its mean and interval."""
     rows = [
-        (key, column.mean(), *share_interval(np.c_[column, np.ones(len(column))], ratio, seed))
+        (key, column.mean(), *interval(np.c_[column, np.ones(len(column))], ratio, seed))
         for key, column in values.items()
     ]
     return pd.DataFrame(rows, columns=[name, value, "low", "high"])
@@ -64,7 +81,8 @@ def paired_interval(
 ) -> tuple[float, float]:
     """The interval of score(a) - score(b), resampling both by the same units."""
     width = a.shape[1]
-    return interval(np.hstack([a, b]), lambda t: score(t[:, :width]) - score(t[:, width:]), seed)
+    both = np.hstack([a, b])
+    return interval(both, lambda t: score(t[:, :width]) - score(t[:, width:]), seed, False)
 
 
 def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float:

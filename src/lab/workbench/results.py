@@ -2,14 +2,17 @@
 
 import io
 import json
+import re
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from lab.data.runs import SAMPLE_MARK
 from lab.display import plots, tables
 from lab.display.export import export
+from lab.display.style import stamp
 from lab.errors import LabError
 from lab.evaluate import comparison, tasks
 from lab.evaluate.scorers import ScoreFunction, Scorer
@@ -17,6 +20,8 @@ from lab.files import whole_file
 
 FORMAT = "lab-result"
 VERSION = 2  # 1 does not say whether higher is better
+_PLAIN = ("task", "seconds", "baseline", "seed", "sample")
+_LOSS = r"(error|loss|deviance|mse|mae)$|(?<![a-z])(errors?|loss)(?![a-z])"
 
 
 def metrics_of(
@@ -29,7 +34,7 @@ def metrics_of(
         raise LabError("A metric needs labels, or a column named by gold=.")
     name = Scorer(metric).name
     if higher_is_better is None:
-        higher_is_better = not name.endswith(("error", "loss", "deviance", "mse", "mae"))
+        higher_is_better = not re.search(_LOSS, name.lower())
     Scorer(metric).require_fit(items)
     scorer = {name: Scorer(metric, higher_is_better)}
     return scorer | dict(task.metrics) | scorer
@@ -60,7 +65,14 @@ class Result(comparison.Comparison):
         The options are as for `table`.
         """
         metric = metric or next(iter(self.metrics))
-        table = self.table(metric, baseline=baseline, where=where, by=by)
+        figure = self._fitting(
+            self.table(metric, baseline=baseline, where=where, by=by), metric, by
+        )
+        if self.sample:
+            stamp(figure, SAMPLE_MARK)
+        return figure
+
+    def _fitting(self, table: pd.DataFrame, metric: str, by: str | None) -> Figure:
         if self.settings is None:
             return plots.intervals(table, metric, by)
         keys = list(self.settings)
@@ -86,7 +98,7 @@ class Result(comparison.Comparison):
 
     def save(self, path: str | Path) -> None:
         """As JSON with every prediction, so that `Result.load` can make any table again."""
-        plain = {name: getattr(self, name) for name in ("task", "seconds", "baseline", "seed")}
+        plain = {name: getattr(self, name) for name in _PLAIN}
         frames = {
             name: json.loads(frame.to_json(orient="table", double_precision=15))
             for name in ("predictions", "settings")

@@ -33,6 +33,12 @@ def _task(data: Data, seed: int, gold: str | None, metric: ScoreFunction | None,
     return task if cv is None else replace(task, cv=list(cv) if isinstance(cv, Iterator) else cv)
 
 
+def _is_sample(data: Data) -> bool:
+    """`load` marks the sample's tables, and pandas hands the mark on."""
+    parts = [data] if isinstance(data, pd.DataFrame) else getattr(data, "__dict__", {}).values()
+    return any(isinstance(part, pd.DataFrame) and part.attrs.get("sample") for part in parts)
+
+
 def _seeds(seeds: Seeds, first: int) -> list[int | None]:
     if seeds is None:
         return [None]
@@ -71,7 +77,9 @@ def compare(
     items, seconds = run_trials(variants, task, _seeds(seeds, seed), reuse, workers)
     metrics = metrics_of(task, items, metric, higher_is_better)
     baseline = baseline or (names[0] if len(names) > 1 else None)
-    return Result(items, metrics, seconds, baseline, seed, type(task).__name__)
+    return Result(
+        items, metrics, seconds, baseline, seed, type(task).__name__, None, _is_sample(data)
+    )
 
 
 def ablate(
@@ -102,4 +110,6 @@ def ablate(
     variants, table, baseline = ablation.design(method, task, settings, design)
     items, seconds = run_trials(variants, task, _seeds(seeds, seed), True, workers)
     metrics = metrics_of(task, items, metric, higher_is_better)
-    return Result(items, metrics, seconds, baseline, seed, type(task).__name__, table)
+    return Result(
+        items, metrics, seconds, baseline, seed, type(task).__name__, table, _is_sample(data)
+    )

@@ -48,6 +48,7 @@ class Extraction:
 
     pages: pd.DataFrame
     folds: int = 5
+    seed: int = 0
 
     metrics: ClassVar = {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
@@ -78,7 +79,7 @@ class Extraction:
             )
         prepared = [learner.prepare(page_for_method(html)) for html in pages["html"]]
         answers: dict[int, Any] = {}
-        for train, test in splits.folds(by_site, self.folds):
+        for train, test in splits.folds(by_site, self.folds, self.seed):
             fitted = fit(learner, [prepared[row] for row in train], pages.iloc[train])
             read = getattr(fitted, "read", fitted.predict)
             answers |= zip(test, read([prepared[row] for row in test]), strict=True)

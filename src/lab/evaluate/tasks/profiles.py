@@ -66,6 +66,7 @@ class Profiles:
     pages: pd.DataFrame
     extra: Sequence[pd.DataFrame] = ()
     folds: int = 5
+    seed: int = 0
 
     metrics: ClassVar = {
         "f1": _share(("right", "right"), STATED + ANSWERED),
@@ -94,7 +95,7 @@ class Profiles:
             raise LabError("To score a learner, give the pages a column `source`.")
         sources = self.pages["source"]
         methods: dict[str, Method] = {}
-        for _, test in folds(pd.DataFrame({"group": sources, "label": ""}), self.folds):
+        for _, test in folds(pd.DataFrame({"group": sources, "label": ""}), self.folds, self.seed):
             held = set(sources.iloc[test])
             methods |= dict.fromkeys(held, self.fit(learner, held).predict)
         return [methods[source] for source in sources]

@@ -21,15 +21,20 @@ class ParentRanker(BaseEstimator):
     """A conditional logit: P(parent | child) is the softmax of w·x over the child's candidates.
 
     `cues` names the kinds of evidence that it may use, `penalty` shrinks the weights, and
-    `dropout` is the chance that a cue is hidden from a training page.
+    `dropout` is the chance that a cue is hidden from a training page, drawn by `seed`.
     """
 
     def __init__(
-        self, cues: Sequence[str] = ALL_CUES, penalty: float = 0.0003, dropout: float = 0.15
+        self,
+        cues: Sequence[str] = ALL_CUES,
+        penalty: float = 0.0003,
+        dropout: float = 0.15,
+        seed: int = 0,
     ) -> None:
         self.cues = cues
         self.penalty = penalty
         self.dropout = dropout
+        self.seed = seed
 
     def fit(self, sites: Sequence[Site], golds: Sequence[Mapping[str, str]]) -> Self:
         """Each gold maps some of its site's pages to their parents. All sites weigh the same."""
@@ -43,7 +48,7 @@ class ParentRanker(BaseEstimator):
         x, right, sizes, weight = map(np.concatenate, zip(*examples, strict=True))
         # Hiding cues at random teaches each to stand alone, for sites that lack the others.
         cue_of = np.array([name.partition(":")[0] for name in names])
-        luck = np.random.default_rng(0).random((len(sizes), len(CUES))) >= self.dropout
+        luck = np.random.default_rng(self.seed).random((len(sizes), len(CUES))) >= self.dropout
         for cue, shown in zip(CUES, luck.T, strict=True):
             x[np.ix_(~shown.repeat(sizes), cue_of == cue)] = 0
         wanted = (weight / weight.sum()).repeat(sizes) * right
