@@ -45,6 +45,27 @@ def _say_failed(result: "Run") -> None:
     click.secho(message, fg="red", err=True)
 
 
+def _survives(claim: dict[str, Any], whose: str) -> str:
+    turns = claim["otherwise"] and f"; {claim['otherwise']}; depends on {claim['depends_on']}"
+    return f"the same verdict in {claim['survives']} readings {whose}{turns}"
+
+
+def _say_survival(path: Path) -> None:
+    from lab.data.spreadsheets import read_csv
+    from lab.display.tables import cell_text
+
+    for claim in read_csv(path).astype(object).fillna("").to_dict("records"):
+        click.secho(f"  {claim['verdict']:<14}", fg=_COLOURS.get(claim["verdict"]), nl=False)
+        click.echo(claim["claim"])
+        if claim["survives"]:
+            click.echo(f"{'':16}{_survives(claim, 'that bear on it')}")
+        if claim["matters_most"]:
+            low, high, moves = (cell_text(claim[key]) for key in ("lowest", "highest", "moves"))
+            most = f"{claim['matters_most']} matters most, and moves it by {moves}"
+            click.echo(f"{'':16}from {low} to {high}; {most}")
+    click.echo(f"Survival: {path}")
+
+
 def _say_verdicts(result: "Run") -> None:
     from lab.display.report import claim_rows
 
@@ -56,6 +77,8 @@ def _say_verdicts(result: "Run") -> None:
         figures = lacking or " ".join(filter(None, [claim["ours"], claim["interval"], paper]))
         click.secho(f"  {claim['verdict']:<14}", fg=_COLOURS.get(claim["verdict"]), nl=False)
         click.echo(claim["claim"] + (figures and f": {figures}"))
+        if claim["survives"]:
+            click.secho(f"{'':16}{_survives(claim, 'of the reference')}", dim=True)
     click.echo(f"  Done in {result.seconds:.0f} s.")
 
 
@@ -95,7 +118,6 @@ def run(
 @click.argument("name")
 @click.option(
     "--grid",
-    required=True,
     multiple=True,
     metavar="KEY=A,B,C",
     callback=key_values,
@@ -112,7 +134,10 @@ def sweep(
     scheduler: str | None,
     **source: Any,
 ) -> None:
-    """Run a notebook at each point of a grid. Run again, it does only what is missing."""
+    """Judge a notebook's claims under each reading that its .toml declares, or over a --grid.
+
+    Run again, it does only what is missing.
+    """
     from lab.parallel import Workers
     from lab.workbench import runner
     from lab.workbench import sweep as sweeping
@@ -120,7 +145,8 @@ def sweep(
     (job,) = runner.plan([name], dict(given), **source)
     out = out or Path("results/sweep", job.notebook.name)
     points, results = sweeping.plan(job, grid, dict(given), out), []
-    click.echo(f"{len(points)} points of {name}, on {job.source.kind} data")
+    kind = "points" if grid else "readings"
+    click.echo(f"{len(points)} {kind} of {name}, on {job.source.kind} data")
     for point, result, stored in sweeping.run_missing(points, out, Workers(jobs, scheduler)):
         results.append((point, result))
         state = (
@@ -133,7 +159,9 @@ def sweep(
         click.echo(f"[{len(results)}/{len(points)}] {point.folder.name}: {state}")
         if result.error:
             _say_failed(result)
-    sweeping.gather(results, out)
+    sweeping.gather(results, out, not grid)
+    if (out / "survival.csv").exists():
+        _say_survival(out / "survival.csv")
     click.echo(f"Table: {out / 'sweep.csv'}\nPlot: {out / 'sweep.png'}")
     raise SystemExit(int(any(result.error for _, result in results)))
 
@@ -151,6 +179,8 @@ def list_notebooks(names: tuple[str, ...]) -> None:
             setting = f"{parameter.name} = {parameter.default!r}"
             allowed = parameter.allowed and f" ({parameter.allowed})"
             click.echo(f"  {setting:<28} {parameter.help}{allowed}")
+        for name, values in notebook.readings.items():
+            click.echo(f"  Readings of {name}: {values}. {notebook.about['readings'][name]['why']}")
         click.echo()
 
 
@@ -158,7 +188,8 @@ def list_notebooks(names: tuple[str, ...]) -> None:
 @click.argument("folder", type=FOLDER, default=DEFAULT_OUT)
 def check(folder: Path) -> None:
     """Compare a run with the reference for its data. Exits 1 if any figure differs."""
-    from lab.workbench.reference import TOLERANCE, differences, runs_in
+    from lab.data.runs import TOLERANCE
+    from lab.workbench.reference import differences, runs_in
 
     differing = False
     for result, found in [(result, differences(result)) for result in runs_in(folder)]:
@@ -174,10 +205,13 @@ def check(folder: Path) -> None:
 @click.command()
 @click.argument("folders", nargs=-1, required=True, type=FOLDER)
 def reference(folders: tuple[Path, ...]) -> None:
-    """Make the runs in FOLDERS the reference for lab check, in their paper's folder."""
-    from lab.workbench.reference import runs_in, write_reference
+    """Make the runs in FOLDERS the reference for lab check, in their paper's folder.
 
-    for home in write_reference([result for folder in folders for result in runs_in(folder)]):
+    A folder of lab sweep's readings gives later runs their column survives.
+    """
+    from lab.workbench.reference import write_reference
+
+    for home in write_reference(folders):
         click.echo(f"The reference is in {home}")
 
 

@@ -14,6 +14,8 @@ FORMAT = "lab-run"
 VERSION = 2  # 1 has no `types` in its outputs, and its columns as "a=b;c=d"
 SAMPLE_MARK = "sample data"
 FURTHER = ("ablations", "encoder")  # parameters that add tables, and move none
+BRIEF = "brief"  # the parameter that leaves out the tables that no claim needs
+TOLERANCE = 0.001  # within which two runs agree: absolute up to 1, relative above
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
 
 

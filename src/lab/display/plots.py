@@ -1,7 +1,6 @@
 """Plots of result tables. Each function returns a matplotlib figure."""
 
 from itertools import cycle
-from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,7 @@ from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from lab.data.runs import SAMPLE_MARK
-from lab.display.style import COLOURS, GREY, MARKERS, new_figure, stamp, styled
+from lab.display.style import COLOURS, GREY, MARKERS, new_figure, styled
 from lab.display.tables import cell_text, heading
 
 
@@ -116,49 +114,6 @@ def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
     axes.set(xlabel=heading(columns), ylabel=heading(rows))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
-    return figure
-
-
-@styled
-def sweep(table: pd.DataFrame, keys: list[str], sample: bool) -> Figure:
-    """A panel for each claim: our figure along the first key, with a line for each of the rest."""
-    x, *others = keys
-    claims = list(table.dropna(subset="ours").groupby("claim", sort=False))
-    rows = max(1, (len(claims) + 1) // 2)
-    figure = new_figure(12, 0.8 + 3.1 * rows)
-    if table[x].dtype.kind not in "if":
-        table = table.astype({x: str})
-    for place, (claim, _) in enumerate(claims, 1):
-        axes, points = figure.add_subplot(rows, 2, place), table[table["claim"] == claim]
-        names = [
-            ", ".join(f"{key} = {row[key]}" for key in others) for row in points.to_dict("records")
-        ]
-        for (name, line), marker in zip(
-            points.groupby(np.array(names), sort=False), cycle(MARKERS)
-        ):
-            numeric = line[x].dtype.kind in "if"
-            line = line.sort_values(x) if numeric else line
-            (drawn,) = axes.plot(line[x], line["ours"], marker + "-" * numeric, label=name)
-            axes.vlines(line[x], line["low"], line["high"], color=drawn.get_color(), alpha=0.5)
-        if points["paper"].notna().any():
-            axes.axhline(
-                points["paper"].iloc[0], color="black", linestyle="--", lw=1, label="the paper"
-            )
-        axes.set_title(fill(claim, 55), size=12)
-        axes.set(xlabel=x)
-        axes.grid()
-    handles = {
-        label: handle
-        for axes in figure.axes
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
-    }
-    if handles:
-        figure.legend(list(handles.values()), list(handles), loc="outside upper center", ncols=4)
-    failed = (table["verdict"] == "failed").sum()
-    stamp(
-        figure,
-        "; ".join(filter(None, [sample * SAMPLE_MARK, failed and f"failed points: {failed}"])),
-    )
     return figure
 
 

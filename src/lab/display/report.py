@@ -13,21 +13,48 @@ from lab.data.runs import Run
 from lab.display import tables
 from lab.display.templates import templates
 from lab.errors import LabError
+from lab.evaluate.survival import KEPT
 
 MARKER = '<meta name="generator" content="lab-report">'
+WIDTH = 130  # of a claim's small plot
+WORDS = (
+    "Holds or reversed: a difference is shown, one way or the other; not supported: none is shown. "
+    "Reached or not reached: the whole 95% interval is on one side of the paper's figure; "
+    "inconclusive: it spans it."
+)
+SURVIVES = (
+    "Survives counts the readings of the paper that give the same verdict. It is taken from the "
+    "reference results, and lab sweep remakes it."
+)
 
 
-def claim_rows(run: Run) -> list[dict[str, str]]:
-    """The run's claims as text, each with the `table` it comes from and its `note`."""
+def _marks(places: dict[str, float]) -> dict[str, float]:
+    """Where a claim's figure, its bounds and its line lie across its small plot."""
+    known = pd.Series(places, dtype=float).dropna()
+    if not {"ours", "line"} <= set(known.index):
+        return {}
+    shares = (known - known.min()) / (known.max() - known.min() or 1)
+    return (6 + shares * (WIDTH - 12)).round(1).to_dict()
+
+
+def claim_rows(run: Run, ours: bool | None = None) -> list[dict[str, Any]]:
+    """The run's claims as text, each with its `table`, its `note` and the `line` it must pass.
+
+    `ours` keeps only our own questions, or only the paper's claims.
+    """
     rows = []
     for claim, about in zip(run.table("claims").to_dict("records"), run.claims, strict=True):
         signed = about["kind"] == "direction"
-        paper, ours, low, high = (
-            tables.cell_text(claim[column], signed) for column in ("paper", "ours", "low", "high")
-        )
-        interval = f"[{low}, {high}]" if low else "(too few units for an interval)" * bool(ours)
-        rows.append(claim | about | {"paper": paper, "ours": ours, "interval": interval})
-    return rows
+        line = 0 if signed else about.get("bar", claim["paper"])
+        marks = _marks({key: claim[key] for key in ("ours", "low", "high")} | {"line": line})
+        texts = {
+            key: tables.cell_text(claim[key], signed) for key in ("paper", "ours", "low", "high")
+        }
+        texts |= {key: tables.cell_text(claim.get(key)) for key in ("source", *KEPT)}
+        lone = "(too few units for an interval)" * bool(texts["ours"])
+        interval = f"[{texts['low']}, {texts['high']}]" if texts["low"] else lone
+        rows.append(claim | about | texts | {"interval": interval, "line": line, "marks": marks})
+    return [row for row in rows if ours in (None, row["source"] == "ours")]
 
 
 def command(run: Run) -> str:
@@ -66,8 +93,11 @@ _HELPERS: dict[str, Any] = {
     "table_or_fault": _table_or_fault,
     "picture": _picture,
     "tables": tables,
+    "WORDS": WORDS,
+    "SURVIVES": SURVIVES,
 }
 templates.globals.update(_HELPERS)
+templates.filters["our_claims"] = lambda run: claim_rows(run, True)
 
 
 def html_report(runs: list[Run], shipped: list[Run]) -> str:
@@ -85,7 +115,7 @@ def html_report(runs: list[Run], shipped: list[Run]) -> str:
     return templates.get_template("report.html").render(
         marker=MARKER,
         earlier=earlier,
-        tally=Counter(row["verdict"] for run in current for row in claim_rows(run)),
+        tally=Counter(row["verdict"] for run in current for row in claim_rows(run, False)),
         runs=[run for run in runs if not run.error],
         failed=[run for run in runs if run.error and not (run.started and run.folder in earlier)],
         shipped={run.notebook: run for run in shipped},

@@ -9,15 +9,18 @@ from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.splits import halves
 from lab.evaluate.tasks import Profiles
 from lab.methods.profiles import FIELDS, PAPER_FIELDS
-from lab.methods.profiles.paper import feature_fields, name_candidates
+from lab.methods.profiles.paper import body_text, feature_fields, name_candidates
 from lab.pages.page import Page, as_html
 
 _FIVE = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
+_MEASURED = ["method", "measured", "low", "high"]
 
 
-def error_kinds(items: pd.DataFrame, pages: pd.DataFrame, segmenter: str) -> pd.DataFrame:
+def error_kinds(
+    items: pd.DataFrame, pages: pd.DataFrame, segmenter: str, menus: str
+) -> pd.DataFrame:
     """`field, kind, errors` from the method's predictions: the step that each comes from."""
-    texts = {page.id: Page(page.html).text for page in pages.itertuples()}
+    texts = {page.id: body_text(Page(page.html), menus) for page in pages.itertuples()}
     errors = items[~items["outcome"].isin(["right", "absent"])].to_dict("records")
     kinds = [(error["field"], _kind(error, texts[error["id"]], segmenter)) for error in errors]
     counts = pd.DataFrame(kinds, columns=["field", "kind"]).groupby(["field", "kind"]).size()
@@ -51,6 +54,22 @@ def with_gold(pages: pd.DataFrame, *extra: pd.DataFrame) -> Profiles:
 def by_source(staff: pd.DataFrame, experts: pd.DataFrame) -> Profiles:
     """All nine fields of the staff pages, whose halves keep each source whole."""
     return Profiles(staff.assign(half=halves(staff["source"])), [experts, written()])
+
+
+def as_claimed(result: Comparison) -> pd.DataFrame:
+    """The paper's three figures, on its five fields, for the pages that are about someone."""
+    people = f"method == 'paper' and layout != 'none' and {_FIVE}"
+    asked = {
+        "the paper's accuracy": ("recall", people),
+        "the same, on paragraph pages": ("recall", f"{people} and layout == 'paragraph'"),
+        "the paper's recall": ("answered", people),
+        "wrong names": ("wrong", f"{people} and field == 'name'"),
+    }
+    tables = {
+        name: result.table(metric, where=rows, baseline=False).set_axis(_MEASURED, axis=1)
+        for name, (metric, rows) in asked.items()
+    }
+    return pd.concat(tables, names=["measure", None]).reset_index(0).drop(columns="method")
 
 
 def old_and_new(result: Comparison, by: str) -> pd.DataFrame:

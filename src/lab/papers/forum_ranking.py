@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from lab.display.graphs import clipped
+from lab.evaluate.comparison import stack
 from lab.evaluate.tasks import Ranking
 from lab.jobs.topics import read_moment, read_weights
 from lab.methods import ranking, topics
@@ -14,12 +16,29 @@ from lab.methods.ranking.activity import last_time
 from lab.methods.ranking.forum import forum_features, require_order, require_usable
 from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
 from lab.workbench.experiment import Experiment
+from lab.workbench.studies import compare
 
 DAY = pd.Timedelta(days=1)
 HUGE = 1000  # replies
 
 
-def contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking]:
+def contests(
+    run: Experiment, forum: pd.DataFrame, judgements: str, fit_share: float
+) -> dict[str, Ranking]:
+    how: dict[str, Any] = {"weighted": judgements == "by gap", "fit_share": fit_share}
+    return {name: replace(task, **how) for name, task in _contests(run, forum).items()}
+
+
+def against_one_feature(tasks: Mapping[str, Ranking], seed: int) -> pd.DataFrame:
+    """The thesis's two rivals. Its claims are corrected as one family, apart from ours."""
+    wanted, tables = ("learnt weights", "last update", "clicks"), {}
+    for name, task in tasks.items():
+        methods = {key: ranker for key, ranker in rankers(task).items() if key in wanted}
+        tables[name] = compare(methods, task, seed=seed).table()
+    return stack(tables, "contest")
+
+
+def _contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking]:
     """A user's forum makes one if it has a week of replies."""
     if run.own:
         enough = run.has("replies") and forum["time"].max() - forum["time"].min() >= 7 * DAY

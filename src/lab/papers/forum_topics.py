@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from lab.evaluate.comparison import Comparison, stack
@@ -60,6 +61,14 @@ class Labelled:
         detector = self.paper(comment_weight=0)
         curve = _curve(detector, self.tasks["development"], self.thresholds, self.seed)
         return self.paper(_best(curve), comment_weight=0)
+
+    def on_our_vectors(self, ours: Pipeline) -> dict[str, Pipeline]:
+        """The single pass after our detector's own first steps, which tells what those bring."""
+        development = self.tasks["development"].threads
+        with reusing():
+            task = Clustering(development, clone(ours[:-1]).fit_transform(development))
+        threshold = _best(_curve(topics.SinglePass(), task, self.thresholds, self.seed))
+        return {"single pass, our vectors": make_pipeline(ours[:-1], topics.SinglePass(threshold))}
 
     def rivals(self, half: str) -> dict[str, Pipeline]:
         """The single pass, and two baselines that are told the number of topics."""

@@ -1,8 +1,9 @@
 """Tables for Zhang, Li and Lu (2000)."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -11,10 +12,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
+from lab.errors import require_choice
 from lab.evaluate import splits
 from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.tasks import Classification, distinct
 from lab.methods.keyword_weights import strongest_keywords
+from lab.text.boilerplate import without_boilerplate
 from lab.text.reuse import reusing
 from lab.workbench.experiment import Experiment
 
@@ -37,6 +40,23 @@ class Sets:
     football: str
     medicine: str
     own: bool = False
+    stand_in: str = "news"
+
+    def read_as(self, stand_in: str, boilerplate: str) -> Self:
+        pages = self.marked_up.pages
+        fields = pages.columns.intersection([field for field, _ in _MARKUP.values()])
+        if boilerplate == "strip":
+            pages = pages.assign(**{field: without_boilerplate(pages[field]) for field in fields})
+        return replace(self, marked_up=replace(self.marked_up, pages=pages), stand_in=stand_in)
+
+    @property
+    def sport(self) -> Classification:
+        """The set whose class stands for football."""
+        task = self.tasks.get(self.stand_in, self.news)
+        require_choice(
+            f"class of the {self.stand_in} set,", self.football, task.pages["label"].unique()
+        )
+        return task
 
     @property
     def tasks(self) -> dict[str, Classification]:
@@ -98,11 +118,11 @@ def recall_of(label: str, result: Comparison) -> pd.DataFrame:
 
 
 def table2(
-    data: Sets, on_news: Comparison, on_hard: Comparison, published: list[float]
+    data: Sets, on_sport: Comparison, on_hard: Comparison, published: list[float]
 ) -> pd.DataFrame:
     """On a user's data, the classes' sizes stand in place of the paper's figures."""
     names = [data.football, data.medicine] if data.own else ["football", "medicine"]
-    recalls = [recall_of(data.football, on_news), recall_of(data.medicine, on_hard)]
+    recalls = [recall_of(data.football, on_sport), recall_of(data.medicine, on_hard)]
     table = stack(dict(zip(names, recalls, strict=True)), "class")
     if data.own:
         table.insert(1, "size", ["largest", "largest", "second", "second"])

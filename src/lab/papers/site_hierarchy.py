@@ -1,16 +1,21 @@
 """Tables for Deng, Zheng and Peng (2006)."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
+import numpy as np
 import pandas as pd
 
+from lab.data.loaders.sites import section_kinds
 from lab.data.loading import load
 from lab.errors import require_choice
 from lab.evaluate.statistics import means
-from lab.evaluate.tasks import Trees
+from lab.evaluate.tasks import Clustering, Trees
 from lab.methods import hierarchy
-from lab.methods.hierarchy.merging import merge_trees
+from lab.methods.hierarchy.labels import labels
+from lab.methods.hierarchy.merging import merge_trees, merged_names
 from lab.pages.site import Site
+from lab.workbench.studies import compare
 
 Grower = Callable[[Site], Mapping[str, str]]
 
@@ -44,6 +49,27 @@ def example_rounds(repair: bool) -> pd.DataFrame:
     )
 
 
+def chosen(pages: pd.DataFrame, site_set: str) -> Trees:
+    """The shops, which are what the paper tried, become a kind of their own."""
+    if "shop" not in pages:
+        return Trees(pages)
+    pages = pages.assign(kind=pages["kind"].mask(pages["shop"], "shop"))
+    return Trees(pages[pages["shop"] | (site_set == "all")].reset_index(drop=True))
+
+
+def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> Grower:
+    """The paper allows several parents. This takes the true one if it is among them."""
+    golds = {id(task.sites[name]): gold for name, gold in task.golds.items()}
+
+    def kindest(site: Site) -> dict[str, str]:
+        parents = hierarchy.reduce_links(site.outlinks, **paper.keywords).parents
+        found = {page: parents.get(page, [site.home]) for page in site.ids if page != site.home}
+        gold = golds[id(site)]
+        return {p: gold[p] if gold.get(p) in found[p] else found[p][0] for p in found}
+
+    return kindest
+
+
 def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame:
     """Each site, and where the published method stops on it."""
     sites = task.pages.groupby("site", sort=False).agg(
@@ -60,13 +86,22 @@ def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame
     )
 
 
-def share_finished(sites: pd.DataFrame, seed: int) -> pd.DataFrame:
-    return means(pd.DataFrame({"as published": sites["links_left"] == 0}), "method", "share", seed)
+def ceiling(task: Trees, seed: int) -> pd.DataFrame:
+    """The share of pages that their true parent links to: mean over sites."""
+    shares = pd.Series(
+        {
+            name: np.mean([page in task.sites[name].outlinks[gold[page]] for page in gold])
+            for name, gold in task.golds.items()
+        }
+    )
+    kinds = {"all": shares} | dict(iter(shares.groupby(task.pages.groupby("site")["kind"].first())))
+    rows = (means(part.to_frame(kind), "kind", "linked", seed) for kind, part in kinds.items())
+    return pd.concat(rows, ignore_index=True)
 
 
 def chinese_sites(sites: pd.DataFrame) -> list[str]:
     """The Chinese web sites, smallest first; or all, if there is none."""
-    chinese = sites.query("language == 'zh' and kind == 'web'").sort_values("pages")
+    chinese = sites.query("language == 'zh' and kind != 'manual'").sort_values("pages")
     return list((chinese if len(chinese) else sites)["site"])
 
 
@@ -86,6 +121,20 @@ def merged(task: Trees, names: list[str], grow: Grower, similarity: float) -> pd
     table = table.sort_values("sites", key=lambda sites: -sites.map(len), kind="stable").head(10)
     lists = table[["labels", "sites"]].map(", ".join)
     return table.assign(category=table["category"].map(" > ".join), **lists)
+
+
+def merging(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
+    """Do the labels of the true top sections cluster by what the sections are for?"""
+    sections = section_kinds()
+    sections = sections[sections["site"].isin(task.sites)]
+    named = {name: labels(task.sites[name]) for name in set(sections["site"])}
+    sections = sections.assign(title=[named[s.site][s.id] for s in sections.itertuples()])
+    methods = {
+        "same label only": lambda rows: rows["title"],
+        "clustered labels": lambda rows: rows["title"].map(merged_names(rows["title"], similarity)),
+    }
+    result = compare(methods, Clustering(sections), seed=seed)
+    return result.table(also=("precision", "recall"))
 
 
 def outcomes(task: Trees, pages: pd.DataFrame, seed: int) -> pd.DataFrame:

@@ -38,9 +38,9 @@ def cuts(stories: pd.DataFrame, seed: int) -> dict[str, pd.DataFrame]:
     return {name: rows[rows.duplicated("table", keep=False)] for name, rows in cut.items()}
 
 
-def small_tables(stories: pd.DataFrame, ours: dict[str, Any], seed: int) -> pd.DataFrame:
+def small_tables(stories: pd.DataFrame, others: dict[str, Any], seed: int) -> pd.DataFrame:
     words = topics.ThreadVectors(cleaning=topics.Cleaning(nouns=False, frequent=False))
-    methods, found = {"linkage at .05": topics.average_linkage(words, similarity=0.05)} | ours, {}
+    methods, found = {"linkage at .05": topics.average_linkage(words, similarity=0.05)} | others, {}
     for half, rows in stories.groupby(halves(stories["label"])):
         tasks = {
             f"{name}, {given}": _Tables(threads)

@@ -16,8 +16,11 @@ from lab.evaluate.tasks import Classification, Extraction, distinct, whole_text
 from lab.evaluate.validation import reliability
 from lab.methods.extraction import paragraph_text
 from lab.pages.page import Page
+from lab.text.reuse import reusing
+from lab.workbench.experiment import Experiment
 from lab.workbench.studies import compare
 
+CLASSES = 10
 MIN_TITLES = 3
 PURITY = 0.7
 _SUBSETS = {
@@ -41,9 +44,9 @@ def with_bodies(benchmark: pd.DataFrame, *others: pd.DataFrame) -> Extraction:
     return Extraction(pages.assign(old=pages["date"].between("1", "2013")))
 
 
-def papers_page(page: Page) -> SimpleNamespace:
+def papers_page(page: Page, keep_links: bool = False) -> SimpleNamespace:
     """The paper takes the title tag for the headline, and looks for no date."""
-    return SimpleNamespace(text=paragraph_text(page), title=page.title, date="")
+    return SimpleNamespace(text=paragraph_text(page, keep_links), title=page.title, date="")
 
 
 def fields(bodies: Comparison, seed: int = 0) -> pd.DataFrame:
@@ -71,7 +74,9 @@ def fields(bodies: Comparison, seed: int = 0) -> pd.DataFrame:
 def informative_shares(
     model: Pipeline, train: pd.DataFrame, test: pd.DataFrame, seed: int = 0
 ) -> pd.DataFrame:
-    """The share of test titles under each definition. `model` is a fitted `title_classifier`."""
+    """The share of test titles under each definition. `model` is a `title_classifier`."""
+    with reusing():
+        model.fit(train["title"], train["label"])
     seen, held = (model["words"].transform(part["title"]) > 0 for part in (train, test))
     classes = pd.get_dummies(train["label"], dtype=float)
     titles = seen.T @ classes.to_numpy()  # shape (words, classes)
@@ -79,10 +84,10 @@ def informative_shares(
     points = held @ ((totals >= MIN_TITLES) & (titles >= PURITY * totals))
     own = (points & (test[["label"]].to_numpy() == classes.columns.to_numpy())).any(axis=1)
     definitions = {
-        "has a feature word": held @ model["select"].get_support(),
-        "has a word that points to some class": points.any(axis=1),
-        "has a word that points to its own class": own,
-        "has such words for its own class only": own & (points.sum(axis=1) == 1),
+        "any feature word": held @ model["select"].get_support(),
+        "points to a class": points.any(axis=1),
+        "points to its class": own,
+        "to its class alone": own & (points.sum(axis=1) == 1),
     }
     return means(pd.DataFrame(definitions), "definition", "share", seed)
 
@@ -98,11 +103,25 @@ def by_kind_of_page(bodies: Comparison) -> pd.DataFrame:
     )
 
 
+def on_chinese_articles(bodies: Comparison) -> pd.DataFrame:
+    sets = {"benchmark": "Chinese articles", "chinese-pages": "chinese-pages: articles"}
+    return stack({name: bodies.table(where=_SUBSETS[rows]) for name, rows in sets.items()}, "set")
+
+
 def by_half(bodies: Comparison) -> pd.DataFrame:
     rivals = {
         name: f"{rows} and method != 'all visible text'" for name, rows in _subsets(bodies).items()
     }
     return stack({n: bodies.table(where=rows, by="half") for n, rows in rivals.items()}, "pages")
+
+
+def headlines(run: Experiment, title_set: str, seed: int) -> pd.DataFrame:
+    """NLPCC has 18 classes, so the seed draws the paper's number of them."""
+    if run.own or title_set == "THUCNews":
+        return run.load("thucnews-titles")
+    pages = run.load("nlpcc2017-headlines")
+    drawn = np.random.default_rng(seed).permutation(sorted(set(pages["label"])))[:CLASSES]
+    return pages[pages["label"].isin(drawn)]
 
 
 def titles(pages: pd.DataFrame, test_size: int, train_size: int, seed: int) -> Classification:

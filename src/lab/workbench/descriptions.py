@@ -24,10 +24,12 @@ _RULES = dict.fromkeys(
     ]
 )
 _CLAIM: dict[str, Any] = {
-    **dict.fromkeys(["text", "kind", "table", "column", "note"], ""),
+    **dict.fromkeys(["text", "kind", "table", "column", "note", "source"], ""),
     **dict.fromkeys(["row", "settings", "own"], {"*": None}),  # noqa: RUF024 (never changed)
     **{"paper": None, "bar": None, "at_most": True, "baseline_wins": True, "needs": [""]},
+    "higher_is_better": True,
 }
+_READING = {"values": [None], "why": "", "crossed": True}
 _ORIGIN = dict.fromkeys(["repo", "commit", "paths", "list", "blobs", "url", "sha256", "size"])
 _DATA: dict[str, Any] = {
     **dict.fromkeys(["summary", "credit", "licence", "loader", "sample", "digest", "file"], ""),
@@ -37,6 +39,7 @@ _FORM: dict[str, Any] = {
     **{"title": "", "citation": "", "order": None, "reader": ""},
     **{key: [""] for key in ("datasets", "yours", "needs", "deviations", "stand_ins")},
     **{"data": {"*": _DATA}, "parameters": {"*": _RULES}, "claims": [_CLAIM]},
+    "readings": {"*": _READING},
 }
 _KINDS = {
     str: "text",
@@ -66,6 +69,12 @@ def read_description(path: Path) -> dict[str, Any]:
         _check({k: v for k, v in given.items() if get_close_matches(k, _FORM, 1, 0.8)}, _FORM, "")
         for claim in given.get("claims", []):
             _require_whole(claim)
+        for name, reading in given.get("readings", {}).items():
+            if len(reading.get("values", [])) < 2 or not reading.get("why", "").strip():
+                raise LabError(f"The reading {name} needs two values or more, and a why.")
+        texts = [claim["text"] for claim in given.get("claims", [])]
+        if "readings" in given and len(set(texts)) < len(texts):
+            raise LabError("Two claims have one text, so their readings could not be told apart.")
     except ValueError as error:
         raise LabError(f"{path}: {error}") from error
     lists: dict[str, Any] = {
@@ -74,6 +83,7 @@ def read_description(path: Path) -> dict[str, Any]:
     return (
         lists
         | {"title": path.stem, "citation": "", "order": 99, "data": {}, "parameters": {}}
+        | {"readings": {}}
         | given
     )
 

@@ -18,16 +18,18 @@ from matplotlib.figure import Figure
 from lab.data import cache
 from lab.data.inputs.headings import WORDS
 from lab.data.loading import load_dataset
-from lab.data.runs import FURTHER, SAMPLE_MARK, Output, Run
+from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.graphs import View
+from lab.display.report import SURVIVES
 from lab.display.style import stamp
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import Claim, verdicts
 from lab.progress import unattended
 from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
+from lab.workbench.readings import with_survival
 from lab.workbench.records import collected, new_run
 from lab.workbench.results import Result
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
@@ -65,6 +67,7 @@ class Experiment:
         self._own = pd.DataFrame()
         self._provided = {"shipped data": not self.own, "own data": self.own}
         self._provided |= {name: bool(settings.get(name)) for name in FURTHER}
+        self._provided["full run"] = not settings.get(BRIEF)
         if self.own:
             with collected(self._run.notes):
                 self._own = source.read(notebook, settings)
@@ -72,7 +75,8 @@ class Experiment:
         self._columns = {*WORDS, "replies", *notebook.about["needs"], *self._own}
 
     def has(self, need: str) -> bool:
-        """Whether the run has "ablations", an "encoder", "shipped data", "own data" or a column."""
+        """Whether the run has "ablations", an "encoder", "shipped data", "own data" or a column,
+        or is a "full run"."""
         if need in self._provided:
             return self._provided[need]
         require_choice("need", need, [*self._provided, *self._columns])
@@ -183,11 +187,15 @@ class Experiment:
     def _judged(self) -> pd.DataFrame:
         claims = [replace(c, kind="untested") if self._lacking(c) else c for c in self._claims]
         judged = verdicts(claims, self._tables)
+        timed = {output.name for output, _ in self._outputs.values() if output.timing}
+        judged = with_survival(judged, self.notebook, self._run, [c.table in timed for c in claims])
         return judged.assign(verdict=SAMPLE_MARK) if self.sample else judged
 
     def verdicts(self) -> HTML:
         """Each claim of the `.toml`, judged by the tables kept so far."""
-        return HTML(tables.to_html(self._judged().rename(columns={"ours": "measured"})))
+        judged = self._judged().rename(columns={"ours": "measured"})
+        note = f"<p>{SURVIVES}</p>" * any(judged["survives"])
+        return HTML(tables.to_html(judged.loc[:, (judged != "").any()]) + note)
 
     def finish(self) -> None:
         """Write the run's folder."""
@@ -220,6 +228,7 @@ class Experiment:
             seconds=round(time.perf_counter() - self._started, 1),
             claims=[
                 {"kind": c.kind, "table": c.table, "note": c.note, "lacking": self._lacking(c)}
+                | ({"bar": c.bar} if c.bar is not None else {})
                 for c in self._claims
             ],
             outputs=[output for output, _ in self._outputs.values()],

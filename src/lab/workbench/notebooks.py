@@ -84,6 +84,19 @@ class Notebook:
             require_choice(f"parameter in {self.name}.toml,", name, found)
         return {name: parameter for name, parameter in found.items() if name not in PLACES}
 
+    @cached_property
+    def readings(self) -> dict[str, list[Any]]:
+        """The values that the `.toml` thinks reasonable, for each parameter that is a guess."""
+        declared = self.about["readings"]
+        try:
+            for name in declared:
+                require_choice("parameter", name, self.parameters)
+            return {
+                n: list(map(self.parameters[n].convert, declared[n]["values"])) for n in declared
+            }
+        except LabError as error:
+            raise LabError(f"{self.name}.toml, readings: {error}") from error
+
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Every setting's checked value: as `given`, else its default."""
         return {

@@ -1,6 +1,7 @@
 """The committed results: checking a run against them, and remaking them."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from lab import paths
-from lab.data.runs import Run, find_run, read_run, read_runs
+from lab.data import sweeps
+from lab.data.runs import BRIEF, TOLERANCE, Run, find_run, read_run, read_runs
 from lab.display.report import markdown_report
 from lab.errors import LabError
-
-TOLERANCE = 0.001  # absolute up to 1, relative above; counts and text must be equal
+from lab.evaluate.claims import COLUMNS
+from lab.workbench.readings import folder_in
 
 
 def runs_in(folder: Path) -> list[Run]:
@@ -83,6 +85,7 @@ def differences(run: Run) -> list[str]:
         if name == "claims":
             rows = [row for row, claim in enumerate(reference.claims) if claim["table"] in timed]
             ours, theirs = ours.drop(rows, errors="ignore"), theirs.drop(rows)
+            ours, theirs = ours.filter(COLUMNS), theirs.filter(COLUMNS)  # the rest is not measured
         found += [f"{name}.csv, {difference}" for difference in _table_differences(ours, theirs)]
     return list(dict.fromkeys(found))
 
@@ -113,8 +116,26 @@ def _table_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
     return found
 
 
-def write_reference(runs: list[Run]) -> list[Path]:
-    """Keep the runs' aggregate tables, and the real runs' figures. Nothing private is copied."""
+def _default_reading(folder: Path) -> Run | None:
+    """The default point's run, if `folder` is a sweep; which must then be fit for a reference."""
+    if not (record := sweeps.read_record(folder)):
+        return None
+    sweeps.require_own(folder)
+    run = read_run(folder / record["readings"]["default"]) if record.get("readings") else None
+    if not run or run.data != "real" or run.changed.keys() - {BRIEF}:
+        raise LabError(f"{folder} is not a sweep of readings on real data, with no parameter set.")
+    if (sweeps.read_readings(folder)[1]["verdict"] == "failed").any():
+        raise LabError(f"Some readings in {folder} failed. Run the sweep again.")
+    return run
+
+
+def write_reference(folders: Sequence[Path]) -> list[Path]:
+    """Keep the runs' aggregate tables, the real runs' figures, and the sweeps' summaries.
+
+    Nothing private is copied.
+    """
+    swept = {folder: run for folder in folders if (run := _default_reading(folder))}
+    runs = [run for folder in folders if folder not in swept for run in runs_in(folder)]
     for run in runs:
         if run.error or run.changed or run.data not in ("real", "sample"):
             raise LabError(f"{run.folder} is not a finished run with the default parameters.")
@@ -131,7 +152,12 @@ def write_reference(runs: list[Run]) -> list[Path]:
         for file in ["claims.csv", *(output.file for output in outputs)]:
             shutil.copyfile(run.folder / file, folder / file)
         replace(run, folder=folder, outputs=outputs, files={}, inputs={"data": run.data}).save()
+    for folder, run in swept.items():
+        (kept := folder_in(_home(run), run.notebook)).mkdir(parents=True, exist_ok=True)
+        sweeps.require_own(kept)
+        for file in (*sweeps.FILES, "sweep.json"):
+            shutil.copyfile(folder / file, kept / file)
     if any("paper" not in run.inputs for run in runs):
         text = markdown_report(read_runs(paths.REFERENCE / "real"))
         (paths.REFERENCE / "README.md").write_text(text, encoding="utf-8", newline="\n")
-    return list(dict.fromkeys(map(_home, runs)))
+    return list(dict.fromkeys(map(_home, [*runs, *swept.values()])))

@@ -70,6 +70,7 @@ def plan(
         require_choice("parameter", name, (key for book in chosen for key in book.parameters))
     jobs = []
     for book in chosen:
+        book.readings  # noqa: B018 (a slip there is refused before any work)
         files = {
             path.name: path.read_bytes() for path in (book.path, book.path.with_suffix(".toml"))
         }

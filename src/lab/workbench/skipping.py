@@ -16,9 +16,11 @@ _NEEDS = re.compile(r"(?i)#\s*needs?:(.*)")
 _HINTS = {
     "ablations": "set ablations = True to run it",
     "encoder": "set encoder to a pretrained model's name or folder to run it",
+    "full run": "no claim needs it; set brief = False to run it",
     "shipped data": "it is for the workbench's own data sets",
     "gold sections": "it needs gold parents, and a section of 10 pages to half of the site",
     "usable labels": "it needs a column label, whose topics make two halves of 10 threads or more",
+    "deep sections": "it needs gold parents, and two sections of six pages or more",
     "own data": "it is for your own data, given with --data PATH",
 }
 

@@ -1,7 +1,6 @@
-"""`lab sweep`: one run for each point of a grid, gathered into one table and one plot."""
+"""`lab sweep`: one run for each reading, or each point of a grid, gathered in a table and plot."""
 
 import hashlib
-import json
 import math
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -12,17 +11,17 @@ from typing import Any
 
 import pandas as pd
 
-from lab.data.runs import Run, read_run
-from lab.data.spreadsheets import write_csv
-from lab.display import plots
+from lab.data import sweeps
+from lab.data.runs import BRIEF, Run, read_run
+from lab.display.report import claim_rows
+from lab.display.sweep_plots import along_grid, specification_curves
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import COLUMNS
-from lab.files import file_digest, whole_file
+from lab.evaluate.survival import survival
 from lab.parallel import Workers
-from lab.workbench import folders, runner
+from lab.workbench import folders, readings, runner
 from lab.workbench.parameters import Parameter
 
-FORMAT = {"format": "lab-sweep", "version": 1}
 MOST_POINTS = 10_000
 
 
@@ -46,27 +45,41 @@ def _values(given: Any, parameter: Parameter) -> list[Any]:
     return [value.strip() for value in re.split(";" if by_semicolon else "[,，]", given)]
 
 
-def plan(job: runner.Job, grid: Mapping[str, Any], given: Container[str], out: Path) -> list[Point]:
-    """The job at each point of the grid, whose parameters may not also be `given`."""
+def _grid(job: runner.Job, grid: Mapping[str, Any], given: Container[str]) -> list[dict[str, Any]]:
     parameters = job.notebook.parameters
     for key in grid:
         require_choice("parameter", key, parameters)
         if key in given:
             raise LabError(f"{key} is both in the grid and fixed.")
     axes = [list(map(parameters[k].convert, _values(grid[k], parameters[k]))) for k in grid]
-    if not (grid and 0 < math.prod(map(len, axes)) <= MOST_POINTS):
-        raise LabError(f"The grid needs from one point to the limit of {MOST_POINTS:,}.")
+    _require_few(math.prod(map(len, axes)))
+    return [dict(zip(grid, combination, strict=True)) for combination in product(*axes)]
+
+
+def _readings(job: runner.Job, given: Container[str]) -> list[dict[str, Any]]:
+    """A choice that is `given` stays fixed."""
+    free = {name: values for name, values in job.notebook.readings.items() if name not in given}
+    if not free:
+        lack = "are all fixed" if job.notebook.readings else "are not declared in its .toml"
+        raise LabError(f"The readings of {job.notebook.name} {lack}; give a --grid to sweep.")
+    _require_few(math.prod(map(len, free.values())))
+    return readings.combinations(job.notebook, {name: job.settings[name] for name in free})
+
+
+def _require_few(points: int) -> None:
+    if not 0 < points <= MOST_POINTS:
+        raise LabError(f"A sweep needs from one point to the limit of {MOST_POINTS:,}.")
+
+
+def plan(job: runner.Job, grid: Mapping[str, Any], given: Container[str], out: Path) -> list[Point]:
+    """The job at each point of the grid. Without a grid, at each reading, the default first."""
+    brief = {BRIEF: True} if not grid and BRIEF in job.settings and BRIEF not in given else {}
     points = {}
-    for combination in product(*axes):
-        varied = dict(zip(grid, combination, strict=True))
-        values = {key: _scalar(value) for key, value in varied.items()}
+    for varied in _grid(job, grid, given) if grid else _readings(job, given):
+        values = {key: readings.scalar(value) for key, value in varied.items()}
         folder = out / _folder_name(values)
-        points[folder] = Point(values, replace(job, settings=job.settings | varied), folder)
+        points[folder] = Point(values, replace(job, settings=job.settings | brief | varied), folder)
     return list(points.values())
-
-
-def _scalar(value: Any) -> Any:
-    return ",".join(map(str, value)) if isinstance(value, list) else value
 
 
 def _folder_name(values: dict[str, Any]) -> str:
@@ -76,35 +89,12 @@ def _folder_name(values: dict[str, Any]) -> str:
     return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
-def _digests(out: Path) -> dict[str, str]:
-    files = (out / "sweep.csv", out / "sweep.png")
-    return {path.name: file_digest(path) for path in files if path.exists()}
-
-
-def _require_own_summary(out: Path) -> None:
-    record, known = out / "sweep.json", []
-    if record.exists():
-        try:
-            stored = json.loads(record.read_bytes())
-            known = list({FORMAT["format"]: stored["digests"]}[stored["format"]])
-        except (ValueError, KeyError, TypeError):
-            raise LabError(
-                f"{record} is damaged, or is not lab's. Move it, with sweep.csv and sweep.png, "
-                "or choose another --out. Finished points are kept."
-            ) from None
-    for name, digest in _digests(out).items():
-        if digest not in known:
-            raise LabError(
-                f"{out / name} is not as lab wrote it. Move it, or choose another --out."
-            )
-
-
 def run_missing(
     points: list[Point], out: Path, workers: Workers
 ) -> Iterator[tuple[Point, Run, bool]]:
     """Each point with its run, and whether that was already there."""
     with folders.locked(out):
-        _require_own_summary(out)
+        sweeps.require_own(out)
     prints = runner.fingerprints([point.job for point in points])
     stored = list(map(Point.finished, points, prints))
     missing = [at for at, run in enumerate(stored) if run is None]
@@ -116,30 +106,32 @@ def run_missing(
     next(fresh, None)  # lets the workers go
 
 
-def gather(results: list[tuple[Point, Run]], out: Path) -> pd.DataFrame:
+def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd.DataFrame:
     """A row for each claim at each point, and one for each point that failed."""
     rows = []
     for point, run in results:
         claims = [{"verdict": "failed"}] if run.error else run.table("claims").to_dict("records")
-        rows += [point.values | claim | {"error": run.error} for claim in claims]
-    keys = list(results[0][0].values)
+        rows += [claim | point.values | {"error": run.error} for claim in claims]
+    first, run = results[0]
+    keys, sample, record = list(first.values), run.data == "sample", None
     table = pd.DataFrame(rows, columns=[*keys, *COLUMNS, "error"])
-    figure = plots.sweep(table, keys, sample=results[0][1].data == "sample")
+    contents: dict[str, Any] = {"sweep.csv": table}
+    if of_readings and not run.error:
+        lines = {claim["claim"]: claim["line"] for claim in claim_rows(run)}
+        contents["sweep.png"] = specification_curves(table, first.values, lines, sample)
+        contents["survival.csv"] = survival(table, first.values).round(6)
+        choices = readings.as_text({key: first.job.notebook.readings[key] for key in keys})
+        record = {"choices": choices, "default": first.folder.name}
+    else:
+        contents["sweep.png"] = along_grid(table, keys, sample)
     with folders.locked(out):
-        _require_own_summary(out)
-        with whole_file(out / "sweep.csv") as csv, whole_file(out / "sweep.png") as picture:
-            write_csv(table, csv)
-            figure.savefig(picture)
-            # Old digests and new, so that a kill between the renames leaves both files known.
-            digests = [*_digests(out).values(), file_digest(csv), file_digest(picture)]
-            with whole_file(out / "sweep.json") as record:
-                record.write_text(json.dumps(FORMAT | {"digests": digests}), encoding="utf-8")
+        sweeps.write_sweep(out, contents, record)
     return table
 
 
 def sweep(
     notebook: str | Path,
-    grid: Mapping[str, Any],
+    grid: Mapping[str, Any] | None = None,
     parameters: Mapping[str, Any] | None = None,
     *,
     data: str | Path = "auto",
@@ -149,8 +141,10 @@ def sweep(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> pd.DataFrame:
-    """Run a notebook at each point of the grid, as `lab sweep` does, and give `sweep.csv`."""
+    """Run a notebook at each point of the grid, or else at each of its readings, as `lab sweep`
+    does, and give `sweep.csv`."""
     (job,) = runner.plan([notebook], parameters or {}, str(data), str(gold), columns)
     folder = Path(out or Path("results/sweep", job.notebook.name))
-    done = run_missing(plan(job, grid, parameters or {}, folder), folder, Workers(jobs, scheduler))
-    return gather([(point, run) for point, run, _ in done], folder)
+    points = plan(job, grid or {}, parameters or {}, folder)
+    done = run_missing(points, folder, Workers(jobs, scheduler))
+    return gather([(point, run) for point, run, _ in done], folder, not grid)

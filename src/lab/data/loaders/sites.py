@@ -1,8 +1,8 @@
 """Saved sites, one row a page.
 
 Columns: `site, id, html, parent` (the gold, missing where a page has none), and the site's
-`kind, generator, language, home, prefixes, mask`. The gold was read from what `mask` matches, so
-a method must see pages through `lab.Site`, which removes it.
+`kind, shop, generator, language, home, prefixes, mask`. The gold was read from what `mask`
+matches, so a method must see pages through `lab.Site`, which removes it.
 """
 
 import tomllib
@@ -23,6 +23,7 @@ def _frame(name: str, pages: Files, details: dict[str, Any], gold: Path) -> pd.D
     return frame.assign(
         parent=frame["id"].map(parents),
         prefixes=[tuple(details["prefixes"])] * len(frame),
+        shop=details.get("shop", False),
         **{fact: details[fact] for fact in _FACTS},
     )
 
@@ -31,6 +32,11 @@ def site(files: Files, dataset: Dataset) -> pd.DataFrame:
     name = dataset.name.removeprefix("site-")
     pages = {path.removeprefix(dataset.details["root"]): html for path, html in files.items()}
     return _frame(name, pages, dataset.details, paths.LABELS / "sites" / f"{name}.tsv")
+
+
+def section_kinds() -> pd.DataFrame:
+    """`site, id, label`: what each top section of the Chinese web sites is for. Model-labelled."""
+    return pd.read_csv(paths.LABELS / "section-kinds.tsv", sep="\t", dtype=str, encoding="utf-8")
 
 
 def sample() -> pd.DataFrame:

@@ -60,13 +60,15 @@ class Ranking:
     """NDCG@10 against the column `target` of `cases`.
 
     The first `fit_share` of the moments, to the nearest midnight, are for fitting. The later
-    ones are scored, and resampled in blocks of the length `block`.
+    ones are scored, and resampled in blocks of the length `block`. If `weighted`, a judgement
+    weighs as much as its gap in outcome.
     """
 
     cases: pd.DataFrame
     target: str = "outcome"
     block: str | pd.Timedelta = "1D"
     fit_share: float = 0.4
+    weighted: bool = True
 
     metrics: ClassVar = {"ndcg": mean_of("ndcg")}
 
@@ -90,9 +92,8 @@ class Ranking:
         early = self.cases[self.cases["moment"] < self.cut]
         if not isinstance(method, TopicRanker):
             return clone(method).fit(early[FEATURES], early[self.target])
-        return clone(method).fit(
-            early[FEATURES], *judgements_from(early[self.target], early["moment"])
-        )
+        pairs, stakes = judgements_from(early[self.target], early["moment"])
+        return clone(method).fit(early[FEATURES], pairs, stakes if self.weighted else None)
 
     def predict(self, method: Any) -> pd.DataFrame:
         late = self.cases[self.cases["moment"] >= self.cut]

@@ -23,7 +23,7 @@ def merge_trees(
         pages = pages[pages["category"].map(len) > level]
         pages = pages.assign(label=[category[level] for category in pages["category"]])
         for above, siblings in pages.groupby("merged", sort=False):
-            names = siblings["label"].map(_merged_names(siblings["label"], similarity))
+            names = siblings["label"].map(merged_names(siblings["label"], similarity))
             pages.loc[siblings.index, "merged"] = names.map(lambda name, top=above: (*top, name))
         for category, group in pages.groupby("merged"):
             labels, sites = sorted(set(group["label"])), sorted(set(group["site"]))
@@ -31,7 +31,7 @@ def merge_trees(
     return pd.DataFrame(sorted(rows), columns=["category", "labels", "sites", "pages"])
 
 
-def _merged_names(labels: pd.Series, similarity: float) -> dict[str, str]:
+def merged_names(labels: pd.Series, similarity: float) -> dict[str, str]:
     """Map each label to the most used label of its cluster."""
     distinct = labels.value_counts().index
     clusters = np.zeros(1)

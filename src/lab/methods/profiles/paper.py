@@ -7,6 +7,7 @@ and from the failures that it reports, which they share.
 import re
 from collections.abc import Collection
 
+from lab.errors import require_choice
 from lab.methods.profiles.fields import (
     PROVINCES,
     RANKS,
@@ -16,7 +17,7 @@ from lab.methods.profiles.fields import (
     normal_date,
     normal_role,
 )
-from lab.pages.page import Page
+from lab.pages.page import Page, remove, visible_text
 from lab.text.normalise import unspaced
 from lab.text.reuse import reusable
 from lab.text.segment import tagger
@@ -33,6 +34,16 @@ FEATURES = {
 }
 # jieba tags some of these as names, which is the tagger's fault and not the method's.
 _NOT_NAMES = re.compile(f"{RANKS}|{ROLES}|博士|硕士|导师|院士")
+
+
+def body_text(page: Page, menus: str) -> str:
+    """Step 1. The paper lists what it filters out, and ends with "and so on"."""
+    require_choice("treatment of menus", menus, ("keep", "strip"))
+    if menus == "keep" or page.dom.body is None:
+        return page.text
+    dom = page.dom.clone()
+    remove(dom.css("a[href]"))
+    return visible_text(dom.body) if dom.body else ""
 
 
 def feature_fields(text: str) -> Profile:
@@ -65,14 +76,19 @@ def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
 
 
 def paper_profile(
-    page: Page, limit: int | None = 30, segmenter: str = "rjieba", without: Collection[str] = ()
+    page: Page,
+    limit: int | None = 30,
+    segmenter: str = "rjieba",
+    without: Collection[str] = (),
+    menus: str = "keep",
 ) -> Profile:
     """Steps 1 to 8. `limit` is the distance past which a field is dropped; None keeps all.
 
-    `without` names features to ignore, for ablation.
+    `without` names features to ignore, for ablation. With `menus="strip"`, no link's text is read.
     """
-    fields = {k: field for k, field in feature_fields(page.text).items() if k not in without}
-    names = name_candidates(page.text, segmenter)
+    text = body_text(page, menus)
+    fields = {k: field for k, field in feature_fields(text).items() if k not in without}
+    names = name_candidates(text, segmenter)
     if fields and names:  # step 6; a tie goes to the earlier name
         fields["name"] = min(names, key=lambda name: min(map(name.distance, fields.values())))
     if limit is None or len(fields) < 2:
