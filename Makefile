@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test lint install cache encoder reproduce reference models bench lock
+.PHONY: run test lint install cache encoder reproduce readings reference models bench lock
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -42,6 +42,11 @@ encoder: install
 reproduce: install
 	$(BIN)/lab run --data real
 	$(BIN)/lab check
+
+readings: cache
+	for name in $(basename $(notdir $(wildcard notebooks/*.toml))); do \
+		$(BIN)/lab sweep $$name --data real --jobs -1 && $(BIN)/lab reference results/sweep/$$name || exit 1; \
+	done
 
 # Remakes the committed results; commit them with the change that moved them.
 reference: cache encoder

@@ -18,7 +18,7 @@ def test_a_new_paper_runs_from_anywhere_and_has_its_own_reference(lab_command, m
     assert lab_command("init", "论文/one", "--paper", "mood").exit_code == 0
     Path("elsewhere").mkdir()
     monkeypatch.chdir("elsewhere")
-    assert "reached" in lab_command("run", "../论文/one").output
+    assert "inconclusive" in lab_command("run", "../论文/one").output
     assert "lab reference makes one" in lab_command("check").output
     lab_command("reference", "results/latest")
     assert "论文" not in Path("../论文/one/reference/real/mood/run.json").read_text("utf-8")

@@ -4,10 +4,11 @@ import inspect
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 
@@ -25,6 +26,7 @@ class Scorer:
 
     function: ScoreFunction
     higher_is_better: bool = True
+    _kept: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -58,6 +60,8 @@ class Scorer:
         """
         columns, point = _columns(items), self.point(items)
         unit, units = pd.factorize(items["unit"], sort=True)
+        if (key := joblib.hash([columns, unit, seed])) in self._kept:
+            return self._kept[key]
 
         def score(copies: np.ndarray) -> float:
             rows = np.arange(len(unit)).repeat(copies[unit])
@@ -70,7 +74,8 @@ class Scorer:
         scores = pd.Series([score(np.bincount(drawn, minlength=count)) for drawn in draws])
         without = [score(np.arange(count) != out) for out in range(count * (1 < count <= FEW))]
         alone = count * point - (count - 1) * np.array(without)
-        return (scores - scores.median()).to_numpy() + point, alone
+        self._kept[key] = (scores - scores.median()).to_numpy() + point, alone
+        return self._kept[key]
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
         return statistics.bounds(*self._resampled(items, seed), items["unit"].nunique(), seed)

@@ -1,0 +1,51 @@
+"""Tables as a paper needs them."""
+
+import pandas as pd
+import pytest
+from docx import Document
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+
+import lab
+from lab.methods.keyword_weights import keyword_classifier
+
+NEWS = lab.load("thucnews-fulltext", sample=True)
+TABLE = pd.DataFrame(
+    {
+        "beta": [0.5, 0.00125],
+        "accuracy": [0.5, 0.75],
+        "low": [0.4, 0.7],
+        "high": [0.6, 0.8],
+        "note": ["=1+1", "<b>中文\x07"],
+        "p_holm": [None, 0.004],
+    }
+)
+
+
+def test_word_has_aligned_numbers_and_settings_as_typed(tmp_path):
+    lab.export(TABLE, tmp_path / "t.docx")
+    (table,) = Document(tmp_path / "t.docx").tables
+    assert [[cell.text for cell in row.cells] for row in table.rows] == [
+        ["beta", "accuracy", "95% interval", "note"],
+        ["0.5", "0.500", "[0.400, 0.600]", "=1+1"],
+        ["0.00125", "0.750", "[0.700, 0.800] **", "<b>中文 "],
+    ]
+    best = table.cell(2, 1).paragraphs[0]
+    assert best.runs[0].bold and best.alignment == WD_ALIGN_PARAGRAPH.RIGHT
+
+
+def test_latex_and_markdown_align_numbers_on_the_right(tmp_path):
+    for name, expected in {
+        "t.tex": "{tabular}{rr@",
+        "t.md": "| ---: | ---: | --- | ---: |",
+    }.items():
+        lab.export(TABLE, tmp_path / name)
+        text = (tmp_path / name).read_text("utf-8")
+        assert expected in text and "0.00125 " in text and "sample" not in text
+
+
+@pytest.mark.parametrize("suffix", [".md", ".tex", ".csv", ".docx", ".svg"])
+def test_the_sample_is_marked_in_every_export(tmp_path, suffix):
+    lab.ablate(keyword_classifier(), NEWS[::3], {"beta": [0.3]}).save(tmp_path / "r.json")
+    lab.Result.load(tmp_path / "r.json").export(path := tmp_path / f"t{suffix}")
+    text = Document(path).paragraphs[-1].text if suffix == ".docx" else path.read_text("utf-8")
+    assert "sample data" in text

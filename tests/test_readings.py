@@ -1,0 +1,125 @@
+"""A paper's readings: declaring them, sweeping them, and what a later run takes from that."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lab
+from lab import paths
+from lab.data.runs import read_run
+from lab.evaluate.survival import survival
+from lab.workbench import readings
+from lab.workbench.notebooks import find_notebook, notebooks
+
+READINGS = """
+[readings.score]
+values = [0.9, 0.5, 0.95]
+why = "The formula is lost."
+
+[readings.code]
+values = ["007", "=1"]
+why = "No claim depends on it."
+crossed = false
+"""
+
+
+def declare(text=READINGS):
+    with Path("toy.toml").open("a") as file:
+        file.write(text)
+
+
+def test_survival_by_hand():
+    rows = [
+        (rule, seed, idle, "it helps", effect + seed / 100, verdict)
+        for (rule, seed), (effect, verdict) in {
+            ("a", 0): (0.1, "holds"),
+            ("a", 1): (0.1, "holds"),
+            ("b", 0): (-0.2, "reversed"),
+            ("b", 1): (-0.2, "reversed"),
+            ("c", 0): (0.1, "holds"),
+            ("c", 1): (0.1, "holds"),
+        }.items()
+        for idle in (True, False)
+    ]
+    table = pd.DataFrame(rows, columns=["rule", "seed", "idle", "claim", "ours", "verdict"])
+    fate = survival(table.assign(low=0, high=0), {"rule": "a", "seed": 1, "idle": True}).iloc[0]
+    assert list(fate[["survives", "otherwise", "depends_on", "matters_most"]]) == [
+        "4 of 6",  # not 8 of 12: idle changes nothing
+        "reversed in 2",
+        "rule",
+        "rule",
+    ]
+    assert list(fate[["ours", "moves", "lowest", "highest"]]) == pytest.approx(
+        [0.11, 0.3, -0.2, 0.11]
+    )
+
+
+@given(st.lists(st.sampled_from(["holds", "reversed", "not supported"]), min_size=6, max_size=6))
+def test_a_verdict_depends_on_a_choice_exactly_if_some_reading_differs(verdicts):
+    table = pd.DataFrame({"a": [0, 0, 0, 1, 1, 1], "b": [0, 1, 2] * 2, "ours": range(6)})
+    table = table.assign(claim="c", low=0, high=0, verdict=verdicts)
+    fate = survival(table, {"a": 0, "b": 0}).iloc[0]
+    assert fate["survives"] == f"{verdicts.count(verdicts[0])} of 6"
+    assert bool(fate["depends_on"]) == (len(set(verdicts)) > 1)
+
+
+def test_a_users_paper_is_swept_and_later_runs_quote_it(lab_command, write_notebook):
+    def claim(*options):
+        assert lab_command("run", "toy", *options).exit_code == 0
+        return read_run(Path("results/latest/toy")).table("claims").fillna("").iloc[0]
+
+    write_notebook()
+    declare()
+    swept = lab_command("sweep", "toy")
+    assert "4 readings of toy" in swept.output and "score matters most" in swept.output
+    assert pd.read_csv("results/sweep/toy/survival.csv")["survives"].tolist() == ["2 of 3"]
+    assert lab_command("reference", "results/sweep/toy").exit_code == 0
+
+    assert list(claim()[["survives", "depends_on"]]) == ["2 of 3", "score"]
+    page = Path("results/latest/report.html").read_text("utf-8")
+    assert "2 of 3" in page and "depends on score" in page and "<svg" in page
+    assert claim("-p", "score", "0.5")["survives"] == "1 of 3"
+    assert claim("-p", "score", "0.91")["survives"] == ""  # not one of the readings
+
+    write_notebook(step='run.table("scores", pd.DataFrame([row | {"score": 0.89}]), "Changed.")')
+    declare()
+    assert claim()["survives"] == ""  # the reference is out of date
+
+    assert lab_command("sweep", "toy", "--grid", "score=0.9").exit_code == 0
+    assert not Path("results/sweep/toy/survival.csv").exists()
+    assert "not a sweep of readings" in lab_command("reference", "results/sweep/toy").output
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not declared in its .toml"),
+        ("[readings.score]\nvalues = [0.9, 0.5]", "and a why"),
+        ("[readings.scor]\nvalues = [0.9, 0.5]\nwhy = 'x'", "Did you mean 'score'"),
+        ("[readings.score]\nvalues = [0.9, 5]\nwhy = 'x'", "at most 1"),
+        ("[readings.score]\nvalue = [0.9, 5]\nwhy = 'x'", "Did you mean 'values'"),
+    ],
+)
+def test_a_slip_in_the_readings_is_refused_before_any_work(
+    lab_command, write_notebook, text, message
+):
+    write_notebook()
+    declare(text)
+    with pytest.raises(lab.LabError, match=message):
+        lab.sweep("toy")
+    assert not Path("results").exists()
+
+
+@pytest.mark.parametrize("name", notebooks())
+def test_every_shipped_verdict_has_a_source_and_the_declared_readings(name):
+    notebook = find_notebook(name)
+    assert all(notebook.settings({})[key] in values for key, values in notebook.readings.items())
+    run = read_run(paths.REFERENCE / "real" / name)
+    claims = run.table("claims").fillna("")
+    assert all(claims["source"]) and all(claims["survives"])
+    timed = [claim["table"] == "speed" for claim in run.claims]
+    again = readings.with_survival(claims[["claim", "ours", "verdict"]], notebook, run, timed)
+    assert again["survives"].tolist() == claims["survives"].tolist()

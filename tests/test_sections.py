@@ -1,0 +1,56 @@
+"""Judging a tree as a classifier of pages, and reading a site fairly."""
+
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+
+import lab
+from lab.evaluate.tasks import Trees
+from lab.methods.profiles import paper_profile
+from lab.papers import site_sections
+from lab.text.boilerplate import without_boilerplate
+
+SITE = SimpleNamespace(home="home")
+TREE = {"all": "home", "tea": "all", "news": "all", "t1": "tea", "t2": "tea", "n1": "news"}
+TREE |= {"n2": "news", "n3": "news", "lost": "home"}
+
+
+def test_a_tree_is_cut_where_it_has_as_many_groups_as_there_are_sections():
+    pages = pd.Index(["t1", "t2", "n1", "n2"])
+    assert site_sections.tree_groups(TREE, SITE, pages, 2).tolist() == [0, 0, 1, 1]
+    assert site_sections.tree_groups(TREE, SITE, pages, 1).tolist() == [0, 0, 0, 0]
+
+
+def test_a_page_takes_the_label_of_its_nearest_labelled_relatives():
+    known = pd.Series({"t1": "T", "n1": "N", "n2": "N"})
+    assert site_sections.tree_classes(TREE, SITE, pd.Index(["t2", "n3", "lost"]), known) == list(
+        "TNN"
+    )
+
+
+def test_the_true_tree_classifies_perfectly_and_labelled_pages_are_not_tested():
+    trees = Trees(lab.load("sites", sample=True))
+    golds = {id(trees.sites[name]): gold for name, gold in trees.golds.items()}
+    unlabelled, labelled, _ = site_sections.tree_against_text(trees, lambda s: golds[id(s)], 0)
+    assert (unlabelled["f1"][0], labelled["accuracy"][0]) == pytest.approx((1, 1))
+
+    def checking(site, pages, known):
+        assert pages.intersection(known.index).empty and set(known.value_counts()) == {3}
+        return [""] * len(pages)
+
+    assert not site_sections.Sections(trees, True, 0).predict(checking)["correct"].any()
+
+
+def test_a_sites_name_goes_and_a_large_classs_word_stays():
+    titles = pd.Series([f"{'足球' if n < 14 else '股票'}{n}_滨江日报" for n in range(20)])
+    stripped = without_boilerplate(titles)
+    assert not stripped.str.contains("滨江|日报").any()
+    assert stripped.str.contains("足球").sum() == 14
+    assert without_boilerplate(titles[:5]).equals(titles[:5])
+
+
+def test_the_papers_method_can_be_spared_a_menus_ranks():
+    page = lab.Page('<a href="/a">教授</a><p>王建国，男，讲师。</p>')
+    found = [paper_profile(page, menus=menus)["title"].value for menus in ("keep", "strip")]
+    assert found == ["教授", "讲师"]
