@@ -26,11 +26,18 @@ def test_word_has_aligned_numbers_and_settings_as_typed(tmp_path):
     (table,) = Document(tmp_path / "t.docx").tables
     assert [[cell.text for cell in row.cells] for row in table.rows] == [
         ["beta", "accuracy", "95% interval", "note"],
-        ["0.5", "0.500", "[0.400, 0.600]", "=1+1"],
-        ["0.00125", "0.750", "[0.700, 0.800] **", "<b>中文 "],
+        ["0.5", "0.500", "[0.400,\xa00.600]", "=1+1"],
+        ["0.00125", "0.750", "[0.700,\xa00.800]**", "<b>中文 "],
     ]
     best = table.cell(2, 1).paragraphs[0]
     assert best.runs[0].bold and best.alignment == WD_ALIGN_PARAGRAPH.RIGHT
+
+
+def test_a_small_difference_keeps_its_sign_and_a_row_its_places(tmp_path):
+    table = pd.DataFrame({"mae": [11.3], "low": 7.207, "high": 16.1, "difference": -0.00024})
+    lab.export(table.assign(difference_low=-0.0003, difference_high=-0.0001), tmp_path / "t.md")
+    row = "| 11.3 [7.2, 16.1] | -0.000240 [-0.000300, -0.000100] |"
+    assert row in (tmp_path / "t.md").read_text("utf-8")
 
 
 def test_latex_and_markdown_align_numbers_on_the_right(tmp_path):

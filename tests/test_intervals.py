@@ -48,8 +48,11 @@ def test_intervals_cover_the_real_sites_means_and_differences(scores, baseline):
 
 
 def test_small_errors_are_not_taken_for_shares():
-    low, high = statistics.interval(np.c_[np.linspace(0.001, 0.002, 20), np.ones(20)], ratio)
-    assert 0.0013 < low < 0.0015 < high < 0.0017
+    def bounds(unit):
+        methods = {"a": lambda _: np.linspace(1, 2, 12) * unit}
+        return lab.compare(methods, Given(False)).table()[["low", "high"]].to_numpy() / unit
+
+    assert bounds(0.1) == pytest.approx(bounds(1000))
 
 
 def test_a_users_metric_is_not_certain_of_a_flawless_method_nor_passes_1():
@@ -103,12 +106,14 @@ def test_an_error_cut_to_nothing_holds_however_its_table_was_made():
     errors, gains = (lab.compare(methods, Given(way)).table() for way in (False, True))
     tables = {
         "alone": errors,
+        "extended": pd.concat([errors, pd.DataFrame({"method": ["paper"], "score": [0.1]})]),
+        "merged": errors.merge(pd.DataFrame({"method": ["old", "new"], "year": [2000, 2020]})),
         "stacked": lab.stack({"x": errors, "y": errors}, "set").query("set == 'x'"),
         "mixed": lab.stack({"x": errors, "y": gains}, "set").query("set == 'x'"),
     }
     for name in tables:
         assert Claim("", "direction", name, {"method": "new"}).judge(tables)[-1] == "holds"
-    bare = {"t": pd.DataFrame(errors.to_dict())}
+    bare = {"t": errors.drop(columns="better")}
     told = Claim("", "direction", "t", {"method": "new"}, higher_is_better=False)
     assert told.judge(bare)[-1] == "holds"
 

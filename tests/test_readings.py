@@ -57,6 +57,16 @@ def test_survival_by_hand():
     )
 
 
+def test_a_failed_reading_counts_and_so_does_a_choice_varied_alone():
+    table = pd.DataFrame({"a": [0, 0, 0, 1, 1, 1, 0, 1], "b": [0, 1, 2] * 2 + [0, 3]})
+    table = table.assign(alone=[0] * 6 + [1, 0], claim=["c"] * 7 + [None], low=0, high=0)
+    verdicts = ["holds"] * 3 + ["not supported"] * 3 + ["reversed", "failed"]
+    table = table.assign(verdict=verdicts, ours=[1, 1.1, 1.2, 0, 0, 0, -3, None])
+    fate = survival(table, {"a": 0, "b": 0, "alone": 0}).iloc[0]
+    assert (fate["survives"], fate["depends_on"]) == ("3 of 8", "alone, a")
+    assert fate["otherwise"].endswith("failed in 1")
+
+
 @given(st.lists(st.sampled_from(["holds", "reversed", "not supported"]), min_size=6, max_size=6))
 def test_a_verdict_depends_on_a_choice_exactly_if_some_reading_differs(verdicts):
     table = pd.DataFrame({"a": [0, 0, 0, 1, 1, 1], "b": [0, 1, 2] * 2, "ours": range(6)})
@@ -87,6 +97,10 @@ def test_a_users_paper_is_swept_and_later_runs_quote_it(lab_command, write_noteb
     write_notebook(step='run.table("scores", pd.DataFrame([row | {"score": 0.89}]), "Changed.")')
     declare()
     assert claim()["survives"] == ""  # the reference is out of date
+    write_notebook()
+    declare(READINGS.replace("crossed = false", ""))
+    assert claim()["survives"] == ""
+    assert "changed since" in Path("results/latest/report.html").read_text("utf-8")
 
     assert lab_command("sweep", "toy", "--grid", "score=0.9").exit_code == 0
     assert not Path("results/sweep/toy/survival.csv").exists()
@@ -121,5 +135,7 @@ def test_every_shipped_verdict_has_a_source_and_the_declared_readings(name):
     claims = run.table("claims").fillna("")
     assert all(claims["source"]) and all(claims["survives"])
     timed = [claim["table"] == "speed" for claim in run.claims]
-    again = readings.with_survival(claims[["claim", "ours", "verdict"]], notebook, run, timed)
-    assert again["survives"].tolist() == claims["survives"].tolist()
+    again, stale = readings.with_survival(
+        claims[["claim", "ours", "verdict"]], notebook, run, timed
+    )
+    assert not stale and again["survives"].tolist() == claims["survives"].tolist()

@@ -201,7 +201,7 @@ def exported(tmp_path, suffix):
 
 def test_latex_marks_the_best_and_the_significant_and_keeps_text(tmp_path):
     lines = exported(tmp_path, ".tex").read_text("utf-8").split("\n")
-    assert lines[5:8] == [
+    assert lines[4:7] == [
         r"\midrule",
         r"=1+1 & 0.500 & {[}0.400, 0.600{]} \\",
         r"中文 \$5 \& \textless{}b\textgreater{}\_\textbar{} & \textbf{0.750}\rlap{$^{**}$} & {[}0.700, 0.800{]} \\",

@@ -46,8 +46,9 @@ def _say_failed(result: "Run") -> None:
 
 
 def _survives(claim: dict[str, Any], whose: str) -> str:
-    turns = claim["otherwise"] and f"; {claim['otherwise']}; depends on {claim['depends_on']}"
-    return f"the same verdict in {claim['survives']} readings {whose}{turns}"
+    turns = claim["depends_on"] and f"depends on {claim['depends_on']}"
+    same = f"the same verdict in {claim['survives']} readings {whose}"
+    return "; ".join(filter(None, [same, claim["otherwise"], turns]))
 
 
 def _say_survival(path: Path) -> None:

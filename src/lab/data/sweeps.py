@@ -23,7 +23,7 @@ def _digests(out: Path) -> dict[str, str]:
 
 
 def read_record(out: Path) -> dict[str, Any]:
-    """Empty if there is none. `readings` has the declared `choices` and the `default` point."""
+    """Empty if there is none. `readings` has the `choices`, the `default` point and a `digest`."""
     path = out / "sweep.json"
     if not path.exists():
         return {}
@@ -69,11 +69,11 @@ def write_sweep(
         (out / name).unlink(missing_ok=True)
 
 
-def read_readings(out: Path) -> tuple[dict[str, list[str]], pd.DataFrame]:
-    """The choices of a sweep of readings, and its table with those as text; or nothing."""
+def read_readings(out: Path) -> tuple[dict[str, Any], pd.DataFrame]:
+    """The record of a sweep of readings, and its table with the choices as text; or nothing."""
     readings = read_record(out).get("readings")
     if not (readings and (out / "sweep.csv").is_file()):
         return {}, pd.DataFrame()
     choices = readings["choices"]
     table = read_csv(out / "sweep.csv", dict.fromkeys([*choices, "claim"], "str"))
-    return choices, table.fillna(dict.fromkeys(choices, ""))
+    return readings, table.fillna(dict.fromkeys(choices, ""))

@@ -13,7 +13,7 @@ from lab.display import tables
 from lab.evaluate.statistics import ALPHA
 from lab.text.normalise import squeeze
 
-STARS = "Against the baseline, after Holm's correction: * p < 0.05, ** p < 0.01, *** p < 0.001."
+STARS = "Against the row with no difference, by Holm: * p < 0.05, ** p < 0.01, *** p < 0.001."
 SAMPLE_NOTE = f"From {SAMPLE_MARK}: model-written examples, which say nothing about any paper."
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -44,7 +44,7 @@ def latex_text(text: str) -> str:
 class _Layout:
     """`cells` has an interval in a column of its own, so that the figures before it line up.
 
-    The column at `score` is bold in the rows that are `best`, and the next begins with `stars`.
+    The column at `score` is bold in the rows that are `best`, and has the `stars`.
     """
 
     heads: list[str]
@@ -53,10 +53,14 @@ class _Layout:
     score: int
     best: list[bool]
     stars: list[str]
+    notes: list[str]
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
         shown = table.drop(columns=["p", "p_holm"], errors="ignore")
+        shown = shown.drop(
+            columns=[c for c in shown.filter(["wins", "losses"]) if shown[c].isna().all()]
+        )
         bounded = {
             tables.heading(str(before))
             for before, name in zip(shown, list(shown)[1:], strict=False)
@@ -81,6 +85,7 @@ class _Layout:
             score,
             _best(table) if score >= 0 else [False] * len(table),
             ["*" * sum(value < level for level in (ALPHA, 0.01, 0.001)) for value in p],
+            [STARS] * bool((p < ALPHA).any()) + [SAMPLE_NOTE] * bool(table.attrs.get("sample")),
         )
 
 
@@ -89,7 +94,7 @@ def _best(table: pd.DataFrame) -> list[bool]:
     if "claim" in table:
         return [False] * len(table)
     scores = table.iloc[:, table.columns.get_loc("low") - 1]
-    signed = scores * (1 if table.attrs.get("higher_is_better", True) else -1)
+    signed = scores * (-1 if "lower" in set(table.get("better", ())) else 1)
     groups = [table[g] for g in table.columns[: [*table, "method"].index("method")]]
     grouped = groups and "method" in table
     return list(signed == (signed.groupby(groups).transform("max") if grouped else signed.max()))
@@ -108,13 +113,15 @@ def to_latex(table: pd.DataFrame) -> str:
     kinds = ["r" if right else "l" for right in layout.right]
     if any(layout.stars) and layout.score >= 0:
         kinds[layout.score] += r"@{\hspace{1.6em}}"
-    note = rf"\multicolumn{{{len(kinds)}}}{{l}}{{\footnotesize {SAMPLE_NOTE}}} \\"
+    notes = (
+        rf"\multicolumn{{{len(kinds)}}}{{l}}{{\footnotesize {latex_text(note)}}} \\"
+        for note in layout.notes
+    )
     lines = [
         r"% Needs \usepackage{booktabs} and, for Chinese, ctex or xeCJK under XeLaTeX.",
-        f"% {STARS}",
         rf"\begin{{tabular}}{{{''.join(kinds)}}}",
         *(r"\toprule", " & ".join(map(latex_text, layout.heads)) + r" \\", r"\midrule"),
-        *(*rows, r"\bottomrule", *[note] * bool(table.attrs.get("sample"))),
+        *(*rows, r"\bottomrule", *notes),
         r"\end{tabular}",
     ]
     return "\n".join(lines)
@@ -138,7 +145,7 @@ def write_docx(table: pd.DataFrame, path: Path) -> None:
     texts = [layout.heads, *layout.cells]
     grid = document.add_table(len(texts), len(layout.heads))
     needs = [
-        min(30, 4 + max(len(text.encode("gb18030")) for text in c))
+        min(30, 5 + max(len(text.encode("gb18030")) for text in c))
         for c in zip(*texts, strict=True)
     ]
     widths = [Cm(need * min(0.17, 17.5 / sum(needs))) for need in needs]
@@ -151,12 +158,17 @@ def write_docx(table: pd.DataFrame, path: Path) -> None:
         for at, (cell, text) in enumerate(zip(row.cells, cells, strict=True)):
             cell.width, paragraph = widths[at], cell.paragraphs[0]
             paragraph.alignment = Align.RIGHT if layout.right[at] else Align.LEFT
-            if number and at - 1 == layout.score >= 0 and (stars := layout.stars[number - 1]):
-                text += f" {stars}"
+            if number and (layout.right[at] or layout.heads[at] == "95% interval"):
+                text = re.sub(r"(?<!e)-", "−", text).replace(" ", "\N{NO-BREAK SPACE}")
             run = paragraph.add_run(re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text))
             run.bold = bool(number and at == layout.score and layout.best[number - 1])
+            if (
+                number and at - 1 == layout.score >= 0
+            ):  # not on the figure, whose digits must line up
+                stars = paragraph.add_run(layout.stars[number - 1])
+                stars.font.superscript = True
             borders = parse_xml(f"<w:tcBorders {nsdecls('w')}>{lines}</w:tcBorders>")
             cell._tc.get_or_add_tcPr().append(borders)
-    for note in [STARS] * any(layout.stars) + [SAMPLE_NOTE] * bool(table.attrs.get("sample")):
+    for note in layout.notes:
         document.add_paragraph(note)
     document.save(str(path))

@@ -47,9 +47,8 @@ def claim_rows(run: Run, ours: bool | None = None) -> list[dict[str, Any]]:
         signed = about["kind"] == "direction"
         line = 0 if signed else about.get("bar", claim["paper"])
         marks = _marks({key: claim[key] for key in ("ours", "low", "high")} | {"line": line})
-        texts = {
-            key: tables.cell_text(claim[key], signed) for key in ("paper", "ours", "low", "high")
-        }
+        figures = pd.Series({key: claim[key] for key in ("paper", "ours", "low", "high")})
+        texts = tables.figures_text(figures, figures[1:], signed).to_dict()
         texts |= {key: tables.cell_text(claim.get(key)) for key in ("source", *KEPT)}
         lone = "(too few units for an interval)" * bool(texts["ours"])
         interval = f"[{texts['low']}, {texts['high']}]" if texts["low"] else lone

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from html import escape
+from math import floor, log10
 from numbers import Integral, Real
 from typing import Any
 
@@ -30,6 +31,17 @@ def cell_text(value: Any, signed: bool = False) -> str:
         return f"{float(value):.3g}".replace("e-0", "e-")
     digits = 0 if size >= 1000 else 1 if size >= 10 else 3
     return f"{float(value):{'+' if signed else ''}z.{digits}f}"
+
+
+def figures_text(figures: pd.Series, scale: pd.Series, signed: bool) -> pd.Series:
+    """All to the same number of places, which suits the sizes in `scale`."""
+    sizes = scale.astype(float).abs()
+    sizes = sizes[sizes.between(1e-15, 1e300)]
+    places = 0 if sizes.min() >= 1000 else 1 if sizes.min() >= 10 else 3
+    if sizes.max() < 0.001:
+        places = 2 - floor(log10(sizes.max()))
+    form = f"{{:{'+' * signed}z.{places}f}}"
+    return figures.astype(float).map(form.format, "ignore").astype(object).fillna("")
 
 
 def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
@@ -60,9 +72,13 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         signed = name.startswith("difference")
         high = name.removesuffix("low") + "high"
         if name in ("low", "difference_low") and high in table and cells:
-            bounds = " [" + _column_text(table[name], signed) + ", "
-            bounds += _column_text(table[high], signed) + "]"
-            cells[list(cells)[-1]] += bounds.where(table[name].notna(), "")
+            last = list(cells)[-1]
+            measured = last in table and table[last].dtype.kind == "f"
+            scale = table[last if measured else high]
+            if measured:
+                cells[last] = figures_text(scale, scale, signed)
+            low_text, high_text = (figures_text(table[end], scale, signed) for end in (name, high))
+            cells[last] += (" [" + low_text + ", " + high_text + "]").where(table[name].notna(), "")
         elif name in settings:
             typed = table[name].map("{:.12g}".format, "ignore").astype(object).fillna("")
             cells[name] = typed.map(lambda text: text.replace("e-0", "e-"))

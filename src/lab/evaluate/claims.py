@@ -78,8 +78,7 @@ class Claim:
         try:
             judge = self._level if self.kind == "level" else self._direction
             row, way = rows.iloc[0], self.higher_is_better
-            of_table = row.get("higher_is_better", rows.attrs.get("higher_is_better", True))
-            return judge(row, bool(of_table if way is None else way))
+            return judge(row, str(row.get("better")) != "lower" if way is None else way)
         except KeyError as error:
             raise LabError(f"The claim {self.text!r} needs {error} in {self.table}.") from None
 

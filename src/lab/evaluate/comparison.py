@@ -94,7 +94,9 @@ class Comparison:
             table["sd_over_seeds"] = spread
         if self.settings is not None:
             table = self.settings.loc[table.pop("method")].reset_index(drop=True).join(table)
-        table.attrs = {"higher_is_better": metric.higher_is_better, "sample": self.sample}
+        if not metric.higher_is_better:  # a column, as pandas drops attrs in a merge
+            table["better"] = "lower"
+        table.attrs["sample"] = self.sample
         return table
 
     def _point(self, name: str, method: str, items: pd.DataFrame) -> float:
@@ -122,10 +124,6 @@ def _corrected(table: pd.DataFrame) -> pd.DataFrame:
 
 def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     """Join tables under a new first column, and correct their tests as one family."""
-    ways = {key: table.attrs.get("higher_is_better", True) for key, table in tables.items()}
-    if len(set(ways.values())) > 1:  # a claim must know which way its own row points
-        tables = {key: table.assign(higher_is_better=ways[key]) for key, table in tables.items()}
     joined = pd.concat(tables, names=[name, None]).reset_index(name).reset_index(drop=True)
-    sample = any(table.attrs.get("sample") for table in tables.values())
-    joined.attrs = {"higher_is_better": any(ways.values()), "sample": sample}
+    joined.attrs["sample"] = any(table.attrs.get("sample") for table in tables.values())
     return _corrected(joined)

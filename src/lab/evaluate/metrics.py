@@ -35,7 +35,8 @@ class Metric:
         return float(self.score(self.unit_tallies(items).sum(axis=0)))
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
-        return statistics.interval(self.unit_tallies(items), self.score, seed)
+        kind: statistics.Kind = "score" if self.higher_is_better else "error"
+        return statistics.interval(self.unit_tallies(items), self.score, seed, kind)
 
     def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
         """How two methods' results on the same units differ."""

@@ -78,7 +78,8 @@ class Scorer:
         return self._kept[key]
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
-        return statistics.bounds(*self._resampled(items, seed), items["unit"].nunique(), seed)
+        kind: statistics.Kind = "score" if self.higher_is_better else "error"
+        return statistics.bounds(*self._resampled(items, seed), items["unit"].nunique(), seed, kind)
 
     def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
         """As a `Metric`'s, but without wins and losses."""
@@ -86,7 +87,7 @@ class Scorer:
         columns, is_first = _columns(both), np.arange(len(both)) < len(items)
         unit, units = pd.factorize(both["unit"], sort=True)
         gaps, alone = map(np.subtract, self._resampled(items, seed), self._resampled(base, seed))
-        low, high = statistics.bounds(gaps, alone, len(units), seed, may_be_share=False)
+        low, high = statistics.bounds(gaps, alone, len(units), seed, "difference")
 
         def gap(first: np.ndarray) -> float:
             ours, theirs = ([column[rows] for column in columns] for rows in (first, ~first))

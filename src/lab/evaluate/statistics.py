@@ -1,6 +1,7 @@
 """Seeded intervals and paired tests over independent units."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from scipy import stats
 
 RESAMPLES = 4000
 ALPHA = 0.05
+Kind = Literal["score", "error", "difference"]
 Score = Callable[[np.ndarray], np.ndarray]
 
 
@@ -23,7 +25,7 @@ def _distinct(tallies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def interval(
-    tallies: np.ndarray, score: Score, seed: int = 0, may_be_share: bool = True
+    tallies: np.ndarray, score: Score, seed: int = 0, kind: Kind = "score"
 ) -> tuple[float, float]:
     """A 95% bootstrap interval, as `bounds` makes it."""
     units = len(tallies)
@@ -33,11 +35,11 @@ def interval(
     draws = np.random.default_rng(seed).multinomial(units, counts / units, RESAMPLES)
     with np.errstate(invalid="ignore", divide="ignore"):
         scores, alone = score(draws.astype(float) @ rows), score(rows)
-    return bounds(scores, alone, int(tallies.any(axis=1).sum()), seed, may_be_share)
+    return bounds(scores, alone, int(tallies.any(axis=1).sum()), seed, kind)
 
 
 def bounds(
-    scores: np.ndarray, alone: np.ndarray, units: int, seed: int, may_be_share: bool = True
+    scores: np.ndarray, alone: np.ndarray, units: int, seed: int, kind: Kind
 ) -> tuple[float, float]:
     """Percentiles of resampled `scores`, allowing for a kind of unit that the sample missed.
 
@@ -49,9 +51,9 @@ def bounds(
     if units < 2 or np.isnan(scores).all():
         return np.nan, np.nan
     centre, alone = np.nanmedian(scores), alone[np.isfinite(alone)].round(9)
-    # Small errors lie between 0 and 1 too, and are no shares.
-    is_share = len(alone) and alone.min() >= 0 and (alone.max() == 0 or 0.1 < alone.max() <= 1)
-    if may_be_share and is_share:
+    within = len(alone) > 0 and alone.min() >= 0 and alone.max() <= 1
+    # An error may lie between 0 and 1 and be no share, unless each unit is just right or wrong.
+    if within and (kind == "score" or (kind == "error" and np.isin(alone, (0, 1)).all())):
         weight, tail, ends = 0.5, ALPHA / 2, (0.0, 1.0)
     else:
         reach = abs(alone - centre).max(initial=0)
@@ -62,8 +64,8 @@ def bounds(
         float(np.nanquantile(scores + parts * (end - scores), share))
         for end, share in zip(ends, (tail, 1 - tail), strict=True)
     )
-    if may_be_share and np.nanmin(scores) >= 0:  # no bound passes a limit that every score keeps
-        return max(low, 0), min(high, 1 if np.nanmax(scores) <= 1 else np.inf)
+    if kind != "difference" and np.nanmin(scores) >= 0:  # no bound passes the scale's own limit
+        return max(low, 0), min(high, 1 if kind == "score" and np.nanmax(scores) <= 1 else np.inf)
     return low, high
 
 
@@ -82,7 +84,7 @@ def paired_interval(
     """The interval of score(a) - score(b), resampling both by the same units."""
     width = a.shape[1]
     both = np.hstack([a, b])
-    return interval(both, lambda t: score(t[:, :width]) - score(t[:, width:]), seed, False)
+    return interval(both, lambda t: score(t[:, :width]) - score(t[:, width:]), seed, "difference")
 
 
 def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float:

@@ -13,8 +13,8 @@ KEPT = COLUMNS[:3]  # in a run's claims.csv
 _JUDGED = ("holds", "reversed", "not supported", "reached", "not reached", "inconclusive")
 
 
-def _alone(rows: pd.DataFrame, choices: list[str], choice: str) -> tuple[float, int]:
-    """Where only this choice differs: how far the figure moves, and how many verdicts turn."""
+def _alone(rows: pd.DataFrame, choices: list[str], choice: str) -> tuple[float, float]:
+    """Where only this choice differs: how far the figure moves, and how often the verdict turns."""
     others = [rows[other] for other in choices if other != choice] or [0 * rows["ours"]]
     spans = rows.groupby(others).agg(
         size=("ours", "size"),
@@ -23,8 +23,8 @@ def _alone(rows: pd.DataFrame, choices: list[str], choice: str) -> tuple[float, 
         verdicts=("verdict", "nunique"),
     )
     spans = spans[spans["size"] > 1]
-    moved = (spans["high"] - spans["low"]).sum() / max(1, len(spans))
-    return float(moved), int((spans["verdicts"] > 1).sum())
+    moved, turned = (spans["high"] - spans["low"]).sum(), (spans["verdicts"] > 1).sum()
+    return moved / max(1, len(spans)), turned / max(1, len(spans))
 
 
 def bearing_on(rows: pd.DataFrame, choices: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -44,7 +44,7 @@ def is_reading(rows: pd.DataFrame, reading: Mapping[str, Any]) -> pd.Series:
     return same.all(axis=1)
 
 
-def _fate(rows: pd.DataFrame, choices: list[str], verdict: str) -> dict[str, Any]:
+def _fate(rows: pd.DataFrame, choices: list[str], verdict: str, failed: int) -> dict[str, Any]:
     distinct, effects = bearing_on(rows, choices)
     fate = {"lowest": distinct["ours"].min(), "highest": distinct["ours"].max()}
     if len(effects):
@@ -52,9 +52,12 @@ def _fate(rows: pd.DataFrame, choices: list[str], verdict: str) -> dict[str, Any
     if verdict not in _JUDGED:
         return fate
     others = distinct["verdict"][distinct["verdict"] != verdict].value_counts()
+    same = len(distinct) - others.sum()
+    if failed:
+        others["failed"] = failed
     turns = effects["turns"].sort_values(ascending=False, kind="stable")
     return fate | {
-        "survives": f"{len(distinct) - others.sum()} of {len(distinct)}",
+        "survives": f"{same} of {same + others.sum()}",
         "otherwise": ", ".join(f"{other} in {count}" for other, count in others.items()),
         # A verdict on the edge turns with anything, so only the choices that turn it often.
         "depends_on": ", ".join(turns.index[(turns > 0) & (2 * turns >= turns.max())]),
@@ -64,8 +67,9 @@ def _fate(rows: pd.DataFrame, choices: list[str], verdict: str) -> dict[str, Any
 def survival(table: pd.DataFrame, reading: Mapping[str, Any]) -> pd.DataFrame:
     """Each claim under `reading`, and how many of all the readings give it the same verdict."""
     own = table[is_reading(table, reading)].dropna(subset="claim")
+    failed = int((table["verdict"] == "failed").sum())
     fates = [
-        _fate(table[table["claim"] == claim], list(reading), verdict)
+        _fate(table[table["claim"] == claim], list(reading), verdict, failed)
         for claim, verdict in zip(own["claim"], own["verdict"], strict=True)
     ]
     judged = own[["claim", "ours", "low", "high", "verdict"]].reset_index(drop=True)

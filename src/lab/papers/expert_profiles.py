@@ -13,7 +13,6 @@ from lab.methods.profiles.paper import body_text, feature_fields, name_candidate
 from lab.pages.page import Page, as_html
 
 _FIVE = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
-_MEASURED = ["method", "measured", "low", "high"]
 
 
 def error_kinds(
@@ -66,7 +65,7 @@ def as_claimed(result: Comparison) -> pd.DataFrame:
         "wrong names": ("wrong", f"{people} and field == 'name'"),
     }
     tables = {
-        name: result.table(metric, where=rows, baseline=False).set_axis(_MEASURED, axis=1)
+        name: result.table(metric, where=rows, baseline=False).rename(columns={metric: "measured"})
         for name, (metric, rows) in asked.items()
     }
     return pd.concat(tables, names=["measure", None]).reset_index(0).drop(columns="method")

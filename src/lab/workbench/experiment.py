@@ -29,7 +29,7 @@ from lab.evaluate.claims import Claim, verdicts
 from lab.progress import unattended
 from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
-from lab.workbench.readings import with_survival
+from lab.workbench.readings import STALE, with_survival
 from lab.workbench.records import collected, new_run
 from lab.workbench.results import Result
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
@@ -188,7 +188,10 @@ class Experiment:
         claims = [replace(c, kind="untested") if self._lacking(c) else c for c in self._claims]
         judged = verdicts(claims, self._tables)
         timed = {output.name for output, _ in self._outputs.values() if output.timing}
-        judged = with_survival(judged, self.notebook, self._run, [c.table in timed for c in claims])
+        varying = [claim.table in timed for claim in claims]
+        judged, stale = with_survival(judged, self.notebook, self._run, varying)
+        if stale and STALE not in self._run.notes:
+            self._run.notes.append(STALE)
         return judged.assign(verdict=SAMPLE_MARK) if self.sample else judged
 
     def verdicts(self) -> HTML:

@@ -1,5 +1,7 @@
 """A paper's readings: the choices that its `.toml` declares, and what the reference found."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
@@ -9,10 +11,17 @@ import numpy as np
 import pandas as pd
 
 from lab import paths
-from lab.data.runs import BRIEF, TOLERANCE, Run
+from lab.data.runs import BRIEF, FURTHER, TOLERANCE, Run
 from lab.data.sweeps import read_readings
 from lab.evaluate.survival import KEPT, survival
 from lab.workbench.notebooks import Notebook
+from lab.workbench.skipping import needs_of
+
+STALE = (
+    "The paper or its figures have changed since the reference's readings, so survives is left "
+    "empty. Run lab sweep, and lab reference on its folder."
+)
+_PROSE = ("note", "source", "settings", "needs", "own")
 
 
 def scalar(value: Any) -> Any:
@@ -38,28 +47,34 @@ def folder_in(home: Path, name: str) -> Path:
     return home / "readings" / name
 
 
-def _stored(notebook: Notebook) -> pd.DataFrame:
-    """The reference's sweep, if it is of the readings that the `.toml` now declares."""
-    for home in (notebook.folder / "reference", paths.REFERENCE):
-        choices, table = read_readings(folder_in(home, notebook.name))
-        if choices and choices == as_text(notebook.readings):
-            return table
-    return pd.DataFrame()
+def digest(notebook: Notebook) -> str:
+    """Changes with whatever of the paper's own could move a count: claims, readings and code."""
+    claims = [{k: v for k, v in c.items() if k not in _PROSE} for c in notebook.about["claims"]]
+    crossed = [reading.get("crossed", True) for reading in notebook.about["readings"].values()]
+    cells = [cell for cell in notebook.code() if not {"full run", *FURTHER} & {*needs_of(cell)}]
+    modules = [path.read_text("utf-8", "replace") for path in sorted(notebook.folder.glob("*.py"))]
+    facts = json.dumps([claims, crossed, as_text(notebook.readings), cells, modules])
+    return hashlib.sha256(facts.encode()).hexdigest()
 
 
 def with_survival(
     judged: pd.DataFrame, notebook: Notebook, run: Run, timed: list[bool]
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, bool]:
     """A claim takes the reference's count only if this run is one of its readings, and agrees.
 
-    `timed` marks the claims whose figure varies by machine.
+    `timed` marks the claims whose figure varies by machine. Also says if the reference is stale.
     """
-    comparable = run.data == "real" and run.changed.keys() <= {*notebook.readings, BRIEF}
-    table = _stored(notebook) if comparable and notebook.readings else pd.DataFrame()
-    if table.empty:
-        return judged.assign(**dict.fromkeys(KEPT, ""))
+    empty = judged.assign(**dict.fromkeys(KEPT, ""))
+    homes = (notebook.folder / "reference", paths.REFERENCE)
+    stored = [read_readings(folder_in(home, notebook.name)) for home in homes]
+    record, table = stored[0] if stored[0][0] else stored[1]
+    if not (record and run.data == "real" and run.changed.keys() <= {*notebook.readings, BRIEF}):
+        return empty, False
+    if record["digest"] != digest(notebook):
+        return empty, True
     found = survival(table, {name: scalar(run.parameters[name]) for name in notebook.readings})
     found = found.set_index("claim").reindex(judged["claim"]).set_axis(judged.index)
     near = np.isclose(found["ours"].astype(float), judged["ours"], TOLERANCE, TOLERANCE)
     agrees = (found["verdict"] == judged["verdict"]) & (near | timed)
-    return judged.join(found[KEPT].astype(object).where(agrees, axis=0).fillna(""))
+    kept = found[KEPT].astype(object).where(agrees, axis=0).fillna("")
+    return judged.join(kept), bool((~agrees & found["ours"].notna()).any())

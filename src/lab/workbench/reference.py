@@ -122,7 +122,7 @@ def _default_reading(folder: Path) -> Run | None:
         return None
     sweeps.require_own(folder)
     run = read_run(folder / record["readings"]["default"]) if record.get("readings") else None
-    if not run or run.data != "real" or run.changed.keys() - {BRIEF}:
+    if not run or run.data != "real" or run.changed.keys() - {BRIEF} or record["readings"]["fixed"]:
         raise LabError(f"{folder} is not a sweep of readings on real data, with no parameter set.")
     if (sweeps.read_readings(folder)[1]["verdict"] == "failed").any():
         raise LabError(f"Some readings in {folder} failed. Run the sweep again.")

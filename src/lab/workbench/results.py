@@ -21,7 +21,10 @@ from lab.files import whole_file
 FORMAT = "lab-result"
 VERSION = 2  # 1 does not say whether higher is better
 _PLAIN = ("task", "seconds", "baseline", "seed", "sample")
-_LOSS = r"(error|loss|deviance|mse|mae)$|(?<![a-z])(errors?|loss)(?![a-z])"
+_LOSS = (
+    r"(error|loss|deviance|mse|mae)$|误差|错误|损失"
+    r"|(?<![a-z])(errors?|loss|s?mape|[cw]er|distance|perplexity)(?![a-z])"
+)
 
 
 def metrics_of(

@@ -113,15 +113,17 @@ def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd
         claims = [{"verdict": "failed"}] if run.error else run.table("claims").to_dict("records")
         rows += [claim | point.values | {"error": run.error} for claim in claims]
     first, run = results[0]
-    keys, sample, record = list(first.values), run.data == "sample", None
+    keys, sample = list(first.values), run.data == "sample"
+    record: dict[str, Any] | None = None
     table = pd.DataFrame(rows, columns=[*keys, *COLUMNS, "error"])
     contents: dict[str, Any] = {"sweep.csv": table}
     if of_readings and not run.error:
         lines = {claim["claim"]: claim["line"] for claim in claim_rows(run)}
         contents["sweep.png"] = specification_curves(table, first.values, lines, sample)
         contents["survival.csv"] = survival(table, first.values).round(6)
-        choices = readings.as_text({key: first.job.notebook.readings[key] for key in keys})
-        record = {"choices": choices, "default": first.folder.name}
+        digest = readings.digest(first.job.notebook)
+        record = {"choices": keys, "default": first.folder.name, "digest": digest}
+        record["fixed"] = sorted(first.job.notebook.readings.keys() - keys)
     else:
         contents["sweep.png"] = along_grid(table, keys, sample)
     with folders.locked(out):
