@@ -59,12 +59,11 @@ def chosen(pages: pd.DataFrame, site_set: str) -> Trees:
 
 def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> Grower:
     """The paper allows several parents. This takes the true one if it is among them."""
-    golds = {id(task.sites[name]): gold for name, gold in task.golds.items()}
 
     def kindest(site: Site) -> dict[str, str]:
         parents = hierarchy.reduce_links(site.outlinks, **paper.keywords).parents
         found = {page: parents.get(page, [site.home]) for page in site.ids if page != site.home}
-        gold = golds[id(site)]
+        gold = next(task.golds[name] for name in task.golds if task.sites[name] is site)
         return {p: gold[p] if gold.get(p) in found[p] else found[p][0] for p in found}
 
     return kindest

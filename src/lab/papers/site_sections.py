@@ -122,7 +122,7 @@ class Sections:
 
 
 def has_sections(trees: Trees) -> bool:
-    return bool(Sections(trees, False, 0).levels)
+    return "parent" in trees.pages and bool(Sections(trees, False, 0).levels)
 
 
 def tree_against_text(trees: Trees, grow: Grower, seed: int) -> list[pd.DataFrame]:
