@@ -16,7 +16,7 @@ _FIVE = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
 
 
 def error_kinds(
-    items: pd.DataFrame, pages: pd.DataFrame, segmenter: str, menus: str
+    items: pd.DataFrame, pages: pd.DataFrame, segmenter: str, menus: str = "keep"
 ) -> pd.DataFrame:
     """`field, kind, errors` from the method's predictions: the step that each comes from."""
     texts = {page.id: body_text(Page(page.html), menus) for page in pages.itertuples()}
