@@ -10,6 +10,8 @@ from lab import paths
 from lab.data.runs import read_run
 from lab.workbench.notebooks import notebooks
 
+ENCODER = "google-bert/bert-base-chinese"  # of the reference results
+
 
 @pytest.mark.parametrize("name", notebooks())
 def test_it_runs_on_the_sample_and_matches_the_reference(lab_command, name):
@@ -40,7 +42,9 @@ def test_defaults_are_the_settings_that_the_claims_fix(name):
         assert claim.get("settings", {}).items() <= notebook.settings({}).items()
     assert set(notebook.about["parameters"]) <= set(notebook.parameters)
     assert all(parameter.help for parameter in notebook.parameters.values())
-    assert read_run(paths.REFERENCE / "real" / name).parameters == notebook.settings({})
+    assert read_run(paths.REFERENCE / "real" / name).parameters == notebook.settings(
+        {"encoder": ENCODER}
+    )
 
 
 @pytest.mark.parametrize(
