@@ -79,7 +79,9 @@ def test_a_verdict_depends_on_a_choice_exactly_if_some_reading_differs(verdicts)
 def test_a_users_paper_is_swept_and_later_runs_quote_it(lab_command, write_notebook):
     def claim(*options):
         assert lab_command("run", "toy", *options).exit_code == 0
-        return read_run(Path("results/latest/toy")).table("claims").fillna("").iloc[0]
+        return (
+            read_run(Path("results/latest/toy")).table("claims").astype(object).fillna("").iloc[0]
+        )
 
     write_notebook()
     declare()
@@ -132,10 +134,10 @@ def test_every_shipped_verdict_has_a_source_and_the_declared_readings(name):
     notebook = find_notebook(name)
     assert all(notebook.settings({})[key] in values for key, values in notebook.readings.items())
     run = read_run(paths.REFERENCE / "real" / name)
-    claims = run.table("claims").fillna("")
+    claims = run.table("claims").astype(object).fillna("")
     assert all(claims["source"]) and all(claims["survives"])
     timed = [claim["table"] == "speed" for claim in run.claims]
     again, stale = readings.with_survival(
-        claims[["claim", "ours", "verdict"]], notebook, run, timed
+        run.table("claims")[["claim", "ours", "verdict"]], notebook, run, timed
     )
     assert not stale and again["survives"].tolist() == claims["survives"].tolist()

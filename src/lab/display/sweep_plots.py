@@ -101,7 +101,8 @@ def specification_curves(
 
     `reading` is the default, and `lines` has what each claim is held against.
     """
-    fates = survival(table, reading).dropna(subset="ours").fillna("").to_dict("records")
+    fates = survival(table, reading).dropna(subset="ours").astype(object).fillna("")
+    fates = fates.to_dict("records")
     found = [bearing_on(table[table["claim"] == fate["claim"]], list(reading)) for fate in fates]
     options = [max(1, rows[effects.index].nunique().sum()) for rows, effects in found]
     panels = [0.19 * max(options[at : at + 2]) for at in range(0, len(options), 2)] or [1]
