@@ -46,11 +46,6 @@ class Claim:
     source: str = ""
     higher_is_better: bool | None = None
 
-    @property
-    def line(self) -> float:
-        """What our figure is held against."""
-        return 0 if self.kind == "direction" else self.paper if self.bar is None else self.bar
-
     def __post_init__(self) -> None:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
 
@@ -83,7 +78,8 @@ class Claim:
             raise LabError(f"The claim {self.text!r} needs {error} in {self.table}.") from None
 
     def _level(self, row: pd.Series, higher_is_better: bool) -> tuple[float, float, float, str]:
-        low, high, bar = row["low"], row["high"], self.line
+        low, high = row["low"], row["high"]
+        bar = self.paper if self.bar is None else self.bar
         at_most = not higher_is_better if self.at_most is None else self.at_most
         # No interval lies beyond "all" or "none", so there a flawless result is enough.
         flawless = row[self.column] == bar == (low if at_most else high) == (0 if at_most else 1)

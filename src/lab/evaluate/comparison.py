@@ -77,13 +77,8 @@ class Comparison:
             row = {"method": method, name: metric.point(own), "low": low, "high": high}
             if baseline is not None:
                 row |= dict.fromkeys(_PAIRED, np.nan)
-                ours, base = _on_shared_units(own, results.get(baseline, own[:0]))
-                if method != baseline and len(ours):
-                    row |= metric.versus(ours, base, self.seed)
-                if method != baseline and (
-                    len(ours) < len(own) or len(base) < len(results.get(baseline, ()))
-                ):
-                    row["paired_units"] = ours["unit"].nunique()
+            if baseline not in (None, method):
+                row |= _versus(metric, own, results.get(baseline, own[:0]), self.seed)
             rows.append(row | {extra: self._point(extra, method, own) for extra in also})
         table = _corrected(pd.DataFrame(rows))
         if "seed" in items:
@@ -111,8 +106,15 @@ class Comparison:
         return wide[list(self.seconds)].rename_axis(by).reset_index()
 
 
-def _on_shared_units(a: pd.DataFrame, b: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    return a[a["unit"].isin(b["unit"])], b[b["unit"].isin(a["unit"])]
+def _versus(
+    metric: Metric | Scorer, own: pd.DataFrame, base: pd.DataFrame, seed: int
+) -> dict[str, float]:
+    """On the units that both have."""
+    ours, theirs = own[own["unit"].isin(base["unit"])], base[base["unit"].isin(own["unit"])]
+    paired = metric.versus(ours, theirs, seed) if len(ours) else {}
+    if len(ours) < len(own) or len(theirs) < len(base):
+        paired["paired_units"] = ours["unit"].nunique()
+    return paired
 
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,9 +5,9 @@ The classes are each site's own sections, at each of its top levels.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,13 +23,13 @@ from lab.methods.site_search import INDEXED
 from lab.methods.topics.vectors import compact
 from lab.pages.contexts import link_contexts
 from lab.pages.site import Site
+from lab.papers.site_hierarchy import Grower
 from lab.text.segment import character_pairs
 from lab.workbench.studies import compare
 
 LEVELS = (1, 2, 3)
 LABELLED = 3  # pages of each section
 FEWEST = 6  # pages, for a section to be a class
-Grower = Callable[[Site], Mapping[str, str]]
 
 
 def _path(parents: Mapping[str, str], page: str, home: str) -> list[str]:
@@ -87,13 +87,11 @@ class Sections:
     labelled: bool
     seed: int
 
-    _GROUPED: ClassVar = Metric(
-        Clustering.metrics["f1"].tally, Clustering.metrics["f1"].combine, True
-    )
-
     @property
     def metrics(self) -> dict[str, Metric]:
-        return {"accuracy": mean_of("correct", True)} if self.labelled else {"f1": self._GROUPED}
+        if self.labelled:
+            return {"accuracy": mean_of("correct", by_unit=True)}
+        return {"f1": replace(Clustering.metrics["f1"], by_unit=True)}
 
     @cached_property
     def levels(self) -> dict[tuple[str, int], pd.Series]:

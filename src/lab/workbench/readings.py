@@ -65,10 +65,12 @@ def with_survival(
     `timed` marks the claims whose figure varies by machine. Also says if the reference is stale.
     """
     empty = judged.assign(**dict.fromkeys(KEPT, ""))
-    homes = (notebook.folder / "reference", paths.REFERENCE)
-    stored = [read_readings(folder_in(home, notebook.name)) for home in homes]
-    record, table = stored[0] if stored[0][0] else stored[1]
-    if not (record and run.data == "real" and run.changed.keys() <= {*notebook.readings, BRIEF}):
+    if run.data != "real" or run.changed.keys() - {*notebook.readings, BRIEF}:
+        return empty, False
+    record, table = read_readings(folder_in(notebook.folder / "reference", notebook.name))
+    if not record:
+        record, table = read_readings(folder_in(paths.REFERENCE, notebook.name))
+    if not record:
         return empty, False
     if record["digest"] != digest(notebook):
         return empty, True

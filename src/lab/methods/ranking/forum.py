@@ -19,6 +19,10 @@ def _has_replies(threads: pd.DataFrame) -> bool:
     return "reply_times" in threads and any(map(len, threads["reply_times"]))
 
 
+def _has_times(threads: pd.DataFrame) -> bool:
+    return bool((threads["time"] != pd.Timestamp(0)).any())
+
+
 def lacking(threads: pd.DataFrame) -> dict[str, list[str]]:
     """The features that the threads cannot supply, by cause."""
     causes = {}
@@ -26,7 +30,7 @@ def lacking(threads: pd.DataFrame) -> dict[str, list[str]]:
         causes["there are no click counts as of the moment (a total has no date)"] = ["clicks"]
     if not (_has_replies(threads) or _has(threads, "comments")):
         causes["there are no replies or comment counts as of the moment"] = ["comments", "average"]
-    if (threads["time"] == pd.Timestamp(0)).all():
+    if not _has_times(threads):
         causes["there is no time column"] = [
             "latest",
             "earliest",
@@ -60,8 +64,7 @@ def basis(threads: pd.DataFrame, moment: pd.Timestamp) -> str:
         return f"replies, {when}"
     counts = [count for count in ("comments", "clicks") if _has(threads, count)]
     what = " and their ".join(["threads", *counts[:1]])
-    is_timed = (threads["time"] != pd.Timestamp(0)).any()
-    return f"{what}, dated when each thread was posted, {when}" if is_timed else what
+    return f"{what}, dated when each thread was posted, {when}" if _has_times(threads) else what
 
 
 def require_usable(weights: Mapping[str, float], threads: pd.DataFrame) -> None:
