@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from lab.display.graphs import clipped
+from lab.errors import LabError
 from lab.evaluate.comparison import stack
 from lab.evaluate.tasks import Ranking
 from lab.jobs.topics import read_moment, read_weights
@@ -84,12 +85,17 @@ class HotList:
 def moment_of(run: Experiment, forum: pd.DataFrame, typed: str) -> pd.Timestamp:
     """As typed; else a user's last time, or a late one of our forum, which goes on for months."""
     if typed:
-        return read_moment(typed)
+        if (moment := read_moment(typed)) < forum["time"].min():
+            span = f"{forum['time'].min():%Y-%m-%d %H:%M} to {last_time(forum):%Y-%m-%d %H:%M}"
+            raise LabError(f"Nothing had been posted by {typed}: this forum runs from {span}.")
+        return moment
     return last_time(forum) if run.own else forum["time"].quantile(0.8).ceil("D")
 
 
 def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed: str) -> HotList:
     """Under the `typed` weights, or else those of `lab topics`."""
+    if threads.empty:
+        raise LabError(f"The cleaning rules keep no thread at {now}; choose a later moment.")
     require_usable(weights := read_weights(typed), threads)
     found = detector.fit_predict(threads)
     activity = ranking.thread_activity(threads, found)

@@ -22,6 +22,7 @@ from lab.text.reuse import reusing
 from lab.workbench.experiment import Experiment
 
 Paper = Callable[..., Pipeline]
+SAMPLE_TRAINING = 8  # pages; with more, the sample's tidy news is all classified rightly
 _MARKUP = {
     "with title": ("title", "a"),
     "with description": ("description", "b"),
@@ -92,13 +93,13 @@ def sets(
         return Sets(task, task, task, largest, second, own=True)
 
     def pages_of(name: str, labels: list[str]) -> pd.DataFrame:
-        """Four classes of the small sample would be too easy to show anything."""
-        pages = run.load(name)
-        return distinct(pages if run.sample else splits.of_classes(pages, labels), "text")
+        return distinct(splits.of_classes(run.load(name), labels), "text")
 
     news = splits.per_class(pages_of("thucnews-fulltext", classes), pages_per_class, seed)
     return Sets(
-        Classification(news, test_share, seed=seed),
+        Classification(
+            news, test_share, train_size=SAMPLE_TRAINING if run.sample else None, seed=seed
+        ),
         Classification(pages_of("sogouc-3000", hard_classes), folds=folds, seed=seed),
         Classification(distinct(run.load("17yy-game-pages"), "text"), folds=folds, seed=seed),
         classes[0],
@@ -152,7 +153,7 @@ def baselines(paper: Paper, seed: int) -> dict[str, Pipeline]:
 
 
 def keywords(method: Pipeline, task: Classification) -> pd.DataFrame:
-    train, _ = task.parts()
+    train, _ = replace(task, train_size=None).parts()
     with reusing():
         strongest = strongest_keywords(method.fit(train, train["label"]), top=12)
     return strongest.groupby("label")["keyword"].agg(" ".join).reset_index(name="keywords")

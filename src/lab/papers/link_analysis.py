@@ -119,11 +119,12 @@ def communities(
 
 
 def worst_drift(task: Search, methods: Rankings, result: Comparison) -> tuple[View, str]:
-    """HITS's authorities, and the query, where it loses most to plain text."""
-    loss = result.of("text only")["precision"] - result.of("HITS")["precision"]
+    """HITS's authorities, and the query: of those where it drifts, the worst beside plain text."""
+    hits = result.of("HITS")["precision"]
+    loss = (result.of("text only")["precision"] - hits).mask(hits == 1, -1)
     worst = task.sections[loss.idxmax()]
-    index = task.indexes[worst.site]
-    view = link_view(index.links, methods["HITS"](worst.query), index.names, set(worst.pages))
+    index, scores = task.indexes[worst.site], methods["HITS"](worst.query)
+    view = link_view(index.links, scores, index.names, set(worst.pages), meaning="in the section")
     return view, f'HITS on {worst.site}, for the query "{worst.name}".'
 
 
@@ -134,6 +135,6 @@ def search(task: Search, text: str, root_share: float, jump: float) -> tuple[pd.
     asked, methods = index.query(text or Page(home).title), rankings(root_share, jump)
     tops = {name: pd.Series(index.ids[top_pages(rank(asked))]) for name, rank in methods.items()}
     ranks = link_analysis.pagerank(index.links, jump)
-    return pd.DataFrame(tops), link_view(
-        index.links, ranks, index.names, set(asked.root(root_share))
-    )
+    root = set(asked.root(root_share))
+    view = link_view(index.links, ranks, index.names, root, meaning="matches the query")
+    return pd.DataFrame(tops), view

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from lab.data.catalogue import find
 from lab.data.loaders.sites import section_kinds
 from lab.data.loading import load
 from lab.errors import require_choice
@@ -102,6 +103,13 @@ def chinese_sites(sites: pd.DataFrame) -> list[str]:
     """The Chinese web sites, smallest first; or all, if there is none."""
     chinese = sites.query("language == 'zh' and kind != 'manual'").sort_values("pages")
     return list((chinese if len(chinese) else sites)["site"])
+
+
+def site_to_show(sites: pd.DataFrame, asked: str, sample: bool) -> tuple[str, str]:
+    """By default the second smallest Chinese site. With a remark, if only the real data has it."""
+    if sample and f"site-{asked}" in find("sites").members:
+        return chinese_sites(sites)[:2][-1], f" {asked} is in the real data, not in the sample."
+    return asked or chinese_sites(sites)[:2][-1], ""
 
 
 def categories(task: Trees, name: str, grow: Grower) -> pd.DataFrame:

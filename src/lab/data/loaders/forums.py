@@ -122,7 +122,10 @@ def _sample() -> pd.DataFrame:
 
 
 def sample_threads() -> pd.DataFrame:
-    return _sample().drop(columns=["clicks", "label"])
+    """Moved into October 2022, the real forum's last month, so that one moment suits both."""
+    threads, shift = _sample().drop(columns=["clicks", "label"]), np.timedelta64(83, "W")
+    earlier = [times - shift for times in threads["reply_times"]]
+    return threads.assign(time=threads["time"] - shift, reply_times=earlier)
 
 
 def sample_hashtags() -> pd.DataFrame:

@@ -89,5 +89,15 @@ def sample_titles() -> pd.DataFrame:
     return titles.assign(split=[("dev", "test")[row % 2] for row in titles.index])
 
 
+def sample_headlines() -> pd.DataFrame:
+    headlines = pd.read_csv(paths.SAMPLE / "headlines.tsv", sep="\t", encoding="utf-8")
+    return headlines.assign(id=(headlines.index + 1).astype(str))[["id", "label", "title"]]
+
+
 def sample_sogou() -> pd.DataFrame:
-    return sample()[["id", "label", "text"]].replace({"label": {"科技": "IT"}})
+    """As in the real set, 文化 has the longest texts, which range over many subjects."""
+    pages = sample()[["id", "label", "text"]].replace({"label": {"科技": "IT"}})
+    wide = pages[~pages["label"].isin(["健康", "体育", "IT"])]
+    joined = wide["text"].groupby(wide.groupby("label").cumcount()).agg("\n".join)
+    pages.loc[pages["label"] == "文化", "text"] = joined.to_numpy()
+    return pages
