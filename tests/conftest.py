@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from lab.cli import main
+from lab.language import use_language
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -27,6 +28,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LAB_VECTORS", str(home / "vectors"))
     monkeypatch.setenv("NO_PROXY", "*")
     monkeypatch.delenv("LAB_MIRROR", raising=False)
+    use_language("en")
 
 
 @pytest.fixture

@@ -79,6 +79,29 @@ def test_the_report_and_its_notebooks_draw_offline(page, lab_command):
     page.goto(page.get_by_text("Read the executed notebook").last.evaluate("link => link.href"))
     expect(page.locator("math[display=block]").first).to_be_visible()
     assert_graph_drawn(page)
+    page.get_by_role("link", name="Back to the report").click()
+    expect(page.locator("h2#link_analysis")).to_be_in_viewport()
+
+
+def test_a_graph_leaves_the_wheel_to_its_page_and_can_be_reset(page, tmp_path):
+    frame = tree_view(big_tree(9))._repr_html_()
+    (tmp_path / "page.html").write_text(f'{frame}<p style="height:300vh">', encoding="utf-8")
+    page.goto((tmp_path / "page.html").as_uri())
+    assert_graph_drawn(page)
+    graph, state = page.frames[1], "[network.getScale(), network.getPosition('p1')]"
+    expect(graph.locator("footer")).to_contain_text("A number counts the pages below")
+    first = graph.evaluate(state)
+    page.mouse.move(300, 200)
+    page.mouse.wheel(0, 50)
+    page.wait_for_function("scrollY > 0")
+    assert graph.evaluate(state) == first
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, 50)
+    page.keyboard.up("Control")
+    graph.wait_for_function(f"network.getScale() < {first[0]}")
+    graph.evaluate("network.moveNode('p1', 999, 999)")
+    graph.get_by_role("button", name="Reset").click()
+    assert graph.evaluate(state) == first
 
 
 def big_tree(count):
@@ -127,8 +150,8 @@ def test_markup_in_a_graphs_labels_and_tooltips_is_only_text(page, tmp_path):
 
 
 @pytest.fixture
-def jupyter(lab_command, tmp_path):
-    lab_command("init", "class")
+def jupyter(lab_command, tmp_path, language):
+    lab_command("init", "class", "--language", language)
     private = {name: str(tmp_path / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR")}
     options = [
         "--no-browser",
@@ -147,19 +170,53 @@ def jupyter(lab_command, tmp_path):
     server.wait(60)
 
 
-def test_in_jupyterlab_the_tour_runs_and_a_widget_responds(jupyter, page):
+def wait_for_kernel(page):
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
+
+
+def command(page, name):
+    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+
+@pytest.mark.parametrize(
+    ("language", "menu", "item", "still"),
+    [("en", "Run", "Run All Cells", "still picture"), ("zh", "运行", "运行所有单元格", "静态图")],
+    ids=["en", "zh"],
+)
+def test_in_jupyterlab_a_demonstration_survives_a_reload_and_a_reopening(
+    jupyter, page, menu, item, still
+):
     page.set_viewport_size(
         {"width": 1280, "height": 6000}
     )  # JupyterLab draws only the cells in view
     page.goto(jupyter)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
-    )
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    expect(page.locator(".lab-demo")).to_contain_text("王志强", timeout=120_000)
+    wait_for_kernel(page)
+    expect(page.locator(".jp-MarkdownOutput").first).to_contain_text(f"{menu} → {item}")
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+    picture, box = page.locator(".lab-demo:visible"), page.locator(".widget-textarea textarea")
+    expect(page.locator(".lab-live")).to_contain_text("王志强", timeout=120_000)
     expect(
         page.locator("[data-mime-type='application/vnd.jupyter.stderr']:has-text('Traceback')")
     ).to_have_count(0)
+    expect(page.locator(".jp-Notification-Toast-default")).to_have_count(0)
     assert_graph_drawn(page)
-    page.locator(".widget-textarea textarea").fill("李建国，女，副教授。")
-    expect(page.locator(".lab-demo")).to_contain_text("副教授", timeout=30_000)
+    box.fill("李建国，女，副教授。")
+    expect(picture).to_contain_text("副教授", timeout=30_000)
+
+    command(page, "docmanager:save")
+    page.reload()
+    box.fill("赵小兰，女，讲师。")
+    expect(page.locator(".lab-live")).to_contain_text("讲师", timeout=30_000)
+    expect(picture).to_have_count(1)
+
+    command(page, "docmanager:save")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.reload()
+    wait_for_kernel(page)
+    error = page.get_by_text("model not found")
+    error.wait_for(state="attached")
+    expect(error).to_be_hidden()
+    expect(picture).to_contain_text(still)

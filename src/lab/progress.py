@@ -20,6 +20,7 @@ def progress(items: Iterable[Item], description: str) -> Iterable[Item]:
     watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     if not watched or unattended():
         return items
-    from tqdm.auto import tqdm
+    from tqdm import tqdm  # plain text: a widget would leave an error in a saved notebook
 
-    return tqdm(items, description, leave=False, delay=1)
+    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    return tqdm(items, description, leave=False, delay=1, file=stream)

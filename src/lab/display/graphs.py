@@ -13,7 +13,9 @@ import pyvis
 from jinja2 import FileSystemLoader
 from pyvis.network import Network
 
+from lab.display.glosses import gloss
 from lab.display.style import COLOURS, GREY
+from lab.language import say
 from lab.methods.hierarchy.categories import ancestors
 
 _TEMPLATES = [Path(__file__).parent / "templates", Path(pyvis.__file__).parent / "lib"]
@@ -37,27 +39,34 @@ def clipped(text: str, width: int = 22) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def network_view(network: Network, options: dict[str, Any], height: int = 560) -> View:
+def network_view(network: Network, options: dict[str, Any], key: str, height: int = 520) -> View:
     network.options = options
     # pyvis's own template loads Bootstrap from the web, and can run tooltips as HTML.
     network.templateEnv.loader = FileSystemLoader(_TEMPLATES)
+    network.templateEnv.globals.update(key=key, say=say)
     network.path = "graph.html"
     return View(network.generate_html(), height)
 
 
-def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5) -> View:
-    """The top of a `categories` table: `depth` levels, and each node's largest `branches`."""
+def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5, glosses: bool = False) -> View:
+    """The top of a `categories` table: `depth` levels, and each node's largest `branches`.
+
+    With `glosses`, the sample's names get their English.
+    """
     parents = tree.dropna(subset="parent").set_index("id")["parent"].to_dict()
     sizes = Counter(above for page in tree["id"] for above in ancestors(parents, page))
-    labels = tree.set_index("id")["label"]
+    labels = {
+        page: f"{clipped(label)} {gloss(label) * glosses}".strip()
+        for page, label in zip(tree["id"], tree["label"], strict=True)
+    }
     network = Network(directed=True)
 
     def add(pages: list[str], parent: str | None, level: int) -> None:
         ranked = sorted(pages, key=lambda page: -sizes[page])
         shown = branches if level < depth else 3
-        nodes = [(page, clipped(labels[page]), COLOURS[level]) for page in ranked[:shown]]
+        nodes = [(page, labels[page], COLOURS[level]) for page in ranked[:shown]]
         if hidden := len(ranked[shown:]):
-            nodes.append((f"below {parent}", f"{hidden} more", GREY))
+            nodes.append((f"below {parent}", say("{count} more", count=hidden), GREY))
         for page, label, colour in nodes:
             text = f"{label} ({sizes[page]})" if sizes[page] else label
             look = {"border": colour, "background": "white"}
@@ -74,17 +83,22 @@ def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5) -> View:
         "nodeSpacing": 34,
         "levelSeparation": 300,
     }
-    return network_view(
-        network, {"layout": {"hierarchical": layout}, "physics": {"enabled": False}}, 640
-    )
+    key = say("Each level has a colour. A number counts the pages below. Grey: pages not drawn.")
+    options = {"layout": {"hierarchical": layout}, "physics": {"enabled": False}}
+    return network_view(network, options, key)
 
 
 def link_view(
-    links: Any, scores: np.ndarray, labels: Sequence[str], marked: Container[int], most: int = 16
+    links: Any,
+    scores: np.ndarray,
+    labels: Sequence[str],
+    marked: Container[int],
+    most: int = 16,
+    meaning: str = "marked",
 ) -> View:
     """The `most` best pages and a few `marked` ones, in blue, sized by score.
 
-    Menus make cliques, so each page shows only three of its links.
+    `meaning` names them in the key. Menus make cliques, so each page shows only three of its links.
     """
     ranked = np.argsort(-scores, kind="stable")
     shown = np.append(ranked[:most], [page for page in ranked[most:] if page in marked][:8]).astype(
@@ -111,4 +125,5 @@ def link_view(
             "repulsion": {"nodeDistance": 150, "springConstant": 0.005},
         },
     }
-    return network_view(network, options)
+    key = f"Blue: {meaning}. Orange: the rest. A larger page has a higher score."
+    return network_view(network, options, key)

@@ -13,8 +13,8 @@ from lab.display.templates import templates
 _MATH = re.compile(r"(`[^`]*`)|\$\$(.+?)\$\$|\$([^$\n]+)\$", re.DOTALL)
 
 
-def notebook_page(notebook: NotebookNode, title: str) -> str:
-    """Equations become MathML, which browsers draw themselves."""
+def notebook_page(notebook: NotebookNode, title: str, report: str = "") -> str:
+    """Equations become MathML, which browsers draw themselves. `report` is a link to go back by."""
     notebook, equations = deepcopy(notebook), []
 
     def set_aside(match: re.Match[str]) -> str:
@@ -35,4 +35,5 @@ def notebook_page(notebook: NotebookNode, title: str) -> str:
     body, _ = exporter.from_notebook_node(notebook)
     body = re.sub(r"EQUATION(\d+)END", lambda match: equations[int(match[1])], body)
     colours = HtmlFormatter().get_style_defs(".highlight")
-    return templates.get_template("notebook.html").render(title=title, body=body, colours=colours)
+    page = templates.get_template("notebook.html")
+    return page.render(title=title, body=body, colours=colours, report=report)

@@ -1,6 +1,7 @@
 """Plots of result tables. Each function returns a matplotlib figure."""
 
 from itertools import cycle
+from unicodedata import east_asian_width
 
 import numpy as np
 import pandas as pd
@@ -92,10 +93,32 @@ def curves(
     return figure
 
 
+def _width(text: str) -> int:
+    """In Latin letters, of which a Chinese character takes two."""
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+
+
+def _short_names(names: pd.Index, widest: int = 36) -> list[str]:
+    """A long name loses its middle, as names often differ only at one end."""
+
+    def short(name: str) -> str:
+        kept = len(name) * widest // max(widest, _width(name))
+        return name if kept == len(name) else f"{name[: kept // 2]}…{name[-(kept // 2) :]}"
+
+    shortened = pd.Series([short(str(name)) for name in names])
+    numbers = (shortened.groupby(shortened).cumcount() + 1).map(" ({})".format)
+    return list(shortened + numbers.where(shortened.duplicated(keep=False), ""))
+
+
 @styled
 def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
     """Every cell with its value; `columns` and `rows` label the axes."""
-    figure = new_figure(min(12, 4 + 0.75 * grid.shape[1]), 2 + 0.36 * len(grid))
+    across, down = _short_names(grid.columns), _short_names(grid.index)
+    slanted = max(map(_width, across)) > 6
+    figure = new_figure(
+        min(10, 2 + 0.75 * grid.shape[1]) + max(2, 0.085 * max(map(_width, down))),
+        1.6 + 0.36 * len(grid) + max(0.4, 0.045 * max(map(_width, across))),
+    )
     axes = figure.subplots()
     values = grid.to_numpy(dtype=float)
     axes.imshow(values, cmap="Blues", aspect="auto")
@@ -105,12 +128,9 @@ def heat_map(grid: pd.DataFrame, columns: str = "", rows: str = "") -> Figure:
         text = cell_text(int(value) or None) if counts else cell_text(value)
         colour = "white" if value > dark else "black"
         axes.text(column, row, text, ha="center", va="center", color=colour, size=11)
-    names = [str(name) for name in grid.columns]
-    slanted = max(map(len, names)) > 6
-    axes.set_xticks(
-        range(len(names)), names, rotation=30 * slanted, ha="right" if slanted else "center"
-    )
-    axes.set_yticks(range(len(grid)), [str(name) for name in grid.index])
+    axes.set_xticks(range(len(across)), across)
+    axes.tick_params(axis="x", labelrotation=30 * slanted, labelrotation_mode="xtick")
+    axes.set_yticks(range(len(down)), down)
     axes.set(xlabel=heading(columns), ylabel=heading(rows))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
@@ -125,10 +145,13 @@ def timeline(counts: pd.DataFrame, unit: str) -> Figure:
     for height, (_, row) in enumerate(counts.iterrows()):
         axes.fill_between(row.index, height, height - 0.85 * row / max(1, row.max()), fc=COLOURS[0])
         axes.axhline(height, color=GREY, linewidth=0.5)
-        beside = axes.get_yaxis_transform()
-        axes.text(1.01, height - 0.3, f"{row.max():,.0f}", transform=beside, va="center", size=10)
-    axes.set_yticks(np.arange(len(counts)) - 0.3, [str(name) for name in counts.index])
-    axes.set_title(f"peak, in {unit}", loc="right", x=1.06, size=10)
+    heights = np.arange(len(counts)) - 0.3
+    axes.set_yticks(heights, [str(name) for name in counts.index])
+    peaks = axes.secondary_yaxis("right")
+    peaks.set_yticks(heights, [f"{peak:,.0f}" for peak in counts.max(axis=1)])
+    peaks.set_ylabel(f"peak, in {unit}")
+    peaks.spines["right"].set_visible(False)
+    peaks.tick_params(length=0)
     axes.set(ylim=(len(counts) - 0.9, -1), xmargin=0)
     axes.xaxis.set_major_formatter(ConciseDateFormatter(axes.xaxis.get_major_locator()))
     axes.spines["left"].set_visible(False)

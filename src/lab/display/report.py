@@ -11,6 +11,7 @@ import pandas as pd
 
 from lab.data.runs import Run
 from lab.display import tables
+from lab.display.glosses import with_glosses
 from lab.display.templates import templates
 from lab.errors import LabError
 from lab.evaluate.survival import KEPT
@@ -70,7 +71,8 @@ def command(run: Run) -> str:
 
 def _table_or_fault(run: Run, name: str) -> str:
     try:
-        return tables.to_html(_table(run, name), fold=True)
+        table = _table(run, name)
+        return tables.to_html(with_glosses(table) if run.data == "sample" else table, fold=True)
     except LabError as error:
         return f'<p class="notice">{escape(str(error))}</p>'
 

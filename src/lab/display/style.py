@@ -10,6 +10,8 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from noto_cjk_sans_otc import FONT_PATH
 
+from lab.language import say
+
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555", "#B8A800"]
 MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]
 GREY = "#8a8a8a"
@@ -52,7 +54,7 @@ def _add_font() -> None:
 @styled
 def stamp(figure: Figure, text: str) -> None:
     _add_font()
-    figure.supxlabel(text, x=0.99, ha="right", color="#b84f00", size=11)
+    figure.supxlabel(say(text), x=0.99, ha="right", color="#b84f00", size=11)
 
 
 def new_figure(width: float = 9, height: float = 4.5) -> Figure:

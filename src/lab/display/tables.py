@@ -9,12 +9,14 @@ from typing import Any
 
 import pandas as pd
 
+from lab.language import say
+
 LONG = 16
 _HEADINGS = {"p_holm": "p (Holm)", "f1": "F1", "ndcg": "NDCG@10"}
 
 
 def heading(column: str) -> str:
-    return _HEADINGS.get(column, column.replace("_", " "))
+    return say(_HEADINGS.get(column, column.replace("_", " ")))
 
 
 def cell_text(value: Any, signed: bool = False) -> str:

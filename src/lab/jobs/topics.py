@@ -13,6 +13,7 @@ from lab.data.inputs.tables import Source
 from lab.data.inputs.threads import positions_of, read_frame, read_threads
 from lab.data.inputs.values import parse_time
 from lab.errors import LabError, require_choice
+from lab.language import say
 from lab.methods import ranking
 from lab.methods.ranking.activity import last_time
 from lab.methods.ranking.forum import basis, forum_features, lacking, require_order, require_usable
@@ -74,7 +75,10 @@ def topics(
     found = pd.Series(detector.fit_predict(kept) + 1, kept.index)
 
     for cause, names in lacking(kept).items():
-        log.warning("Could not use %s: %s.", ", ".join(names), cause)
+        names = list(map(say, names))
+        log.warning(
+            say("Could not use {names}: {cause}.", names=", ".join(names), cause=say(cause))
+        )
     log.info("Activity is counted from %s.", basis(kept, moment))
     features = forum_features(kept, found.to_numpy(), moment, pd.Timedelta(hours=period_hours))
     ranker = ranking.TopicRanker(None if judgements is not None else weights or DEFAULT_WEIGHTS)

@@ -21,6 +21,7 @@ from lab.data.loading import load_dataset
 from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
+from lab.display.glosses import with_glosses
 from lab.display.graphs import View
 from lab.display.report import SURVIVES
 from lab.display.style import stamp
@@ -116,7 +117,8 @@ class Experiment:
         """Mark a table `private` if it quotes the data, and `timing` if it varies by machine."""
         about = Output(name, "table", caption, private, timing, types_to_keep(table))
         output = self._keep(about, table.copy())
-        display(HTML(self._caption(output) + tables.to_html(table, fold=True)))
+        shown = with_glosses(table) if self.sample else table
+        display(HTML(self._caption(output) + tables.to_html(shown, fold=True)))
 
     def figure(self, name: str, figure: Figure, caption: str, *, private: bool = False) -> None:
         if self.sample:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
+from urllib.parse import quote
 
 import nbformat
 from nbformat.sign import NotebookNotary
@@ -36,6 +37,7 @@ class Job:
     source: DataChoice
     settings: dict[str, Any]
     files: Files
+    report: str = ""  # as its page should link to it
 
 
 def fingerprints(jobs: list[Job]) -> list[str]:
@@ -131,7 +133,7 @@ def perform(job: Job) -> Files:
                 cell.source = "\n".join(["# The parameters of this run", *lines])
         nbformat.write(executed, run.folder / f"{name}.ipynb")
         (run.folder / f"{name}.html").write_text(
-            notebook_page(executed, run.title), encoding="utf-8"
+            notebook_page(executed, run.title, job.report), encoding="utf-8"
         )
         return {path.name: path.read_bytes() for path in run.folder.iterdir()}
 
@@ -193,6 +195,7 @@ def run_jobs(
 def run_reported(jobs: list[Job], out: Path, workers: Workers) -> Iterator[Run]:
     """Refuses at once what cannot be done. The report is written anew after each run."""
     targets = [out / job.notebook.name for job in jobs]
+    jobs = [replace(job, report=f"../report.html#{quote(job.notebook.name)}") for job in jobs]
     folders.require_own_report(out)
     prepare(jobs, targets)
     mark_unfinished(jobs, targets)

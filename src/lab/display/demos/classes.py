@@ -4,25 +4,43 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 
-from lab.display.demos.demo import Demo, parts, slider, text_box
+from lab.display.demos.demo import Demo, cut_short, parts, slider, text_box, tick_box
+from lab.display.glosses import glossed
+from lab.errors import require_choice
+from lab.language import say
 from lab.methods import extraction
 from lab.methods.classification.model import Model
 from lab.methods.keyword_weights import KeywordCounts, KeywordWeights
 from lab.pages.page import Page
 from lab.text.normalise import unspaced
 
+LONGEST_HEADLINE = 100
+
 
 def headline(model: Model, text: str) -> Demo:
     """Type a headline, and see how each word pulls on each class."""
 
     def draw(headline: str) -> str:
-        page = {"title": headline[:100]}
+        if not headline.strip():
+            return parts.note(say("Type a Chinese headline in the box."))
+        page = {"title": headline[:LONGEST_HEADLINE]}
         pulls, scores = model.pulls(page), model.scores(page)
-        most = max((np.abs(pull).max() for pull in pulls.values()), default=0) or 1
-        answer = parts.note(
-            f"Answer: {model.classes[scores.argmax()]}. Blue pulls towards; orange, away."
-        )
-        return parts.pulls(model.classes, pulls, most, scores) + answer
+        most = max((np.abs(pull).max() for pull in pulls.values()), default=0)
+        if not most:
+            return parts.note(
+                say(
+                    "No answer: the model knows none of these words. It learnt from Chinese titles."
+                )
+            )
+        best = [
+            name
+            for name, top in zip(model.classes, np.isclose(scores, scores.max()), strict=True)
+            if top
+        ]
+        answer = say("Answer: {label}", label=say(" or ").join(map(glossed, best)))
+        key = say("Blue pulls towards a class, and orange away. An unknown word has an empty row.")
+        table = parts.pulls(answer, model.classes, pulls, most, scores)
+        return table + parts.note(key) + cut_short(headline, LONGEST_HEADLINE)
 
     return Demo(draw, headline=text_box(text))
 
@@ -33,16 +51,15 @@ def page_blocks(pages: dict[str, str]) -> Demo:
     def draw(page: str) -> str:
         parsed = Page(pages[page])
         blocks, papers = extraction.text_blocks(parsed), unspaced(extraction.paragraph_text(parsed))
-        ours = [(block.text, block.kept) for block in blocks]
-        theirs = [(block.text, unspaced(block.text) in papers) for block in blocks]
-        return parts.blocks("The paper's method", theirs) + parts.blocks("Ours", ours)
+        return parts.blocks([(b.text, unspaced(b.text) in papers, b.kept) for b in blocks])
 
     return Demo(draw, page=ipywidgets.Dropdown(options=list(pages)))
 
 
-def beta(train: pd.DataFrame, test: pd.DataFrame, most: int = 2000) -> Demo:
-    """Move β, and watch the accuracy and one class's strongest keywords. Uses `most` pages."""
+def beta(train: pd.DataFrame, test: pd.DataFrame, label: str, most: int = 2000) -> Demo:
+    """Move β, and watch the accuracy and a class's strongest keywords. Uses `most` pages."""
     train, test = (part.sample(min(most, len(part)), random_state=0) for part in (train, test))
+    require_choice("class", label, labels := sorted(set(train["label"])))
     counter = KeywordCounts()
     words, seen, unseen = (
         counter.get_feature_names_out(),
@@ -58,17 +75,17 @@ def beta(train: pd.DataFrame, test: pd.DataFrame, most: int = 2000) -> Demo:
             (words[word], pool[word], f"p = {pool[word, 0]:.2f}, n = {pool[word, 1]:.2f}")
             for word in top
         ]
-        title = (
-            f"Accuracy {model.score(unseen, test['label']):.3f}. The strongest keywords of {label}:"
+        title = say(
+            "Accuracy {accuracy:.3f}. The strongest keywords of {label}:",
+            accuracy=model.score(unseen, test["label"]),
+            label=glossed(label),
         )
-        return parts.bars(
-            title, bars, ["positive weight", "negative weight"], pool[top].sum(axis=1).max()
-        )
+        names = [say("positive weight"), say("negative weight")]
+        return parts.bars(title, bars, names, pool[top].sum(axis=1).max())
 
-    label = ipywidgets.Dropdown(options=sorted(set(train["label"])))
     return Demo(
         draw,
         beta=slider(0.5, 0.05, 0.95, 0.05),
-        label=label,
-        other_classes=ipywidgets.Checkbox(True),
+        label=ipywidgets.Dropdown(options={glossed(name): name for name in labels}, value=label),
+        other_classes=tick_box(True),
     )

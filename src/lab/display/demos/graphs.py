@@ -4,19 +4,20 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
-import ipywidgets
 import numpy as np
 
-from lab.display.demos.demo import Demo, parts, slider
+from lab.display.demos.demo import Demo, parts, slider, tick_box
 from lab.display.style import COLOURS, GREY
+from lab.language import say
 from lab.methods import link_analysis
 from lab.methods.hierarchy import reduce_links
 from lab.pages.site import Site
 
 LETTERS = "ABCDEFGHIJKL"
+# No link passes near a third page, so none can be mistaken for another.
 PLACES = np.array(
-    [(210, 35), (85, 115), (245, 125), (385, 100), (30, 215), (100, 225),
-     (175, 215), (295, 215), (390, 215), (60, 305), (175, 305), (345, 305)]
+    [(240, 35), (280, 125), (135, 125), (35, 125), (445, 215), (340, 215),
+     (225, 215), (55, 215), (125, 215), (395, 305), (225, 305), (135, 305)]
 )  # fmt: skip
 BLUE, RED = COLOURS[:2]
 
@@ -60,28 +61,22 @@ def rounds(site: Site) -> Demo:
         used = {(r.parent, member): BLUE for r in done for member in r.children}
         used |= {(m, child): BLUE for r in done for m in r.children for child in r.children[m]}
         kept = {link: BLUE for link in used if link[0] in result.parents[link[1]]}
-        tree = _graph("The hierarchy so far", site, kept, {})
+        tree = _graph(say("The hierarchy so far"), site, kept, {})
         if not ahead:
-            ending = "Stalled: no seed has an in-link" if result.remaining else "Every link is used"
-            return _graph(ending, site, links, {}) + tree
+            stalled, finished = say("Stalled: nothing links to a seed"), say("Every link is used")
+            return _graph(stalled if result.remaining else finished, site, links, {}) + tree
         now = ahead[0]
         fills = (
             dict.fromkeys(now.shared, "#dddddd")
             | dict.fromkeys(now.children, "#a8e0cd")
             | {now.parent: "#a6d3f0"}
         )
-        key = parts.note(
-            "Ringed: seed. Blue: parent. Green: member. Grey: shared. Dashed: deleted links."
-        )
-        return (
-            _graph(
-                f"Round {round}", site, links | dict.fromkeys(now.deleted, RED), fills, now.seeds
-            )
-            + tree
-            + key
-        )
+        key = say("Ringed: seed. Blue: parent. Green: member. Grey: shared. Dashed: deleted links.")
+        links |= dict.fromkeys(now.deleted, RED)
+        title = say("Round {round}", round=round)
+        return _graph(title, site, links, fills, now.seeds) + tree + parts.note(key)
 
-    return Demo(draw, round=slider(1, 1, 5), repair=ipywidgets.Checkbox(False))
+    return Demo(draw, round=slider(1, 1, 5), repair=tick_box(False))
 
 
 def convergence(site: Site) -> Demo:
@@ -94,17 +89,22 @@ def convergence(site: Site) -> Demo:
     def draw(round: int, jump: float) -> str:
         histories = {
             "PageRank": link_analysis.pagerank_rounds(matrix, jump),
-            "HITS authority": (scores[0] for scores in link_analysis.hits_rounds(matrix)),
+            say("HITS authority"): (scores[0] for scores in link_analysis.hits_rounds(matrix)),
         }
         graphs = []
         for name, history in histories.items():
             scores = [s / np.linalg.norm(s) for s in islice(history, round + 1)]
             now = scores[-1]
-            moved = f": moved by {np.linalg.norm(now - scores[-2]):.4f}" if round else ""
+            if round:
+                moved = np.linalg.norm(now - scores[-2])
+                name = say("{method}: moved by {moved:.4f}", method=name, moved=moved)
             fills = dict.fromkeys(site.ids, "#a6d3f0")
-            graphs.append(
-                _graph(name + moved, site, links, fills, radii=np.maximum(34 * np.sqrt(now), 8))
-            )
-        return graphs[0] + graphs[1]
+            graphs.append(_graph(name, site, links, fills, radii=np.maximum(34 * np.sqrt(now), 9)))
+        ranks = next(islice(link_analysis.pagerank_rounds(matrix, jump), round, None))
+        key = say(
+            "A larger page has a higher score. G and K have {share:.0%} of the PageRank.",
+            share=ranks[LETTERS.index("G")] + ranks[LETTERS.index("K")],
+        )
+        return graphs[0] + graphs[1] + parts.note(key)
 
     return Demo(draw, round=slider(3, 0, 30), jump=slider(0.15, 0.05, 0.95, 0.05))

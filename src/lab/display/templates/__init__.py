@@ -2,6 +2,8 @@
 
 from jinja2 import Environment, PackageLoader, select_autoescape
 
+from lab.language import say
+
 templates = Environment(
     loader=PackageLoader("lab.display"),
     autoescape=select_autoescape(),
@@ -9,3 +11,4 @@ templates = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+templates.globals["say"] = say

@@ -1,0 +1,33 @@
+"""The language of lessons: what demonstrations, hints and tables' headings are written in."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from lab.errors import require_choice
+
+LANGUAGES = {"en": "English", "zh": "Chinese"}
+_chosen = "en"
+
+
+def use_language(language: str) -> None:
+    """Show demonstrations, hints and tables' headings in "en" or "zh" from now on."""
+    global _chosen
+    require_choice("language", language, LANGUAGES)
+    _chosen = language
+
+
+def in_english() -> bool:
+    return _chosen == "en"
+
+
+@cache
+def chinese() -> dict[str, str]:
+    """Each English text, and its translation."""
+    return tomllib.loads(Path(__file__).with_name("zh.toml").read_text("utf-8"))
+
+
+def say(text: str, **values: object) -> str:
+    """The text in the chosen language, with its `{names}` filled in."""
+    chosen = text if in_english() else chinese().get(text, text)
+    return chosen.format(**values) if values else chosen
