@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test lint install cache encoder reproduce readings reference models bench lock
+.PHONY: run test lint install cache encoder reproduce readings reference models bench lock translations
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -62,9 +62,15 @@ bench: cache
 	$(BIN)/pip install --quiet --no-deps -r benchmarks/requirements.lock
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
+# After changing a text in both languages.
+translations: install
+	$(BIN)/python tests/translations.py
+
 # Needs uv.
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -o requirements.lock
+	uv pip compile pyproject.toml --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet -c requirements.lock -o src/lab/classroom/kit.lock
 	uv pip compile pyproject.toml --extra bench --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet -c requirements.lock -o benchmarks/requirements.lock

@@ -12,7 +12,7 @@ BUNDLED = (
     "notebooks/*.ipynb",
     "notebooks/*.toml",
     "notebooks/lessons/*.ipynb",
-    "notebooks/solutions/*.py",
+    "notebooks/zh/*.toml",
     "notebooks/template/my_paper*",
     "datasets/catalogue/**/*",
     "datasets/labels/**/*",

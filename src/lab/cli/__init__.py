@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import click
 
-from lab.cli import classifying, crawling, datasets, experiments, jobs, mining
+from lab.cli import classifying, classroom, crawling, datasets, experiments, jobs, mining
 from lab.errors import LabError
 
 
@@ -39,5 +39,5 @@ def main() -> None:
 
 
 _JOBS = (*jobs.COMMANDS, *classifying.COMMANDS, mining.mine, crawling.crawl)
-for _command in (*experiments.COMMANDS, datasets.data, *_JOBS):
+for _command in (*experiments.COMMANDS, *classroom.COMMANDS, datasets.data, *_JOBS):
     main.add_command(_command)

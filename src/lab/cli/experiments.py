@@ -216,35 +216,6 @@ def reference(folders: tuple[Path, ...]) -> None:
         click.echo(f"The reference is in {home}")
 
 
-@click.command()
-@click.argument("folder", type=FOLDER, metavar="DIR")
-@click.option(
-    "--solutions/--no-solutions", default=True, help="Whether to copy the exercises' solutions."
-)
-@click.option("--paper", metavar="NAME", help="Write a new paper of your own there instead.")
-def init(folder: Path, solutions: bool, paper: str | None) -> None:
-    """Copy the notebooks to DIR, to edit. Nothing that is there is overwritten."""
-    from lab.workbench.classroom import copy_notebooks, new_paper
-
-    copied, kept = new_paper(folder, paper) if paper else copy_notebooks(folder, solutions)
-    click.echo(
-        f"Copied {len(copied)} files to {folder}"
-        + bool(kept) * f", and kept {len(kept)} of yours"
-        + "."
-    )
-    click.echo(f"Next: lab run {folder / paper}" if paper else f"Next: lab open {folder}")
-
-
-@click.command("open", context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, metavar="[DIR] [JUPYTER OPTIONS]...")
-def open_notebooks(words: tuple[str, ...]) -> None:
-    """Start JupyterLab in DIR, by default here or in ./notebooks."""
-    from lab.workbench.classroom import open_jupyter
-
-    named = bool(words) and not words[0].startswith("-")
-    raise SystemExit(open_jupyter(Path(words[0]) if named else None, words[named:]))
-
-
 @click.command(hidden=True)
 def models() -> None:
     """Rebuild the learnt models in the package from the real data. `make models` calls this."""
@@ -256,4 +227,4 @@ def models() -> None:
         click.echo(MODELS / name)
 
 
-COMMANDS = (run, models, sweep, init, open_notebooks, list_notebooks, check, reference)
+COMMANDS = (run, models, sweep, list_notebooks, check, reference)

@@ -1,0 +1,1 @@
+"""Giving the notebooks to a class: copies in either language, JupyterLab, and an offline kit."""
