@@ -26,6 +26,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LAB_CACHE", str(home / "cache"))
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(home / "jupyter"))
     monkeypatch.setenv("LAB_VECTORS", str(home / "vectors"))
+    monkeypatch.setenv("LAB_WORK", str(home / "work"))
     monkeypatch.setenv("NO_PROXY", "*")
     monkeypatch.delenv("LAB_MIRROR", raising=False)
     use_language("en")

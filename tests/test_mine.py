@@ -10,7 +10,6 @@ from test_extraction import STORY, paragraphs
 
 import lab
 from lab.cli import main
-from lab.pages.page import Page
 
 NEWS = {f"news/{n}.html": f"第{n}届观鸟节在东岸开幕" for n in range(1, 6)}
 STAFF = {
@@ -89,11 +88,9 @@ def test_one_row_a_person_with_the_sections_role_where_the_page_has_none(site):
     assert people["id"][0] == "msc/1.html\nphd/1.html"
 
 
-def test_each_page_is_parsed_once(site, monkeypatch):
-    parsed, parse = [], Page.__init__
-    monkeypatch.setattr(Page, "__init__", lambda self, *a: parsed.append(a[0]) or parse(self, *a))
-    lab.mine(site, "http://college.example/")
-    assert len(parsed) == len(set(parsed)) == 13
+def test_two_workers_give_the_same_tables(site):
+    alone, shared = (lab.mine(site, "http://college.example/", jobs=jobs) for jobs in (1, 2))
+    assert all(alone[name].equals(shared[name]) for name in alone) and len(shared["people"])
 
 
 def test_a_model_gives_each_article_its_class(site):

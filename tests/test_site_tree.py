@@ -7,9 +7,7 @@ from sklearn.base import BaseEstimator, clone
 
 import lab
 from lab import LabError, Site
-from lab.data.inputs.sites import read_site
 from lab.evaluate.tasks.trees import Trees
-from lab.jobs.tree import tree_table
 from lab.methods.hierarchy import ALL_CUES, categories, site_tree
 from lab.methods.hierarchy.categories import ancestors
 from lab.methods.hierarchy.learning import ParentRanker
@@ -200,20 +198,6 @@ def test_each_page_is_parsed_once(monkeypatch):
     site = Site.saved({HOME: a("a.html"), "a.html": ""})
     assert site_tree(site) == {"a.html": HOME} and len(site.links) == 1
     assert parsed == site.ids
-
-
-def test_another_job_can_visit_each_page_and_change_it(tmp_path):
-    (tmp_path / HOME).write_text(a("a.html", "绿茶"), encoding="utf-8")
-    (tmp_path / "a.html").write_text("<h1>龙井</h1>", encoding="utf-8")
-    texts = []
-
-    def visit(address, page):
-        texts.append((address, page.text))
-        page.dom.strip_tags(["a"])
-
-    table = tree_table(*read_site(tmp_path, visit=visit))
-    assert texts == [("a.html", "龙井"), (HOME, "绿茶")]
-    assert table[["label", "title", "levels"]].values.tolist()[0] == ["绿茶", "龙井", []]
 
 
 @pytest.fixture(scope="module")

@@ -1,37 +1,50 @@
 """Doing independent pieces of work here, on this machine's cores, or on a Dask cluster."""
 
 import pickle
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from lab.errors import LabError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 CONNECT_SECONDS = 15
+PATIENCE = 3  # CPU seconds; starting the workers takes about one
+MOST_UNASKED = 8  # a shared server's other cores are left alone
+WORKER_BYTES = 5e8
 _DIED = "A worker process died, which often means that memory ran out. Try fewer --jobs."
 
 
 @dataclass(frozen=True)
 class Workers:
-    """`jobs` processes here (-1 for one a core), or the cluster whose `scheduler` is given."""
+    """`jobs` processes here (-1 for one a core), or the cluster whose `scheduler` is given.
 
-    jobs: int = 1
+    With `jobs=None`, work starts in this process, and moves to the cores once it proves long.
+    """
+
+    jobs: int | None = 1
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs < 1 and self.jobs != -1:
+        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
             raise LabError(f"jobs must be 1 or more, or -1 for every core, not {self.jobs}.")
 
-    @property
-    def serial(self) -> bool:
-        return self.jobs == 1 and not self.scheduler
+    def count(self, bytes_each: float) -> int:
+        """How many to use here. Unless a number was given, no more than fit in the free memory."""
+        if self.jobs not in (None, -1):
+            return cast(int, self.jobs)
+        from joblib import cpu_count
+        from psutil import virtual_memory
+
+        fitting = min(MOST_UNASKED, int(virtual_memory().available / bytes_each))
+        return cpu_count() if self.jobs else max(1, min(cpu_count(), fitting))
 
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], batch: int = 1
@@ -40,17 +53,36 @@ class Workers:
 
         Results travel back as values, so the workers need no folder in common with the caller.
         """
-        if self.serial:
-            return map(function, items)
-        stream = iter(items)
-        batches = iter(lambda: list(islice(stream, batch)), [])
-        from cloudpickle import dumps
-
-        # Pickled here, so that what cannot be sent fails at once; Dask would hang on it.
-        packed, parts = dumps(function), map(dumps, batches)
         if self.scheduler:
-            return chain.from_iterable(_on_cluster(packed, parts, self.scheduler))
-        return chain.from_iterable(_on_cores(packed, parts, self.jobs))
+            return _sent(function, items, batch, partial(_on_cluster, address=self.scheduler))
+        return self._here(function, iter(items), batch)
+
+    def _here(
+        self, function: Callable[[Item], Result], items: Iterator[Item], batch: int
+    ) -> Iterator[Result]:
+        if self.jobs is None:
+            started = time.process_time()
+            for item in items:
+                yield function(item)
+                if time.process_time() - started > PATIENCE:
+                    break
+            else:
+                return
+        if (count := self.count(WORKER_BYTES)) == 1:
+            yield from map(function, items)
+        else:
+            yield from _sent(function, items, batch, partial(_on_cores, jobs=count))
+
+
+def _sent(
+    function: Callable[[Item], Result], items: Iterable[Item], batch: int, send: Callable[..., Any]
+) -> Iterator[Result]:
+    from cloudpickle import dumps
+
+    stream = iter(items)
+    batches = iter(lambda: list(islice(stream, batch)), [])
+    # Pickled here, so that what cannot be sent fails at once; Dask would hang on it.
+    return chain.from_iterable(send(dumps(function), map(dumps, batches)))
 
 
 # A worker keeps the function, with any data in it, from one batch to the next.

@@ -31,3 +31,9 @@ def vector_folder() -> Path:
     """Apart from the data cache, which gets handed out: vectors say much about their texts."""
     folder = os.environ.get("LAB_VECTORS")
     return Path(folder).expanduser() if folder else user_cache_path("web-mining-lab-vectors")
+
+
+def work_folder() -> Path:
+    """Apart from the data cache too, as it may hold a user's own texts."""
+    folder = os.environ.get("LAB_WORK")
+    return Path(folder).expanduser() if folder else user_cache_path("web-mining-lab-work")

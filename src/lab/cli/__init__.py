@@ -39,5 +39,11 @@ def main() -> None:
 
 
 _JOBS = (*jobs.COMMANDS, *classifying.COMMANDS, mining.mine, crawling.crawl)
-for _command in (*experiments.COMMANDS, *classroom.COMMANDS, datasets.data, *_JOBS):
+for _command in (
+    *experiments.COMMANDS,
+    *classroom.COMMANDS,
+    datasets.data,
+    datasets.work_cache,
+    *_JOBS,
+):
     main.add_command(_command)

@@ -1,4 +1,4 @@
-"""`lab data`."""
+"""`lab data` and `lab cache`."""
 
 import click
 
@@ -74,3 +74,18 @@ def verify(names: tuple[str, ...]) -> None:
             failed = True
             click.echo(f"FAILED  {error}")
     raise SystemExit(int(failed))
+
+
+@click.command("cache")
+@click.option("--clear", is_flag=True, help="Remove it all. No data set or result is touched.")
+def work_cache(clear: bool) -> None:
+    """Show the work that lab run keeps on disk for its next run."""
+    from lab import store
+
+    if clear:
+        store.shrink(0)
+    sizes = [size for _, size in store.entries()]
+    click.echo(
+        f"{len(sizes):,} entries take {sum(sizes) / 1e6:,.0f} MB of at most "
+        f"{store.limit() / 1e6:,.0f}, in {paths.work_folder()}"
+    )

@@ -88,7 +88,12 @@ def _say_verdicts(result: "Run") -> None:
 @run_options
 @click.option("--out", type=FOLDER, default=DEFAULT_OUT, show_default=True)
 def run(
-    names: tuple[str, ...], given: Pairs, out: Path, jobs: int, scheduler: str | None, **source: Any
+    names: tuple[str, ...],
+    given: Pairs,
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    **source: Any,
 ) -> None:
     """Run notebooks (all, by default), and write their tables, verdicts and a report.
 
@@ -131,7 +136,7 @@ def sweep(
     grid: dict[str, str],
     given: Pairs,
     out: Path | None,
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
     **source: Any,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lab.cli.options import INPUT, base_url_option, column_option, force_option
+from lab.cli.options import INPUT, base_url_option, column_option, force_option, worker_options
 from lab.data import outputs
 from lab.errors import LabError
 from lab.files import require_replaceable
@@ -26,6 +26,7 @@ from lab.files import require_replaceable
 @click.option("--model", type=INPUT, help="A model from lab train, to give each article a class.")
 @base_url_option
 @column_option
+@worker_options
 def mine(site: Path, out: Path, form: str | None, force: bool, **options: Any) -> None:
     """Make tables of a saved site's sections, articles and people."""
     from lab.jobs import mine as job

@@ -51,7 +51,10 @@ method_option = click.option(
 
 def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
     jobs = click.option(
-        "--jobs", default=1, metavar="N", help="Processes to use; -1 for every core."
+        "--jobs",
+        type=int,
+        metavar="N",
+        help="Processes to use; -1 for every core. By default, several if the work is long.",
     )
     scheduler = click.option(
         "--scheduler", metavar="ADDRESS", help="Send the work to a Dask cluster."

@@ -9,6 +9,8 @@ from lab.data import cache
 from lab.data.catalogue import Dataset, find
 from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
+from lab.files import file_digest
+from lab.store import key_of, recalled
 
 
 def _loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
@@ -26,7 +28,10 @@ def _part(part: Dataset) -> pd.DataFrame:
         return read_csv(part.folder / part.file)
     if not part.loader:
         raise LabError(f"The data set {part.name} needs a loader, as it is not one CSV file.")
-    return _loader(part, part.loader)(cache.read(part), part)
+    archive = None if part.folder else cache.locate(part)
+    # The archive's own bytes are in the key, so one that was damaged since is still noticed.
+    key = key_of("data set", part, file_digest(archive)) if archive and key_of() else None
+    return recalled(key, lambda: _loader(part, part.loader)(cache.read(part), part))
 
 
 def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:

@@ -4,15 +4,16 @@ import inspect
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 from lab.errors import LabError
 from lab.parallel import Workers
 from lab.progress import progress
+from lab.store import key_of, recalled
 from lab.text.reuse import reusing
 
 NO_DEFAULT = inspect.Parameter.empty
@@ -61,27 +62,31 @@ def _changed(task: Any, settings: dict[str, Any]) -> Any:
 
 
 def _attempt(
-    trials: list[tuple[str, Any, Any, int | None]], reuse: bool, number: int
+    trials: list[tuple[str, Any, Any, int | None, str | None]], reuse: bool, number: int
 ) -> tuple[pd.DataFrame, float]:
-    name, method, task, seed = trials[number]
-    started = time.perf_counter()
-    try:
+    name, method, task, seed, key = trials[number]
+
+    def timed() -> tuple[pd.DataFrame, float]:
+        started = time.perf_counter()
         with reusing(reuse):
-            items = task.predict(method)
+            return task.predict(method), time.perf_counter() - started
+
+    try:
+        items, seconds = recalled(key, timed)
     except Exception as error:
         error.add_note(f"This happened in the method {name!r}.")
         raise
     if "unit" not in items or "method" in items:
         raise LabError("A task's predict must give a column unit, and none called method.")
     items = items if seed is None else items.assign(seed=seed)
-    return pd.DataFrame({"method": name}, items.index).join(items), time.perf_counter() - started
+    return pd.DataFrame({"method": name}, items.index).join(items), seconds
 
 
 def run_trials(
     variants: list[Variant], task: Any, seeds: list[int | None], reuse: bool, workers: Workers
 ) -> tuple[pd.DataFrame, dict[str, float]]:
     """Every variant's result on every item, and the seconds that each variant took."""
-    trials = []
+    trials, of_data = [], cache(partial(key_of, task))
     for seed in seeds:
         has_seed = seed is not None and is_dataclass(task) and hasattr(task, "seed")
         seeded = _changed(task, {"seed": seed} if has_seed else {})
@@ -89,7 +94,10 @@ def run_trials(
             own = dict(variant.settings)
             of_task = {n: own.pop(n) for n in getattr(task, "settings", ()) if n in own}
             method = _configured(variant.method, own, seed)
-            trials.append((variant.name, method, _changed(seeded, of_task), seed))
+            # Tasks fit a copy of an estimator, whereas a function may change what it was given.
+            known = isinstance(method, BaseEstimator) and of_data()
+            key = key_of("trial", known, of_task, seed, method, reuse) if known else None
+            trials.append((variant.name, method, _changed(seeded, of_task), seed, key))
     if not trials:
         raise LabError("There is nothing to compare.")
     # Each worker gets all the trials once, so that it parses and segments their data once.

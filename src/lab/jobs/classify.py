@@ -95,7 +95,7 @@ def classified(
     unsure: int | None = None,
     encoder: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
 ) -> tuple[Iterable[Record], list[str]]:
     """The rows, and their columns."""
@@ -122,7 +122,7 @@ def classify(
     unsure: int | None = None,
     encoder: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
     """One row a page. With `explain`, `words` holds the words that decided its label.

@@ -62,7 +62,7 @@ def extracted(
     pages: Source,
     method: str = "best",
     columns: Mapping[str, str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Record]:
     require_choice("method", method, ("best", "paper"))
@@ -76,7 +76,7 @@ def extract(
     *,
     method: str = "best",
     columns: Mapping[str, str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
     """One row a page. `method` is "best" or "paper"; `columns` maps our names to your headings."""

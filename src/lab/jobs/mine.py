@@ -4,17 +4,18 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from lab.data.inputs.documents import Document, report_failures
+from lab.data.inputs.documents import Document
 from lab.data.inputs.sites import read_site
 from lab.data.inputs.tables import Source
 from lab.jobs.classify import UNKNOWN, class_of, page_fields
 from lab.jobs.extract import finished
 from lab.jobs.models import load_model
-from lab.jobs.pagewise import Record, attempted
+from lab.jobs.pagewise import Record, each_page
 from lab.jobs.tree import tree_table
 from lab.methods.classification.model import Model
 from lab.methods.extraction.template import Draft
@@ -22,6 +23,7 @@ from lab.methods.profiles import FIELDS, profile
 from lab.methods.profiles.fields import RANKS, ROLES
 from lab.methods.profiles.values import normal_value
 from lab.pages.page import Page
+from lab.parallel import Workers
 
 log = logging.getLogger("lab")
 SHEETS = {
@@ -36,36 +38,36 @@ _HIGHEST = ["博士生导师", "硕士生导师", "研究生导师"]
 _IDENTIFYING = ["gender", "birth", "email"]
 
 
+def _read(to_classify: bool, document: Document) -> Record:
+    page = Page(document.html)
+    draft = Draft.of(page, document.id)
+    person = {name: field.value for name, field in profile(page).items()}
+    fields = page_fields(page, draft.view) if to_classify else {}
+    return {"draft": draft, "person": person, "fields": fields}
+
+
 def mine(
     site: Source,
     base_url: str | None = None,
     *,
     model: Model | str | Path | None = None,
     columns: Mapping[str, str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> dict[str, pd.DataFrame]:
     """The tables `sections`, `articles` and `people`. A `model` gives each article a `class`."""
     classifier = None if model is None else load_model(model)
-    rows: dict[str, Record] = {}
-
-    def visit(address: str, page: Page) -> None:
-        def work(_: Document) -> Record:
-            draft = Draft.of(page, address)
-            person = {name: field.value for name, field in profile(page).items()}
-            fields = page_fields(page, draft.view) if classifier else {}
-            return {"draft": draft, "person": person, "fields": fields}
-
-        rows[address] = attempted(work, Document(address))
-
-    saved, unread, ids = read_site(site, base_url, columns, visit)
+    workers = Workers(jobs, scheduler)
+    saved, unread, ids = read_site(site, base_url, columns)
     tree = tree_table(saved, unread[:0], ids).to_dict("records")
+    documents = (Document(address, html=str(html)) for address, html in saved.html.items())
+    rows = finished(each_page(partial(_read, classifier is not None), documents, workers))
     pages = [
         row | {name: place[name] for name in ("id", "label", "levels", "parent")}
-        for row, place in zip(finished(map(rows.__getitem__, saved.ids)), tree, strict=True)
+        for row, place in zip(rows, tree, strict=True)
     ]
     parents = {page["parent"] for page in pages}
     sorts: dict[str, list[Record]] = {}
-    failed = [(page["id"], page["error"]) for page in pages if page["error"]]
-    report_failures(len(pages), len(failed), failed)
     for page in (page for page in pages if not page["error"]):
         page["section"] = " > ".join(page["levels"])
         sorts.setdefault(_sort_of(page, page["id"] in parents), []).append(page)

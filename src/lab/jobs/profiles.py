@@ -82,7 +82,7 @@ def profiled(
     pages: Source,
     method: str = "best",
     columns: Mapping[str, str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     fields: Sequence[str] = (),
 ) -> Iterator[Record]:
@@ -110,7 +110,7 @@ def profiles(
     method: str = "best",
     fields: Sequence[str] = (),
     columns: Mapping[str, str] | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
     """One row a page; a page about nobody has empty fields. Options are as for `lab.extract`.

@@ -7,7 +7,9 @@ import numpy as np
 
 def log_softmax(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Within each group. The groups follow one another, and have these `sizes`."""
-    return scores - np.logaddexp.reduceat(scores, np.cumsum(sizes) - sizes).repeat(sizes)
+    starts = np.cumsum(sizes) - sizes
+    lowered = scores - np.maximum.reduceat(scores, starts).repeat(sizes)
+    return lowered - np.log(np.add.reduceat(np.exp(lowered), starts)).repeat(sizes)
 
 
 def fit_logit(

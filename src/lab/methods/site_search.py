@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from lab.errors import require_choice
 from lab.methods import link_analysis
 from lab.pages.contexts import link_contexts
 from lab.pages.site import Site
+from lab.store import stored
 from lab.text.segment import character_pairs
 from lab.text.titles import own_titles
 
@@ -41,12 +42,20 @@ class Query:
         return base, type(self)(*inner)
 
 
+@stored
+def site_text(site: Site) -> tuple[list[str], pd.DataFrame, TfidfVectorizer, Any]:
+    """The pages' titles and links; and the TF-IDF of their titles with their text outside links."""
+    titles, texts, links = link_contexts(site, INDEXED)
+    vectorizer = TfidfVectorizer(analyzer=character_pairs, sublinear_tf=True)
+    return titles, links, vectorizer, vectorizer.fit_transform(map("{}\n{}".format, titles, texts))
+
+
 class SiteIndex:
     """A link that over `template_share` of the pages repeat is the template's, and is dropped."""
 
     def __init__(self, site: Site, template_share: float = 0.3) -> None:
         self.ids = pd.Index(site.ids)
-        titles, texts, links = link_contexts(site, INDEXED)
+        titles, links, self._vectorizer, self._pages = site_text(site)
         self.names = own_titles(titles)
         repeats = links.groupby(["target", "text"])["source"].transform("nunique")
         kept = links[repeats <= max(FEWEST_TEMPLATE_LINKS, template_share * len(self.ids))]
@@ -55,8 +64,6 @@ class SiteIndex:
         self._ends = (self.ids.get_indexer(kept["source"]), self.ids.get_indexer(kept["target"]))
         self.links = self._matrix(np.ones(len(kept)))
 
-        self._vectorizer = TfidfVectorizer(analyzer=character_pairs, sublinear_tf=True)
-        self._pages = self._vectorizer.fit_transform(map("{}\n{}".format, titles, texts))
         counter = CountVectorizer(analyzer=character_pairs, vocabulary=self._vectorizer.vocabulary_)
         self._contexts = counter.transform(kept["context"])
 

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from lab.errors import require_choice
 from lab.methods.tags import OnCounts
+from lab.text.reuse import reusable
 from lab.text.segment import Words
 
 
@@ -22,6 +23,7 @@ def _class_counts(X: Any, y: np.ndarray) -> np.ndarray:
     return np.asarray((np.unique(y)[:, None] == y).astype(float) @ X)
 
 
+@reusable(keep=0, on_disk=True)
 def maximum_entropy(X: Any, y: np.ndarray) -> np.ndarray:
     """A word's largest weight in a maximum-entropy model (multinomial logistic regression)."""
     return np.abs(LogisticRegression(max_iter=1000).fit(X, y).coef_).max(axis=0)

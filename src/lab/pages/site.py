@@ -1,6 +1,6 @@
 """A saved web site: its pages and the links between them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -13,9 +13,9 @@ from lab.pages import origin
 from lab.pages.addresses import URL, Addresses
 from lab.pages.outline import Outline, outline
 from lab.pages.page import Page
+from lab.store import stored
 
 Derived = TypeVar("Derived")
-Visit = Callable[[str, Page], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,7 @@ class Site:
     `prefixes` are the beginnings of addresses that mean the root folder, such as "/" or
     "http://old.example/". `mask` is removed from every page; see `Page`. `root` is for ids that
     begin above the root folder, as with a host's name. `Site.saved` works these out.
-    `redirects` maps each URL that redirected to the URL that it gave. `visit` is given each
-    page's id and `Page` after its outline is taken, so that another job need not parse it again.
+    `redirects` maps each URL that redirected to the URL that it gave.
     """
 
     html: Mapping[str, str | bytes]
@@ -35,7 +34,6 @@ class Site:
     mask: str = ""
     root: str = ""
     redirects: Mapping[str, str] = field(default_factory=dict)
-    visit: Visit | None = None
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -44,7 +42,6 @@ class Site:
         html: Mapping[str, str | bytes],
         base_url: str | None = None,
         redirects: Mapping[str, str] | None = None,
-        visit: Visit | None = None,
     ) -> "Site":
         """A user's site, with its home page and old addresses found from the pages themselves.
 
@@ -67,7 +64,7 @@ class Site:
         prefixes = {*given, *origin.find_prefixes(addresses, root, hrefs)}
         longest_first = tuple(sorted(prefixes, key=lambda prefix: (-len(prefix), prefix)))
         home = home or origin.find_home(addresses, root, hrefs)
-        return cls(html, home, longest_first, root=root, redirects=redirects or {}, visit=visit)
+        return cls(html, home, longest_first, root=root, redirects=redirects or {})
 
     def __repr__(self) -> str:
         return f"Site({len(self.html)} pages, home={self.home!r})"
@@ -76,11 +73,11 @@ class Site:
     def ids(self) -> list[str]:
         return list(self.html)
 
-    def derived(self, function: Callable[["Site"], Derived]) -> Derived:
-        """`function(self)`, worked out once however many folds and ablations ask for it."""
-        if function not in self._derived:
-            self._derived[function] = function(self)
-        return self._derived[function]
+    def derived(self, function: Callable[..., Derived], *settings: Hashable) -> Derived:
+        """`function(self, *settings)`, worked out once however many folds and tables ask for it."""
+        if (key := (function, settings)) not in self._derived:
+            self._derived[key] = function(self, *settings)
+        return self._derived[key]
 
     def page(self, page_id: str) -> Page:
         """Parsed anew on each call: a large site's DOMs would not fit in memory together."""
@@ -108,17 +105,17 @@ class Site:
                 yield target, anchor
 
     @cached_property
+    @stored
     def outlines(self) -> dict[str, Outline]:
         """The one pass over the pages, which `links` and the hierarchy methods share."""
         outlines = {}
         for source in self.ids:
             page = self.page(source)
             outlines[source] = outline(page, source, self.home, self._resolver(source, page))
-            if self.visit:
-                self.visit(source, page)
         return outlines
 
     @cached_property
+    @stored
     def links(self) -> pd.DataFrame:
         """`source, target, text`: one row a linked pair, with the first text that it has."""
         rows: list[tuple[str, str, str]] = []

@@ -15,6 +15,7 @@ from lab.evaluate.tasks import Clustering, Trees
 from lab.methods import hierarchy
 from lab.methods.hierarchy.labels import labels
 from lab.methods.hierarchy.merging import merge_trees, merged_names
+from lab.methods.hierarchy.paper import reduced
 from lab.pages.site import Site
 from lab.workbench.studies import compare
 
@@ -62,7 +63,7 @@ def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> Grower:
     """The paper allows several parents. This takes the true one if it is among them."""
 
     def kindest(site: Site) -> dict[str, str]:
-        parents = hierarchy.reduce_links(site.outlinks, **paper.keywords).parents
+        parents = reduced(site, **paper.keywords).parents
         found = {page: parents.get(page, [site.home]) for page in site.ids if page != site.home}
         gold = next(task.golds[name] for name in task.golds if task.sites[name] is site)
         return {p: gold[p] if gold.get(p) in found[p] else found[p][0] for p in found}
@@ -75,10 +76,7 @@ def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame
     sites = task.pages.groupby("site", sort=False).agg(
         kind=("kind", "first"), language=("language", "first"), pages=("id", "size")
     )
-    ends = [
-        hierarchy.reduce_links(site.outlinks, k=k, clustering=clustering, shared_by=shared_by)
-        for site in task.sites.values()
-    ]
+    ends = [reduced(site, k, False, clustering, shared_by) for site in task.sites.values()]
     return sites.reset_index().assign(
         links=[len(site.links) for site in task.sites.values()],
         rounds=[len(end.rounds) for end in ends],

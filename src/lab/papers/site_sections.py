@@ -12,19 +12,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.tasks import Clustering, Trees
 from lab.evaluate.tasks.clustering import b_cubed
 from lab.methods.hierarchy.categories import ancestors
-from lab.methods.site_search import INDEXED
+from lab.methods.site_search import site_text
 from lab.methods.topics.vectors import compact
-from lab.pages.contexts import link_contexts
 from lab.pages.site import Site
 from lab.papers.site_hierarchy import Grower
-from lab.text.segment import character_pairs
 from lab.workbench.studies import compare
 
 LEVELS = (1, 2, 3)
@@ -37,10 +34,7 @@ def _path(parents: Mapping[str, str], page: str, home: str) -> list[str]:
 
 
 def _vectors(site: Site) -> tuple[pd.Index, Any]:
-    """Of each page's title, and its text outside links."""
-    titles, texts, _ = link_contexts(site, INDEXED)
-    vectorizer = TfidfVectorizer(analyzer=character_pairs, sublinear_tf=True)
-    return pd.Index(site.ids), vectorizer.fit_transform(map("{}\n{}".format, titles, texts))
+    return pd.Index(site.ids), site_text(site)[-1]
 
 
 def _rows(site: Site, pages: pd.Index) -> Any:

@@ -144,7 +144,9 @@ def training_sizes(wanted: list[int], most: int) -> list[int]:
     return [*sorted({size for size in wanted if size < most} or {most // 4, most // 2}), most]
 
 
-def by_confidence(model: Pipeline, test: pd.DataFrame) -> pd.DataFrame:
+def by_confidence(model: Pipeline, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    with reusing():
+        model.fit(train["title"], train["label"])
     sureness = model.predict_proba(test["title"]).max(axis=1)
     bands = pd.cut(sureness, [0, 0.5, 0.9, 1], labels=["under 0.5", "0.5 to 0.9", "over 0.9"])
     right = (model.predict(test["title"]) == test["label"]).groupby(bands)

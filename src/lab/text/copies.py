@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from lab.store import stored
 from lab.text.codes import codes_of
 
 SHINGLE = 5
@@ -22,6 +23,7 @@ def _sketch(text: str) -> np.ndarray:
     return hashes[np.append(True, hashes[1:] != hashes[:-1])][:SKETCH].copy()
 
 
+@stored
 def near_duplicate_groups(texts: list[str]) -> np.ndarray:
     """A group number for each text. Texts are joined where their sketches' Jaccard is 0.5."""
     sketches = [_sketch(text) for text in texts]

@@ -41,7 +41,7 @@ def _tally(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return columns[: last + 1].copy(), counts[: last + 1].copy()
 
 
-@reusable(keep=50)
+@reusable(keep=50, on_disk=True)
 def count_words(texts: tuple[str, ...], dictionary_name: str, engine: str) -> sparse.csr_array:
     """One row a text, one column a word of `dictionary(dictionary_name)`, in its order."""
     nothing = np.zeros(0, dtype=np.int32)

@@ -1,5 +1,6 @@
 """One spelling for characters that have several."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -11,10 +12,11 @@ _HALF_WIDTH = {
     for first, last in ("０９", "ＡＺ", "ａｚ")
     for code in range(ord(first), ord(last) + 1)
 }
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")  # finding them is far quicker than translating all
 
 
 def half_width(text: str) -> str:
-    return text.translate(_HALF_WIDTH)
+    return _FULL_WIDTH.sub(lambda run: run[0].translate(_HALF_WIDTH), text)
 
 
 def squeeze(text: str) -> str:

@@ -1,7 +1,7 @@
 """Parse and segment each text once while many settings are compared.
 
-Results are keyed by the function and all its arguments, the text included, and live only in
-this process, so they cannot go stale. Outside `reusing` nothing is read or kept, so streams stay
+Results are keyed by the function and all its arguments, the text included, so they cannot go
+stale. Outside `reusing` nothing is read or kept, so streams stay
 small and timings stay true.
 """
 
@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
+
+from lab.store import stored
 
 _active = ContextVar("reusing", default=False)
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -28,11 +30,12 @@ def is_reusing() -> bool:
     return _active.get()
 
 
-def reusable(keep: int = 500_000) -> Callable[[Function], Function]:
-    """Mark a pure function of hashable arguments whose callers do not change its result."""
+def reusable(keep: int = 500_000, on_disk: bool = False) -> Callable[[Function], Function]:
+    """Mark a pure function whose callers do not change its result. To `keep` any in memory, its
+    arguments must be hashable. With `on_disk`, an experiment's next run has the results too."""
 
     def mark(function: Function) -> Function:
-        remembered = lru_cache(keep)(function)
+        remembered = lru_cache(keep)(stored(function) if on_disk else function)
 
         @wraps(function)
         def choose(*arguments: Any, **options: Any) -> Any:

@@ -1,5 +1,6 @@
 """`lab.start`: a notebook's link to its data, its claims and its run folder."""
 
+import gc
 import html
 import io
 import re
@@ -28,6 +29,7 @@ from lab.display.style import stamp
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import Claim, verdicts
 from lab.progress import unattended
+from lab.store import keep_work
 from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.readings import STALE, with_survival
@@ -36,6 +38,7 @@ from lab.workbench.results import Result
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import DataChoice
 from lab.workbench.staleness import note_start, stale_cell
+from lab.workbench.versions import code_version
 
 
 class Experiment:
@@ -263,6 +266,9 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
         cache.fetch([dataset for dataset in notebook.datasets if not cache.locate(dataset)])
     elif (data, source.kind) == ("auto", "sample"):
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
+    if unattended():  # a live kernel may hold older code than the disk, or code changed by hand
+        keep_work(code_version(notebook))
+        gc.set_threshold(100_000)  # a run makes millions of small objects, and few cycles
     run = Experiment(notebook, source, settings, variables)
     skip_cells_unless(run.has)
     return run

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import Any
 
 import nbformat
@@ -20,7 +21,7 @@ from lab.progress import PAPER, RUNNING
 from lab.workbench.notebooks import Notebook
 
 
-def _manager_class(folder: str, notebook: Notebook) -> type[AsyncKernelManager]:
+def _manager_class(folder: str, notebook: Notebook, stop: Event) -> type[AsyncKernelManager]:
     class OwnKernel(AsyncKernelManager):
         """Ignores installed kernelspecs, which may belong to another environment."""
 
@@ -29,6 +30,12 @@ def _manager_class(folder: str, notebook: Notebook) -> type[AsyncKernelManager]:
             # Sockets in a private folder open no port, but their paths have to be short.
             if os.name == "posix" and zmq.has("ipc") and len(os.fsencode(folder)) < 85:
                 self.transport = "ipc"
+
+        async def is_alive(self) -> bool:  # type: ignore[override]
+            """Asked every second. Only the main thread hears Ctrl-C, and it sets `stop`."""
+            if stop.is_set() and self.provisioner:
+                await self.provisioner.kill()
+            return await super().is_alive()
 
         @property
         def kernel_spec(self) -> KernelSpec:
@@ -45,7 +52,9 @@ def _manager_class(folder: str, notebook: Notebook) -> type[AsyncKernelManager]:
     return OwnKernel
 
 
-def execute(book: Notebook, parameters: dict[str, Any]) -> tuple[nbformat.NotebookNode, str]:
+def execute(
+    book: Notebook, parameters: dict[str, Any], stop: Event
+) -> tuple[nbformat.NotebookNode, str]:
     """The executed notebook and, if it failed, the cell and the cause."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     notebook = nbformat.read(book.path, as_version=4)
@@ -72,7 +81,7 @@ def execute(book: Notebook, parameters: dict[str, Any]) -> tuple[nbformat.Notebo
                 kernel_name="python3",
                 language="python",
                 progress_bar=False,
-                kernel_manager_class=_manager_class(folder, book),
+                kernel_manager_class=_manager_class(folder, book, stop),
                 shutdown_kernel="immediate",
                 on_cell_start=on_cell_start,
             )

@@ -7,16 +7,17 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
+from threading import Event
 from typing import Any
 from urllib.parse import quote
 
 import nbformat
 from nbformat.sign import NotebookNotary
 
-import lab
-from lab import paths
+from lab import store
 from lab.data import cache
 from lab.data.runs import Run, read_run
 from lab.errors import LabError, require_choice
@@ -25,8 +26,10 @@ from lab.workbench import folders
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.records import new_run
 from lab.workbench.sources import DataChoice, tree_digest
+from lab.workbench.versions import library_digests
 
 Files = dict[str, bytes]
+KERNEL_BYTES = 1.5e9  # as on the real data
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,7 @@ class Job:
 
 def fingerprints(jobs: list[Job]) -> list[str]:
     """Each changes with the notebook, the library, the data and the settings."""
-    digest, library = functools.cache(tree_digest), Path(lab.__file__).parent
-    shared = [digest(library, "*.py"), digest(library, "models/*"), digest(paths.LABELS)]
+    digest, shared = functools.cache(tree_digest), library_digests()
     credits: dict[str, Any] = {}
 
     def fingerprint(job: Job) -> str:
@@ -66,6 +68,7 @@ def plan(
 ) -> list[Job]:
     """A parameter goes to each chosen notebook that has it, and one of them must."""
     chosen = list(dict.fromkeys(map(find_notebook, names))) or list(notebooks().values())
+    store.limit()  # a slip in it is refused before any work
     for name in given:
         if name in PLACES:
             raise LabError(f"Set {name} with --{name.removesuffix('s')}, not as a parameter.")
@@ -105,7 +108,7 @@ def _write(files: Files, folder: str) -> Path:
     return Path(folder)
 
 
-def perform(job: Job) -> Files:
+def perform(job: Job, stop: Event | None = None) -> Files:
     """Execute the job, and give its run folder's files. A failure has an `error` and no results."""
     from lab.display.notebook_page import notebook_page
     from lab.workbench.kernel import execute
@@ -116,7 +119,7 @@ def perform(job: Job) -> Files:
         notebook = Notebook(staging / f"{name}.ipynb", job.notebook.folder)
         failure = new_run(notebook, job.source, job.settings, staging / "failed run")
         places = {key: value for key, value in vars(job.source).items() if value} | {"out": folder}
-        executed, error = execute(notebook, job.settings | places)
+        executed, error = execute(notebook, job.settings | places, stop or Event())
         run = None if error else read_run(staging / name)
         if run is None:
             unfinished = (
@@ -185,11 +188,26 @@ def _rescued(run: Run, place: Path) -> Path:
     return place
 
 
+def _performed(jobs: list[Job], workers: Workers) -> Iterator[Files]:
+    """Each kernel is a process already, so here threads will do to watch several."""
+    count = min(len(jobs), workers.count(KERNEL_BYTES))
+    if workers.scheduler or count <= 1:
+        yield from Workers(1, workers.scheduler).map(perform, jobs)
+        return
+    stop, pool = Event(), ThreadPool(count)
+    try:
+        yield from pool.imap(functools.partial(perform, stop=stop), jobs)
+    finally:
+        stop.set()
+        pool.terminate()
+        pool.join()
+
+
 def run_jobs(
     jobs: list[Job], prints: list[str], targets: list[Path], workers: Workers
 ) -> Iterator[Run]:
     """Each job's run in turn, once it is in its place."""
-    return map(_deliver, workers.map(perform, jobs), prints, targets)
+    return map(_deliver, _performed(jobs, workers), prints, targets)
 
 
 def run_reported(jobs: list[Job], out: Path, workers: Workers) -> Iterator[Run]:

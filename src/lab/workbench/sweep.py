@@ -140,7 +140,7 @@ def sweep(
     gold: str | Path = "",
     columns: Mapping[str, str] | None = None,
     out: str | Path | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
 ) -> pd.DataFrame:
     """Run a notebook at each point of the grid, or else at each of its readings, as `lab sweep`

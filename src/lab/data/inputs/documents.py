@@ -122,7 +122,9 @@ def _document(member: Member, plain_text: bool) -> Document | str:
         return media or suffix
     try:
         with member.open() as stream:
-            content = stream.read(limits.PAGE_BYTES + 1)
+            content = stream.read(2**16)  # asking for the most at once would allocate it all
+            if len(content) == 2**16:
+                content += stream.read(limits.PAGE_BYTES + 1 - 2**16)
         if content.startswith(GZIP):  # wget saves a page as the server sent it
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.PAGE_BYTES + 1)
         if not (is_page or is_text or _MARKUP.search(content[:2000])):

@@ -19,8 +19,10 @@ _NEVER_NEST = set(
     "a area base br col embed hr img input link meta option p param source td th tr wbr "  # noqa: SIM905
     "path rect circle line polygon use stop".split()
 )
+_FLAT = ("</", "<a ", "<img ", "<p>", "<br>", "<td>")  # the commonest tags that add no depth
 _SIBLINGS = {("li", "li"), ("dd", "dd"), ("dd", "dt"), ("dt", "dd"), ("dt", "dt")}
-_STYLE = re.compile(r"<(/?(?:b|i|u|s|em|strong|font|big|small|code|tt|strike)\b[^<>]{0,200})", re.I)
+_STYLES = "(?=[bcefistuBCEFISTU])(?i:b|i|u|s|em|strong|font|big|small|code|tt|strike)\\b"
+_OPENED, _CLOSED = re.compile(f"<{_STYLES}[^<>]{{0,200}}"), re.compile(f"</{_STYLES}")
 
 
 def require_page_size(size: int) -> None:
@@ -37,7 +39,7 @@ def require_parsable(html: str) -> None:
         raise LabError("the page is empty")
     if (tags := html.count("<")) > TAGS:
         raise LabError(f"more than the limit of {TAGS:,} tags")
-    if tags > DEPTH and _too_deep(html):
+    if tags > DEPTH and tags - sum(map(html.count, _FLAT)) > DEPTH and _too_deep(html):
         raise LabError(f"nested deeper than the limit of {DEPTH:,} elements")
     if tags > 4 * STYLES and _styles_left_open(html) > STYLES:
         raise LabError(f"more than the limit of {STYLES} different styles left unclosed")
@@ -65,10 +67,11 @@ def _too_deep(html: str) -> bool:
 
 
 def _styles_left_open(html: str) -> int:
-    """The parser copies each of these into every later paragraph."""
-    found = _STYLE.findall(html)
-    opening = [tag for tag in found if not tag.startswith("/")]
-    return min(2 * len(opening) - len(found), len(set(opening)))
+    """At most. The parser copies each of these into every later paragraph."""
+    opened = _OPENED.findall(html)
+    if (different := len(set(opened))) <= STYLES:
+        return different
+    return min(len(opened) - len(_CLOSED.findall(html)), different)
 
 
 def require_expansion(archive: Path, expanded: int) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from lab.data.inputs.columns import Shape
 from lab.data.inputs.documents import read_documents, report_failures
 from lab.data.inputs.tables import Source, is_table
-from lab.pages.site import Site, Visit
+from lab.pages.site import Site
 
 log = logging.getLogger("lab")
 
@@ -17,12 +17,8 @@ def read_site(
     source: Source,
     base_url: str | None = None,
     columns: Mapping[str, str] | None = None,
-    visit: Visit | None = None,
 ) -> tuple[Site, pd.DataFrame, dict[str, str]]:
-    """The site; the `id` and `error` of each page left out; and files' ids by their address.
-
-    `visit` is called once with each page's address and `Page`, as it is parsed.
-    """
+    """The site; the `id` and `error` of each page left out; and files' ids by their address."""
     shape = Shape(["id", "url", "html"], [["html"], ["url", "id"]], columns or {})
     redirects: dict[str, str] = {}
     documents = list(read_documents(source, shape, redirects))
@@ -37,7 +33,7 @@ def read_site(
         else:
             pages[name], ids[name] = document.html, name if is_table(source) else document.id
     report_failures(len(documents), len(unread), unread)
-    site = Site.saved(dict(sorted(pages.items())), base_url, redirects, visit)
+    site = Site.saved(dict(sorted(pages.items())), base_url, redirects)
     if not any(outline.links for outline in site.outlines.values()) and len(pages) > 1:
         log.warning("No page links to another, so the tree is a guess. Try --base-url.")
     return site, pd.DataFrame(unread, columns=["id", "error"]), ids

@@ -22,10 +22,12 @@ from lab.methods.ranking import (
     thread_activity,
 )
 from lab.methods.ranking.features import raw_features, scaled
+from lab.store import stored
 
 DORMANT = 7  # periods of silence after which a topic is no longer a candidate
 
 
+@stored
 def cases(
     activity: pd.DataFrame, period: pd.Timedelta, listed: pd.DataFrame | None = None
 ) -> pd.DataFrame:

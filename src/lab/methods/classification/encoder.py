@@ -18,6 +18,8 @@ class Encoder(TransformerMixin, BaseEstimator):
     `name` is a model's name on the Hugging Face hub, or its folder.
     """
 
+    reads_files = True  # so its results are never taken from the store
+
     def __init__(self, name: str) -> None:
         self.name = name
 

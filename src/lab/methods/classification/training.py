@@ -109,6 +109,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.method = method
         self.encoder = encoder
 
+    @property
+    def reads_files(self) -> bool:
+        return bool(self.encoder)
+
     def fit(self, X: Any, y: Any) -> Self:
         require_choice("method", self.method, METHODS)
         if self.encoder and self.method != "best":

@@ -1,6 +1,7 @@
 """Stage 3: judge each block three times, each round reading the beliefs of the one before."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -23,8 +24,8 @@ _threads = cache(ThreadpoolController)
 
 def believed(network: Network, table: np.ndarray) -> np.ndarray:
     """Each block's probability of being body. With one layer this is logistic regression."""
-    # On tables this small, further threads would only spin, and double the CPU time.
-    with _threads().limit(limits=1, user_api="blas"):
+    # Further threads would only spin, and double the CPU time. A tiny table is given none anyway.
+    with _threads().limit(limits=1, user_api="blas") if table.size > 8000 else nullcontext():
         for layer in network:
             scores = layer[:, :-1] @ table + layer[:, -1:]
             table = np.maximum(scores, 0)

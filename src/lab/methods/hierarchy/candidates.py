@@ -1,13 +1,15 @@
 """Each page's possible parents, as the cues propose them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from lab.methods.hierarchy.cues import CUES, standing
 from lab.methods.hierarchy.survey import Survey
 from lab.pages.site import Site
+from lab.store import stored
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,13 @@ class Candidates:
     features: dict[str, np.ndarray]
     first: dict[str, str]
 
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many candidates each child has."""
+        return np.array([*Counter(child for child, _ in self.pairs).values()], int)
 
+
+@stored
 def candidates(site: Site) -> Candidates:
     survey = Survey(site)
     found: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)

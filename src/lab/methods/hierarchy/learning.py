@@ -66,10 +66,10 @@ def _examples(
     table: Candidates, gold: Mapping[str, str], names: list[str]
 ) -> tuple[np.ndarray, ...]:
     """The rows of the children whose true parent is a candidate, and those children's weights."""
-    right = np.array([table.first.get(gold.get(c, "")) == p for c, p in table.pairs], dtype=bool)
-    _, child, sizes = np.unique(
-        [c for c, _ in table.pairs], return_inverse=True, return_counts=True
-    )
+    true = {(child, table.first.get(parent)) for child, parent in gold.items()}
+    right = np.fromiter(map(true.__contains__, table.pairs), bool, len(table.pairs))
+    sizes = table.sizes
+    child = np.arange(len(sizes)).repeat(sizes)
     known = np.bincount(child, right, len(sizes)) > 0
     x = np.column_stack(
         [table.features.get(name, np.zeros(len(right), np.float32))[known[child]] for name in names]

@@ -5,9 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 from lab.errors import require_choice
 from lab.pages.site import Site
+from lab.store import stored
 
 Edge = tuple[str, str]
 
@@ -55,17 +58,20 @@ def reduce_links(
     require_choice("sharing rule", shared_by, SHARING)
     graph = _Graph(outlinks)
     cluster = {page: CLUSTERINGS[clustering](page) for page in outlinks}
-    parents: dict[str, list[str]] = {}
-    rounds: list[Round] = []
+    family, rounds = _Family(graph.position), list[Round]()
     eligible = list(outlinks)
     while True:
         if repair:
             eligible = [page for page in eligible if graph.sources[page]]
         seeds = heapq.nlargest(k, eligible, key=graph.out_degree.__getitem__)
-        votes = Counter(source for seed in seeds for source in graph.sources[seed])
+        votes = Counter(chain.from_iterable(graph.sources[seed] for seed in seeds))
         if not votes:
+            parents = {page: list(above) for page, above in family.parents.items()}
             return Reduction(parents, rounds, graph.links())
-        parent = max(graph.ordered(votes), key=votes.__getitem__)
+        most = max(votes.values())
+        parent = min(
+            (page for page in votes if votes[page] == most), key=graph.position.__getitem__
+        )
         seeded = {cluster[seed] for seed in seeds if seed in graph.targets[parent]}
         members = graph.ordered(page for page in graph.targets[parent] if cluster[page] in seeded)
         targets = {member: graph.ordered(graph.targets[member] - {parent}) for member in members}
@@ -73,19 +79,31 @@ def reduce_links(
         children = {m: [page for page in targets[m] if page not in shared] for m in members}
 
         for member in members:
-            _adopt(parents, member, parent)
+            family.adopt(member, parent)
         for member in members:
             for child in children[member]:
-                _adopt(parents, child, member)
+                family.adopt(child, member)
         used = [(parent, m) for m in members] + [(m, t) for m in members for t in targets[m]]
         rounds.append(Round(seeds, parent, children, graph.ordered(shared), graph.delete(used)))
+
+
+def reduced(
+    site: Site, k: int = 3, repair: bool = False, clustering: str = "folder", shared_by: str = "two"
+) -> Reduction:
+    """`reduce_links` on a site, worked out once."""
+    return site.derived(_reduced, k, repair, clustering, shared_by)
+
+
+@stored
+def _reduced(site: Site, *settings: Any) -> Reduction:
+    return reduce_links(site.outlinks, *settings)
 
 
 def paper_tree(
     site: Site, k: int = 3, repair: bool = False, clustering: str = "folder", shared_by: str = "two"
 ) -> dict[str, str]:
     """Each page's oldest parent under `reduce_links`. The roots go under the home page."""
-    parents = reduce_links(site.outlinks, k, repair, clustering, shared_by).parents
+    parents = reduced(site, k, repair, clustering, shared_by).parents
     return {page: parents.get(page, [site.home])[0] for page in site.ids if page != site.home}
 
 
@@ -97,24 +115,33 @@ def _shared(targets: dict[str, list[str]], shared_by: str) -> set[str]:
     return {page for page, count in counts.items() if count >= needed}
 
 
-def _adopt(parents: dict[str, list[str]], page: str, new: str) -> None:
-    """The paper's rules for a further parent, and one of ours: no edge may close a cycle."""
-    old = parents.get(page, [])
-    if new in old or any(new in parents.get(parent, ()) for parent in old):
-        return
-    if _descends(parents, new, page):
-        return
-    refined = [new if parent in parents.get(new, ()) else parent for parent in old]
-    parents[page] = list(dict.fromkeys([*refined, new]))
+class _Family:
+    """Each page's parents, oldest first."""
 
+    def __init__(self, position: Mapping[str, int]) -> None:
+        self.parents: dict[str, dict[str, None]] = {}
+        self.children: dict[str, set[str]] = {page: set() for page in position}
+        self.bit = {page: 1 << at for page, at in position.items()}
+        self.line = dict(self.bit)  # the bits of each page and its ancestors
 
-def _descends(parents: dict[str, list[str]], page: str, ancestor: str) -> bool:
-    seen: set[str] = set()
-    level = {page}
-    while level and ancestor not in level:
-        seen |= level
-        level = {parent for node in level for parent in parents.get(node, ())} - seen
-    return bool(level)
+    def adopt(self, page: str, new: str) -> None:
+        """The paper's rules for a further parent, and one of ours: no edge may close a cycle."""
+        old = self.parents.get(page, {})
+        if new in old or self.line[new] & self.bit[page]:
+            return
+        if not old.keys().isdisjoint(self.children[new]):  # it is a grandparent
+            return
+        if outdone := old.keys() & self.parents.get(new, {}).keys():
+            old = dict.fromkeys(new if parent in outdone else parent for parent in old)
+            for parent in outdone:
+                self.children[parent].remove(page)
+        self.parents[page], old[new] = old, None
+        self.children[new].add(page)
+        below, line = [page], self.line[new]
+        while below:
+            if line & ~self.line[heir := below.pop()]:
+                self.line[heir] |= line
+                below += self.children[heir]
 
 
 class _Graph:

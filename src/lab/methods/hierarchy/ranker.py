@@ -26,8 +26,7 @@ def rank_parents(
     scores = np.zeros(len(table.pairs))
     for name, column in sorted(table.features.items()):
         scores += weights.get(name, 0) * column
-    _, sizes = np.unique([child for child, _ in table.pairs], return_counts=True)
-    likeliest = np.argsort(-log_softmax(scores, sizes).round(6), kind="stable")
+    likeliest = np.argsort(-log_softmax(scores, table.sizes).round(6), kind="stable")
     own, others = declared(site) if "breadcrumbs" in cues else ([], [])
     ranked = (table.pairs[row] for row in likeliest)
     parents = _grow(chain(own, table.first.items(), others, ranked), site.home)
@@ -36,6 +35,10 @@ def rank_parents(
 
 def usable(site: Site, cues: Sequence[str]) -> Candidates:
     """Without the other cues' features, and the candidates that only they proposed."""
+    return site.derived(_usable, *cues)
+
+
+def _usable(site: Site, *cues: str) -> Candidates:
     table = site.derived(candidates)
     features = {
         name: column

@@ -11,7 +11,8 @@ from lab.methods.topics.vectors import ThreadVectors, compact
 
 
 def _distances(vectors: Any) -> np.ndarray:
-    return 1 - (vectors @ vectors.T).toarray()
+    narrow = compact(vectors)
+    return 1 - (narrow @ narrow.T).toarray()
 
 
 def k_means(vectors: ThreadVectors, topics: int, seed: int = 0) -> Pipeline:

@@ -41,8 +41,9 @@ def _one_pass(
 
 def sum_by(labels: np.ndarray, vectors: sparse.csr_array) -> sparse.csr_array:
     """One row a label: the sum of its vectors."""
-    members = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
-    return members @ vectors
+    # Not a product, whose cost grows with the width: hashed terms have millions of columns.
+    rows, shape = labels.repeat(np.diff(vectors.indptr)), (labels.max() + 1, vectors.shape[1])
+    return sparse.csr_array((vectors.data, (rows, vectors.indices)), shape)
 
 
 class SinglePass(OnVectors, ClusterMixin, BaseEstimator):

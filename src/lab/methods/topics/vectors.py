@@ -138,7 +138,8 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         telling = (np.sqrt((titles * titles).sum(axis=1)) / TELLING).clip(max=1) ** 2
         titles = normalize(titles, copy=False)
         short = (self.lead - (vectors * titles).sum(axis=1)).clip(0)
-        return normalize(vectors + sparse.diags_array(short * telling) @ titles, copy=False)
+        titles.data *= (short * telling).repeat(np.diff(titles.indptr))
+        return normalize(vectors + titles, copy=False)
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         return self._learn(self._frequencies(X), afresh=True)
