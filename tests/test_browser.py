@@ -212,6 +212,10 @@ def test_in_jupyterlab_a_demonstration_survives_a_reload_and_a_reopening(
     expect(page.locator(".lab-live")).to_contain_text("讲师", timeout=30_000)
     expect(picture).to_have_count(1)
 
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(box).to_be_hidden(timeout=30_000)
+    expect(picture).to_contain_text(still)
+
     command(page, "docmanager:save")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     page.reload()

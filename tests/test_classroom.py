@@ -50,10 +50,14 @@ def nbgrader(*words):
     assert done.returncode == 0, done.stderr
 
 
-def hand_in(student, path, answers):
+def hand_in(student, path, answers, careless=False):
     notebook = nbformat.read(path, 4)
     for cell in notebook.cells:
         cell.source = answers.get(cell.id, cell.source)
+    if careless:  # one answer is there twice, and a check is gone
+        first = next(at for at, cell in enumerate(notebook.cells) if cell.id == "answer-1")
+        notebook.cells.insert(first, nbformat.from_dict(notebook.cells[first] | {"id": "copy"}))
+        notebook.cells = [cell for cell in notebook.cells if cell.id != "check-2"]
     folder = Path("course/submitted", student, path.stem)
     folder.mkdir(parents=True)
     nbformat.write(notebook, folder / path.name)
@@ -89,7 +93,7 @@ def test_nbgrader_marks_a_right_and_a_wrong_submission(lab_command):
         .replace("+ (1 - jump)", "+ jump")
     )
     # A copy from `lab init`, as a kit has, is marked as a released one is.
-    hand_in("right", Path("class/lessons/link_analysis.ipynb"), right)
+    hand_in("right", Path("class/lessons/link_analysis.ipynb"), right, careless=True)
     wrong = {"answer-1": swapped, "check-1": "pass", "answer-2": right["answer-2"]}
     hand_in("wrong", Path("course/release/link_analysis/link_analysis.ipynb"), wrong)
     nbgrader("autograde", "link_analysis")

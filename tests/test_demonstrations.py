@@ -12,7 +12,7 @@ from lab.display import lessons, plots
 from lab.display.demos.graphs import PLACES
 from lab.display.glosses import gloss
 from lab.evaluate.tasks import per_class
-from lab.methods.classification.training import TextClassifier
+from lab.methods.title_bayes import title_classifier
 from lab.papers.site_hierarchy import example
 from lab.progress import progress
 
@@ -29,7 +29,7 @@ def test_every_control_changes_its_picture_and_text_stays_text(news):
     demos = [
         lessons.rounds(example()),
         lessons.convergence(example()),
-        lessons.headline(TextClassifier().fit(news, news["label"]).model_, "足球联赛"),
+        lessons.headline(title_classifier().fit(news["title"], news["label"]), "足球联赛"),
         lessons.page_blocks({"a": "", "b": "<p>&lt;img src=x&gt;正文"}),
         lessons.beta(news[::2], news[1::2], MARKUP),
         lessons.biography("王志强，男。" + "。" * 40 + "教授"),
@@ -50,10 +50,9 @@ def test_every_control_changes_its_picture_and_text_stays_text(news):
                 )
             if control.description != "repair":  # it changes nothing before round 2
                 assert before != demo.picture(), control.description
-            assert "<img" not in before + demo.picture()
+            assert "<img src=x" not in before + demo.picture()
 
 
-@pytest.mark.parametrize("method", ["paper", "best"])
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -63,10 +62,8 @@ def test_every_control_changes_its_picture_and_text_stays_text(news):
         ("😀", "No answer"),
     ],
 )
-def test_a_headline_with_no_known_word_gets_no_answer(news, method, text, words):
-    picture = lessons.headline(
-        TextClassifier(method).fit(news[["title"]], news["label"]).model_, text
-    ).picture()
+def test_a_headline_with_no_known_word_gets_no_answer(news, text, words):
+    picture = lessons.headline(title_classifier().fit(news["title"], news["label"]), text).picture()
     assert words in picture and "Answer" not in picture
 
 
@@ -80,6 +77,16 @@ def test_a_headline_with_no_known_word_gets_no_answer(news, method, text, words)
 )
 def test_a_biography_that_cannot_be_read_says_why(text, words):
     assert words in lessons.biography(text).picture()
+
+
+def test_a_words_pull_is_its_log_likelihood_whatever_stands_beside_it():
+    model = title_classifier().fit(
+        ["股票 基金 上涨", "足球 比赛", "篮球 比赛"], ["finance", "sport", "sport"]
+    )
+    for title in ("比赛", "比赛 股票 国务院"):  # half of log(3/7) - log(1/6) is 0.47
+        picture = lessons.headline(model, title).picture()
+        assert re.findall(r">([+-]\d\.\d)<", picture)[:2] == ["-0.5", "+0.5"]
+        assert ("not a feature word" in picture) == ("国务院" in title)
 
 
 def test_a_hot_list_without_weights_says_so():

@@ -140,8 +140,8 @@ def test_a_kit_that_cannot_be_built_leaves_nothing(index, lab_command):
 
 def test_the_data_goes_in_as_a_mirror(index, lab_command, mirror, tmp_path, monkeypatch):
     lab_command("data", "fetch", "resume-ner", "--offline")
-    monkeypatch.delenv("LAB_MIRROR")
     lab_command("kit", "kit", "--platform", "linux", "--python", "3.12", "--data")
+    assert [path.name for path in Path("kit/data").iterdir()] == ["resume-ner.tar.xz"]
     monkeypatch.setenv("LAB_CACHE", str(tmp_path / "empty"))
     monkeypatch.setenv("LAB_MIRROR", "kit/data")
     assert lab_command("data", "verify").output.startswith("ok      resume-ner")

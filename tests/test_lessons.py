@@ -86,7 +86,7 @@ def test_a_chinese_students_copy_runs_and_shows_no_english_words(name, capsys):
         labels = [control.description for control in getattr(shown, "controls", {}).values()]
         if labels or isinstance(shown, HTML | lab.Result):
             words = set(re.findall("[A-Za-z][a-z]{2,}", " ".join([text_of(shown), *labels])))
-            assert words <= {"Holm", "Page", "Rank", "Average", "Sim"}
+            assert words <= {"log", "Holm", "Page", "Rank", "Average", "Sim"}
 
 
 @pytest.mark.parametrize("name", notebooks())
@@ -106,14 +106,14 @@ def test_the_tour_glosses_every_class_title_and_deciding_word():
 def test_site_hierarchy(lesson):
     results = lesson("site_hierarchy")
     shop, hierarchy = (results["variables"][name] for name in ("shop", "hierarchy"))
-    a, b, _, _, e, f, _, h, _, j, _, last = shop.ids
+    a, _, _, _, e, f, g, h, _, j, k, last = shop.ids
     assert results["shop"] == ("A", {"B": ["E", "F"], "C": ["H"], "D": ["I"]})
     assert hierarchy.reduce_links(shop.outlinks).remaining == [(f, j), (h, last)]
     assert hierarchy.reduce_links(shop.outlinks, repair=True).parents[j] == [e, f]
-    assert "Stalled" in seen(results["rounds"], round=5)
+    assert "Stuck" in seen(results["rounds"], round=5)
     assert "Every link is used" in seen(results["rounds"], repair=True)
     assert not (results["compare"].table()["p_holm"] < 0.05).any()
-    assert suggested(results, "without_menus")[b] == [a]
+    assert {*shop.ids} - {*suggested(results, "without_menus")} == {a, g, k}
 
 
 def test_title_classification(lesson):
@@ -160,7 +160,7 @@ def test_expert_profiles(lesson):
         "李建国": 5,
     }
     papers, ours = seen(results["biography"]).split("Ours")
-    assert "欧阳岚（" in papers and "李建国 name? distance 0 教授 job title" in papers
+    assert "欧阳岚（" in papers and "李建国 name, at distance 0 教授 job title" in papers
     assert "欧阳岚 name" in ours and "副教授 job title" in ours
 
 

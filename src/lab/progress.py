@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
+from lab.language import say
+
 Item = TypeVar("Item")
 # The runner sets this to the notebook that it is executing, whose data it has already fetched.
 RUNNING = "LAB_NOTEBOOK"
@@ -23,4 +25,4 @@ def progress(items: Iterable[Item], description: str) -> Iterable[Item]:
     from tqdm import tqdm  # plain text: a widget would leave an error in a saved notebook
 
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    return tqdm(items, description, leave=False, delay=1, file=stream)
+    return tqdm(items, say(description), leave=False, delay=1, file=stream)

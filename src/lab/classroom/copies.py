@@ -12,10 +12,7 @@ from lab.errors import LabError
 from lab.language import LANGUAGES
 
 _TEMPLATE = "my_paper"
-_COURSE = b"""c = get_config()
-c.CourseDirectory.course_id = "web-mining"
-c.Execute.timeout = 120  # seconds a cell; the first run on a machine compiles some code
-"""
+_COURSE = Path(__file__).parent / "starters" / "nbgrader_config.txt"
 Copied = tuple[list[Path], list[Path]]
 
 
@@ -67,7 +64,7 @@ def copy_notebooks(folder: Path, language: str | None = None, solutions: bool = 
 
 def new_course(folder: Path, language: str | None = None) -> Copied:
     """Each lesson is an assignment, which has no experiment beside it to link to."""
-    files = {folder / "nbgrader_config.py": _COURSE}
+    files = {folder / "nbgrader_config.py": _COURSE.read_bytes()}
     for name, lesson in _lessons(_language_for(folder, language)).items():
         for cell in lesson.cells:
             cell.source = re.sub(r"\[([^]]+)\]\(\.\./\w+\.ipynb\)", r"\1", cell.source)

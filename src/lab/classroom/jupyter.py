@@ -22,7 +22,10 @@ _OFFLINE = [
 
 def _write_defaults(folder: Path, language: str | None) -> None:
     """A user's own choices in JupyterLab's settings still come first."""
-    defaults = {"@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}}
+    defaults: dict[str, dict[str, str | bool]] = {
+        "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+        "@jupyterlab/notebook-extension:tracker": {"scrollPastEnd": False},  # it cuts slides' tops
+    }
     if language == "zh":
         defaults["@jupyterlab/translation-extension:plugin"] = {"locale": "zh_CN"}
     (folder / "labconfig").mkdir()

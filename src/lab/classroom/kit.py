@@ -22,11 +22,12 @@ _SCRIPTS = {"Windows": "start.bat", "Darwin": "start.command", "Linux": "start.s
 
 def _data_here() -> list[Dataset]:
     """Each is verified now, and not on sixty machines in the lesson."""
-    found = list(filter(cache.locate, parts_of(list(catalogue()))))
+    found = [d for d in parts_of(list(catalogue())) if cache.is_whole(cache.cached_path(d))]
     if not found:
         raise LabError("No data set is here to hand out. Get them first with: lab data fetch")
     for dataset in found:
         cache.read(dataset)
+        log.info("Adding %s. Licence: %s", dataset.name, dataset.licence)
     return found
 
 
@@ -36,7 +37,9 @@ def _write_starters(folder: Path, platform: str, python: str, language: str) -> 
     for source, name in [("start.bat" if windows else "start.sh", script), ("README.txt",) * 2]:
         text = (own / "starters" / source).read_text("utf-8")
         (folder / name).write_text(
-            text.format(python=python, platform=platform, script=script),
+            text.format(
+                python=python, digits=python.replace(".", ""), platform=platform, script=script
+            ),
             encoding="utf-8-sig" if name == "README.txt" else "ascii",
             newline="\r\n" if windows else "\n",
         )
@@ -61,14 +64,12 @@ def build_kit(
     with TemporaryDirectory(SCRATCH, ".", folder.resolve().parent) as scratch:
         kit = Path(scratch, "kit")
         (kit / "wheels").mkdir(parents=True)
-        log.info("Getting the wheels for %s and Python %s, about 300 MB.", platform, python)
+        log.info("Getting the wheels for %s and Python %s.", platform, python)
         wheels.gather(kit / "wheels", target, python)
         copy_notebooks(kit / "class", language, solutions)
         for dataset in datasets:
             (kit / "data").mkdir(exist_ok=True)
-            shutil.copyfile(
-                str(cache.locate(dataset)), kit / "data" / cache.cached_path(dataset).name
-            )
+            shutil.copy(cache.cached_path(dataset), kit / "data")
         _write_starters(kit, platform, python, language)
         folder.mkdir(exist_ok=True)
         for part in kit.iterdir():

@@ -7,6 +7,7 @@ standard library. Work goes to the folder web-mining-lab in the user's home, or 
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -65,6 +66,9 @@ def main() -> int:
     try:
         python = installed(home / "lab-env", about["digest"])
         copy_lessons(lessons)
+    except KeyboardInterrupt:
+        tell("Interrupted. Start again to finish installing.", "已中断。再次启动即可重新安装。")
+        return 1
     except (OSError, subprocess.CalledProcessError) as error:
         tell(
             f"The installation failed: {error}",
@@ -78,6 +82,7 @@ def main() -> int:
         f"Your work is in {lessons}. Keep this window open.",
         "作业保存在上面的文件夹中。请勿关闭本窗口。",
     )
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches JupyterLab, which stops itself
     return subprocess.call([str(python), "-m", "lab", "open", str(lessons), *sys.argv[1:]])
 
 

@@ -31,7 +31,8 @@ class View:
     def _repr_html_(self) -> str:
         return (
             f'<iframe sandbox="allow-scripts" style="width:100%;height:{self.height}px;'
-            f'border:1px solid #ddd" srcdoc="{html.escape(self.page)}"></iframe>'
+            f'border:1px solid #ddd" srcdoc="{html.escape(self.page)}">'
+            f"{say('Run this cell again to draw the graph.')}</iframe>"
         )
 
 

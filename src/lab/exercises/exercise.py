@@ -14,13 +14,15 @@ Arguments = tuple[Any, ...]
 @dataclass(frozen=True)
 class Exercise:
     """`case` makes arguments of a size from 1 to `LARGEST`. `mistakes` maps a hint to the wrong
-    answer that earns it, and `hint` is for any other. Without `ordered`, a list is a set."""
+    answer that earns it, and `hint` is for any other. Without `ordered`, a list is a set.
+    With `copies`, the arguments must be left as they were."""
 
     reference: Callable[..., Any]
     case: Callable[[Random, int], Arguments]
     hint: str
     mistakes: Mapping[str, Callable[..., Any]]
     ordered: bool = True
+    copies: bool = False
 
     @cached_property
     def cases(self) -> list[Arguments]:

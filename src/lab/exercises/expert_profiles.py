@@ -8,6 +8,7 @@ from lab.exercises.exercise import Arguments, Exercise
 
 _NAMES = ["Wang", "Li", "Zhang", "Liu", "Chen", "Yang", "Zhao"]
 _DATE = r"(\d{4})\.(\d+)\.\d+"
+_BIRTH = f"（{_DATE}- ）"
 
 
 def _places(random: Random, size: int) -> Arguments:
@@ -31,7 +32,13 @@ def _biography(random: Random, size: int) -> Arguments:
     def date(earliest: int) -> str:
         return f"{earliest + random.randint(0, 30)}.{random.randint(1, 12)}.{random.randint(1, 28)}"
 
-    others = [f"{date(1970)}毕业", f"（{date(1970)}入学）", "教授"]
+    years = f"{date(1970)}-{date(2001)}"
+    others = [
+        f"{date(1970)}毕业",
+        f"（{date(1970)}入学）",
+        f"{date(1970)}-至今",
+        f"（{years}）在校",
+    ]
     born = [f"王志强（{date(1920)}- ）"] * (random.random() < 0.7)
     parts = born + random.sample(others, max(size // 2, not born))
     return ("，".join(random.sample(parts, len(parts))),)
@@ -43,7 +50,7 @@ def _month(pattern: str, text: str, digits: int = 2) -> str | None:
 
 
 def bracketed_birth(text: str) -> str | None:
-    return _month(f"（{_DATE}-", text)
+    return _month(_BIRTH, text)
 
 
 def both_recalls(right: int, wrong: int, missing: int) -> tuple[float, float]:
@@ -71,9 +78,12 @@ EXERCISES = [
     Exercise(
         bracketed_birth,
         _biography,
-        "Use `re.search` for a full-width （, three numbers with dots between, and a dash.",
+        "Use `re.search` for （, three numbers with dots between, a dash, a space and ）.",
         {
-            "The month needs two digits: 02, not 2.": lambda text: _month(f"（{_DATE}-", text, 1),
+            "The month needs two digits: 02, not 2.": lambda text: _month(_BIRTH, text, 1),
+            "A range of two dates is no birth date. After the dash come only a space and ）.": (
+                lambda text: _month(f"（{_DATE}-", text)
+            ),
             "A page has other dates too. A birth date is in brackets, before a dash.": (
                 lambda text: _month(_DATE, text)
             ),

@@ -10,7 +10,7 @@ from textwrap import indent
 from typing import Any
 
 from lab.exercises.exercise import Arguments, Exercise
-from lab.exercises.values import plain, same, shown
+from lab.exercises.values import Unordered, is_rounded, plain, same, shown
 from lab.language import say
 
 _ROUGHLY = 0.006  # as near as an answer that was rounded to two places
@@ -49,22 +49,35 @@ def fault(exercise: Exercise, answer: Callable[..., Any]) -> str:
     def hint() -> str:
         if all(outcome is None for outcome in found):
             return say("The function gives nothing back. Does it have a `return`?")
+        if exercise.ordered and any(isinstance(outcome, Unordered) for outcome in found):
+            return say("The order matters here, and a set has none. Give a list.")
         for text, mistake in exercise.mistakes.items():
             if not differing(outcomes(mistake)):
                 return say(text)
-        if not differing(expected, tolerance=_ROUGHLY):
+        if is_rounded(found) and not differing(expected, tolerance=_ROUGHLY):
             return say("It is very near. Do not round the result.")
         return say(exercise.hint)
 
     if not (wrong := differing(expected)):
-        return ""
+        return _changes_its_input(exercise, answer) if exercise.copies else ""
     if found[wrong[0]] == _Raised(NotImplementedError, ""):
-        return say("Not tried yet. Replace the `raise` line above, then run both cells again.")
+        return say("Not tried yet. Replace the raise line above, then run both cells again.")
     heading = say(
         "Not yet. It fails on {wrong} of {count} inputs.", wrong=len(wrong), count=len(found)
     )
     example = _example(exercise, answer, wrong[0], found[wrong[0]], expected[wrong[0]])
-    return "\n".join([heading, *example, say("Hint: {hint}", hint=hint())])
+    return "\n".join([heading, *example, say("Hint: {hint}", hint=hint().replace("`", ""))])
+
+
+def _changes_its_input(exercise: Exercise, answer: Callable[..., Any]) -> str:
+    def as_left(*arguments: Any) -> Arguments:
+        answer(*arguments)
+        return arguments
+
+    left = (_outcome(as_left, case, None, io.StringIO()) for case in exercise.cases)
+    if all(map(same, left, plain(exercise.cases, None))):
+        return ""
+    return say("Not yet. The result is right, but the function changes its input. Make a copy.")
 
 
 def _example(

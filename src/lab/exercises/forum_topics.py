@@ -42,7 +42,9 @@ def b_cubed_precision(labels: list[str], clusters: list[int]) -> float:
 def _threads(random: Random, size: int) -> Arguments:
     """In two words, at angles such that no cosine is on the threshold."""
     vectors = [[1, 0], [4, 1], [2, 1], [1, 1], [1, 3], [0, 1]]
-    return random.sample(vectors, 2 + (size > 1)), random.choice([0.55, 0.65, 0.75, 0.85])
+    return random.sample(vectors, 2 + (size > 1) + (size > 4)), random.choice(
+        [0.55, 0.65, 0.75, 0.85]
+    )
 
 
 @cache

@@ -66,7 +66,7 @@ EXERCISES = [
             np.array(random.choices([1.0, 2.0, 3.0], k=size + 1)),
         ),
         "An authority adds up the hubs that link to it. A hub then adds up the new authorities "
-        "that it links to.",
+        "that it links to. Scale both to length 1.",
         {
             "The links are read backwards. `links[q, p]` is a link from q to p.": (
                 lambda links, hub: hits_round(links.T, hub)

@@ -104,5 +104,6 @@ EXERCISES = [
             },
         },
         ordered=False,
+        copies=True,
     ),
 ]

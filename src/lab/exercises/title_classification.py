@@ -6,7 +6,8 @@ from random import Random
 from lab.exercises.exercise import Arguments, Exercise
 from lab.pages.page import Page
 
-_WORDS = ["ball", "goal", "match", "team", "win", "bank", "fund", "loan"]
+_WORDS = ["ball", "football", "goal", "team", "win", "bank", "fund", "loan"]
+_NOTICE = "本站版权所有，不得转载"
 
 
 def _class_words(random: Random, size: int) -> list[str]:
@@ -24,9 +25,13 @@ def total_likelihood(class_words: list[str], all_words: list[str]) -> float:
 def _page(random: Random, size: int) -> Arguments:
     """Its lines differ in length, so there is one longest."""
     lines = {len(line): line for line in (" ".join(_class_words(random, 3)) for _ in range(size))}
-    texts = random.sample(["Menu", *lines.values()], len(lines) + 1)
-    tags = random.choices(["p", "div"], k=len(texts))
-    return ("".join(f"<{tag}>{text}</{tag}>" for tag, text in zip(tags, texts, strict=True)),)
+    lines.pop(len(_NOTICE), None)
+    texts = [random.choice([text, f"<b>{text[:4]}</b>{text[4:]}"]) for text in lines.values()]
+    others = ["<p>Menu</p>", f"<p>{_NOTICE}</p>", f"<script>{'run();' * 9}</script>"][
+        : 1 + size // 2
+    ]
+    parts = [random.choice(["<p>{}</p>", "<div>{}</div>"]).format(text) for text in texts] + others
+    return ("".join(random.sample(parts, len(parts))),)
 
 
 def _largest_line(html: str, size: Callable[[str], int | str]) -> str:

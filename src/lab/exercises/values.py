@@ -13,6 +13,10 @@ TOLERANCE = 1e-4
 _LONGEST = 1000  # a generator may never end
 
 
+class Unordered(list[Any]):
+    """What was a set."""
+
+
 def plain(value: Any, like: Any) -> Any:
     """As built-in types. `like` settles whether a Series is a dict, and a string a list."""
     if isinstance(value, np.ndarray | np.generic):
@@ -21,13 +25,15 @@ def plain(value: Any, like: Any) -> Any:
         return str(value)
     if isinstance(value, Real | Decimal):
         return value if isinstance(value, int) else float(value)
+    if isinstance(value, dict) and isinstance(like, list) and set(value) == {*range(len(like))}:
+        value = [value[place] for place in range(len(like))]  # scores by page number
     if isinstance(value, dict) or (isinstance(like, dict) and hasattr(value, "items")):
         likes = like if isinstance(like, dict) else {}
         return {plain(key, None): plain(inner, likes.get(key)) for key, inner in value.items()}
     if isinstance(value, Iterable):
         each = chain(like if isinstance(like, list | tuple) else (), repeat(None))
         items = list(map(plain, islice(value, _LONGEST), each))
-        return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
+        return Unordered(sorted(items, key=repr)) if isinstance(value, set | frozenset) else items
     return value
 
 
@@ -41,7 +47,8 @@ def same(found: Any, expected: Any, ordered: bool = True, tolerance: float = TOL
         alike = found.keys() == expected.keys()
     elif isinstance(expected, list) and isinstance(found, list):
         sides = [side if ordered else sorted(side, key=repr) for side in (found, expected)]
-        pairs, alike = list(zip(*sides, strict=False)), len(found) == len(expected)
+        pairs = list(zip(*sides, strict=False))
+        alike = len(found) == len(expected) and not (ordered and isinstance(found, Unordered))
     else:
         return type(found) is type(expected) and found == expected
     return alike and all(same(one, other, ordered, tolerance) for one, other in pairs)
@@ -51,6 +58,15 @@ def shown(value: Any) -> str:
     """As a student would type it, with numbers to five places."""
     if isinstance(value, np.ndarray):
         return f"np.array({shown(value.tolist())})"
+    if isinstance(value, Unordered):
+        return f"{{{', '.join(map(shown, value))}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(shown, value))}]"
     return repr(round(value, 5) if isinstance(value, float) else value)
+
+
+def is_rounded(value: Any) -> bool:
+    """To three places or fewer."""
+    if isinstance(value, list):
+        return all(map(is_rounded, value))
+    return isinstance(value, int | float) and round(value, 3) == value

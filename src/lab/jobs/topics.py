@@ -77,7 +77,7 @@ def topics(
     for cause, names in lacking(kept).items():
         names = list(map(say, names))
         log.warning(
-            say("Could not use {names}: {cause}.", names=", ".join(names), cause=say(cause))
+            say("Could not use {names}: {cause}.", names=say(", ").join(names), cause=say(cause))
         )
     log.info("Activity is counted from %s.", basis(kept, moment))
     features = forum_features(kept, found.to_numpy(), moment, pd.Timedelta(hours=period_hours))

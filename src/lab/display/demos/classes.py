@@ -3,46 +3,43 @@
 import ipywidgets
 import numpy as np
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from lab.display.demos.demo import Demo, cut_short, parts, slider, text_box, tick_box
 from lab.display.glosses import glossed
 from lab.errors import require_choice
 from lab.language import say
 from lab.methods import extraction
-from lab.methods.classification.model import Model
 from lab.methods.keyword_weights import KeywordCounts, KeywordWeights
 from lab.pages.page import Page
-from lab.text.normalise import unspaced
+from lab.text.normalise import canonical, unspaced
 
 LONGEST_HEADLINE = 100
 
 
-def headline(model: Model, text: str) -> Demo:
-    """Type a headline, and see how each word pulls on each class."""
+def headline(model: Pipeline, text: str) -> Demo:
+    """Type a headline, and see each word's part in the answer of a fitted `title_classifier`."""
+    bayes, logs = model["bayes"], model["bayes"].log_likelihood_.T
+    words = model[:-1].get_feature_names_out()
+    known = dict(zip(words, logs - logs.mean(axis=1, keepdims=True), strict=True))
 
     def draw(headline: str) -> str:
         if not headline.strip():
             return parts.note(say("Type a Chinese headline in the box."))
-        page = {"title": headline[:LONGEST_HEADLINE]}
-        pulls, scores = model.pulls(page), model.scores(page)
-        most = max((np.abs(pull).max() for pull in pulls.values()), default=0)
-        if not most:
+        title = canonical(headline[:LONGEST_HEADLINE])
+        pulls = {word: known.get(word) for word in model["words"].build_analyzer()(title)}
+        if not (sizes := [abs(pull).max() for pull in pulls.values() if pull is not None]):
             return parts.note(
-                say(
-                    "No answer: the model knows none of these words. It learnt from Chinese titles."
-                )
+                say("No answer: none of these words is in the Chinese titles that it learnt from.")
             )
-        best = [
-            name
-            for name, top in zip(model.classes, np.isclose(scores, scores.max()), strict=True)
-            if top
-        ]
+        scores = model.predict_proba([title])[0]
+        best = bayes.classes_[np.isclose(scores, scores.max())]
         answer = say("Answer: {label}", label=say(" or ").join(map(glossed, best)))
-        key = say("Blue pulls towards a class, and orange away. An unknown word has an empty row.")
-        table = parts.pulls(answer, model.classes, pulls, most, scores)
+        key = say("Each cell is log P(w | C), less its row's mean. Blue pulls towards the class.")
+        table = parts.pulls(answer, bayes.classes_, pulls, max(sizes) or 1, scores)
         return table + parts.note(key) + cut_short(headline, LONGEST_HEADLINE)
 
-    return Demo(draw, headline=text_box(text))
+    return Demo(draw, headline=text_box(text, rows=2))
 
 
 def page_blocks(pages: dict[str, str]) -> Demo:

@@ -63,7 +63,7 @@ def rounds(site: Site) -> Demo:
         kept = {link: BLUE for link in used if link[0] in result.parents[link[1]]}
         tree = _graph(say("The hierarchy so far"), site, kept, {})
         if not ahead:
-            stalled, finished = say("Stalled: nothing links to a seed"), say("Every link is used")
+            stalled, finished = say("Stuck: nothing links to a seed"), say("Every link is used")
             return _graph(stalled if result.remaining else finished, site, links, {}) + tree
         now = ahead[0]
         fills = (

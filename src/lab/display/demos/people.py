@@ -41,7 +41,7 @@ def biography(text: str) -> Demo:
         ]
         for name in paper.name_candidates(page.text):
             distance = min(map(name.distance, features.values()), default="?")
-            remark = say("name? distance {distance}", distance=distance)
+            remark = say("name, at distance {distance}", distance=distance)
             marks.append((name, remark, name == chosen.get("name")))
         ours = [(field, _called(name), True) for name, field in profile(page).items()]
         key = say("Blue is chosen, and orange was considered and refused.")
