@@ -22,7 +22,8 @@ from lab.files import whole_file
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 SUFFIX = ".work1"  # with the format's version
-MEGABYTES = 2000
+SEAL = 32  # bytes
+MEGABYTES = 3000
 WORTH_KEEPING = 0.05  # seconds
 # The version covers these packages' code, and no other.
 _VERSIONED = frozenset(
@@ -47,6 +48,12 @@ def limit() -> int:
 
 class _Describer(pickle.Pickler):
     """Pickles what defines a value, and refuses one that depends on anything outside it."""
+
+    def persistent_id(self, value: Any) -> str | None:
+        """Pickling a text would leave a copy of it in UTF-8 attached to it."""
+        if isinstance(value, str) and len(value) > 1000:
+            return hashlib.sha256(value.encode(errors="surrogatepass")).hexdigest()
+        return None
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, type | FunctionType | BuiltinFunctionType):
@@ -80,8 +87,8 @@ def recalled(key: str | None, work: Callable[[], Any]) -> Any:
         return work()
     path = paths.work_folder() / f"{key}{SUFFIX}"
     with suppress(OSError), path.open("rb") as file:
-        if file.read(32) == hashlib.file_digest(file, lambda: _sealer(key)).digest():
-            file.seek(32)
+        if file.read(SEAL) == _seal(key, file):
+            file.seek(SEAL)
             os.utime(path)
             return pickle.load(file)
     started = time.perf_counter()
@@ -92,19 +99,22 @@ def recalled(key: str | None, work: Callable[[], Any]) -> Any:
     return result
 
 
-def _sealer(key: str) -> Any:
-    return hashlib.sha256(key.encode())
+def _seal(key: str, rest: Any) -> bytes:
+    return hashlib.file_digest(rest, lambda: hashlib.sha256(key.encode())).digest()
 
 
 def _write(path: Path, key: str, result: Any) -> None:
-    content, seal = pickle.dumps(result, 5), _sealer(key)
-    if len(content) > limit() / 2:
-        return
-    seal.update(content)
     path.parent.mkdir(0o700, parents=True, exist_ok=True)  # it may hold a user's texts
-    shrink(limit() - len(content) - 32)
-    with whole_file(path) as scratch, scratch.open("wb") as file:
-        file.writelines([seal.digest(), content])
+    with whole_file(path) as scratch, scratch.open("w+b") as file:
+        file.seek(SEAL)
+        pickle.dump(result, file, 5)
+        file.seek(SEAL)
+        seal = _seal(key, file)
+        file.seek(0)
+        file.write(seal)
+    if path.stat().st_size > limit() / 2:  # it would push out all the rest
+        path.unlink()
+    shrink(limit())
 
 
 def stored(function: Function) -> Function:

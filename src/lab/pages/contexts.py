@@ -1,5 +1,7 @@
 """A site's text, and the words around each of its links."""
 
+from sys import intern
+
 import pandas as pd
 
 from lab.pages.page import INVISIBLE
@@ -33,7 +35,7 @@ def link_contexts(site: Site, length: int) -> tuple[list[str], list[str], pd.Dat
                     squeeze(after[: 2 * length]) + after[2 * length :][-WINDOW:],
                 )
                 context = f"{before[-WINDOW:]} {text} {after[:WINDOW]}"
-                links.append((source, targets[int(number)], text, context))
+                links.append((source, targets[int(number)], intern(text), intern(context)))
                 plain.append(before := after)
         texts.append("\n".join(filter(None, plain))[:length])
     return titles, texts, pd.DataFrame(links, columns=["source", "target", "text", "context"])

@@ -1,6 +1,7 @@
 """What one pass over a page keeps of it: its links, where they sit, and what it calls itself."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -64,6 +65,12 @@ def _read_class(tag: str, classes: str) -> tuple[str, bool]:
     return tag if plain else tag + re.sub(r"\d+", "", "".join(classes.split()[:1])), highlighted
 
 
+@lru_cache(50_000)
+def _block(above: int, name: str) -> int:
+    """Cached, so that all pages share one object for it."""
+    return hash((above, name))
+
+
 class _Walk:
     """Climbs from each link only as far as an element already seen, so each is read once."""
 
@@ -108,7 +115,7 @@ class _Walk:
             reach = 0 if tag in _LISTS else 3
         in_list = above.in_list or tag in _ITEMS
         in_heading = above.in_heading or tag in _HEADINGS
-        block = hash((above.block, name))
+        block = _block(above.block, name)
         return _Place(tag, block, under, in_list, in_heading, reach, position)
 
 
@@ -152,7 +159,7 @@ def outline(page: Page, source: str, home: str, resolve: Callable[[str], str | N
             at = walk.visit(node, target)
             anchors.append((target, node))
             if target != source:
-                text = link_text(node)
+                text = sys.intern(link_text(node))  # a menu's are on every page
                 under = None if at.under == source else at.under
                 passing, lit = len(_words_before(node)) > 12 or _is_deep(href), at.highlight > 0
                 links.append(Link(target, text, at.block, under, at.in_list, passing, lit))

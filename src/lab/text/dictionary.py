@@ -11,8 +11,8 @@ from lab.text.normalise import HAN
 
 # Zhang et al.'s dictionary: how many words of 2, 3, 4 and 5 or more characters.
 PAPER_SIZES = {2: 32_826, 3: 7_195, 4: 16_699, 5: 2_469}
-_LONGEST = {"2": 2, "2-3": 3, "2-4": 4, "2-5": 5, "paper": 99}
-DICTIONARIES = ("characters", *_LONGEST, "jieba")
+_LONGEST = {"2": 2, "2-3": 3, "2-4": 4, "2-5": 5}
+DICTIONARIES = ("characters", *_LONGEST, "paper", "jieba")
 
 
 def _jieba_words(digits: int = 1) -> dict[str, int]:
@@ -44,11 +44,12 @@ def dictionary(name: str) -> dict[str, int]:
         return _jieba_words()
     if name == "characters":
         return {chr(code): 1 for code in range(0x4E00, 0xA000)}
+    if name != "paper":
+        return {word: n for word, n in dictionary("paper").items() if len(word) <= _LONGEST[name]}
     room, words = dict(PAPER_SIZES), {}
     for word, frequency in sorted(dictionary("jieba").items(), key=lambda entry: -entry[1]):
         length = min(len(word), 5)
         if room.get(length):
             room[length] -= 1
-            if len(word) <= _LONGEST[name]:
-                words[word] = frequency
+            words[word] = frequency
     return words

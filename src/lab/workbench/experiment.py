@@ -268,7 +268,8 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
     if unattended():  # a live kernel may hold older code than the disk, or code changed by hand
         keep_work(code_version(notebook))
-        gc.set_threshold(100_000)  # a run makes millions of small objects, and few cycles
+        gc.freeze()  # the imports hold most of the objects that each collection would visit
+        gc.set_threshold(20_000)
     run = Experiment(notebook, source, settings, variables)
     skip_cells_unless(run.has)
     return run

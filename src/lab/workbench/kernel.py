@@ -59,7 +59,7 @@ def execute(
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     notebook = nbformat.read(book.path, as_version=4)
     bar = tqdm(desc=book.name, total=len(notebook.cells), unit="cell", leave=False, disable=None)
-    number, heading = 0, ""
+    number, heading, executed = 0, "", notebook
 
     def on_cell_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
         nonlocal number, heading
@@ -70,13 +70,16 @@ def execute(
             heading = cell.source.partition("\n")[0].strip("# ")
             bar.set_postfix_str(heading)
 
+    def on_notebook_start(notebook: nbformat.NotebookNode) -> None:
+        nonlocal executed
+        executed = notebook  # papermill's copy, which it would otherwise save after every cell
+
     cause = ""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder, bar:
-        executed = Path(folder) / "executed.ipynb"
         try:
             papermill.execute_notebook(
                 notebook,
-                str(executed).replace("{", "{{").replace("}", "}}"),
+                None,
                 parameters,
                 kernel_name="python3",
                 language="python",
@@ -84,11 +87,11 @@ def execute(
                 kernel_manager_class=_manager_class(folder, book, stop),
                 shutdown_kernel="immediate",
                 on_cell_start=on_cell_start,
+                on_notebook_start=on_notebook_start,
             )
         except PapermillExecutionError as error:
             cause = error.evalue if error.ename == "LabError" else f"{error.ename}: {error.evalue}"
         except DeadKernelError:
             cause = "the kernel died, which often means that it ran out of memory"
-        notebook = nbformat.read(executed, as_version=4)
     under = f', under "{heading}"' if heading else ""
-    return notebook, cause and f"Cell {number}{under}: {cause}"
+    return executed, cause and f"Cell {number}{under}: {cause}"

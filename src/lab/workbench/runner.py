@@ -17,7 +17,7 @@ from urllib.parse import quote
 import nbformat
 from nbformat.sign import NotebookNotary
 
-from lab import store
+from lab import paths, store
 from lab.data import cache
 from lab.data.runs import Run, read_run
 from lab.errors import LabError, require_choice
@@ -188,6 +188,11 @@ def _rescued(run: Run, place: Path) -> Path:
     return place
 
 
+def _usual_seconds(job: Job) -> float:
+    reference = read_run(paths.REFERENCE / job.source.kind / job.notebook.name)
+    return reference.seconds if reference else 0
+
+
 def _performed(jobs: list[Job], workers: Workers) -> Iterator[Files]:
     """Each kernel is a process already, so here threads will do to watch several."""
     count = min(len(jobs), workers.count(KERNEL_BYTES))
@@ -196,7 +201,10 @@ def _performed(jobs: list[Job], workers: Workers) -> Iterator[Files]:
         return
     stop, pool = Event(), ThreadPool(count)
     try:
-        yield from pool.imap(functools.partial(perform, stop=stop), jobs)
+        longest_first = sorted(range(len(jobs)), key=lambda at: -_usual_seconds(jobs[at]))
+        pending = {at: pool.apply_async(perform, (jobs[at], stop)) for at in longest_first}
+        for at in range(len(jobs)):
+            yield pending.pop(at).get()
     finally:
         stop.set()
         pool.terminate()

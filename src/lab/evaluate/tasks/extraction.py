@@ -1,13 +1,12 @@
 """A method maps a `Page` to its body text. Each page is one unit."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
@@ -16,6 +15,7 @@ from lab.errors import LabError
 from lab.evaluate import splits
 from lab.evaluate.metrics import mean_of
 from lab.pages.page import Page, page_for_method
+from lab.text.codes import codes_of
 from lab.text.normalise import unspaced
 
 CLEAN = 0.9  # the F1 from which a page counts as cleanly extracted
@@ -23,11 +23,12 @@ CLEAN = 0.9  # the F1 from which a page counts as cleanly extracted
 
 def bigram_scores(found: str, gold: str) -> tuple[float, float, float]:
     """Precision, recall and F1 over the multisets of character pairs, white space removed."""
-    ours, theirs = (Counter(pairwise(unspaced(text))) for text in (found, gold))
-    common = (ours & theirs).total()
-    if not common:
+    codes = (codes_of(unspaced(text)).astype(np.int64) for text in (found, gold))
+    ours, theirs = (np.unique(each[:-1] << 21 | each[1:], return_counts=True) for each in codes)
+    _, here, there = np.intersect1d(ours[0], theirs[0], assume_unique=True, return_indices=True)
+    if not (common := int(np.minimum(ours[1][here], theirs[1][there]).sum())):
         return 0.0, 0.0, 0.0
-    sizes = ours.total(), theirs.total()
+    sizes = int(ours[1].sum()), int(theirs[1].sum())
     return common / sizes[0], common / sizes[1], 2 * common / sum(sizes)
 
 

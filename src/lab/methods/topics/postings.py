@@ -15,7 +15,7 @@ Postings = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # starts, ends
 def empty_postings(terms: np.ndarray, width: int) -> Postings:
     room = np.bincount(terms, minlength=width)
     starts = np.cumsum(room) - room
-    return starts, starts.copy(), np.empty(len(terms), np.int32), np.empty(len(terms))
+    return starts, starts.copy(), np.empty(len(terms), np.uint32), np.empty(len(terms))
 
 
 @compiled
@@ -40,17 +40,29 @@ def add(postings: Postings, terms: np.ndarray, weights: np.ndarray, topic: int) 
 def meet(
     postings: Postings, terms: np.ndarray, weights: np.ndarray, dots: np.ndarray, met: np.ndarray
 ) -> np.ndarray:
-    """Put the vector's dot product with each topic in `dots`, and return the topics that it met.
+    """Add the vector's dot product with each topic to `dots`, and return the topics to look at.
 
-    `dots` must be NaN on entry, so the caller resets those topics; `met` is room for the answer.
+    `dots` has a 0 for each topic, so the caller resets those topics; `met` is room for the answer.
     """
     starts, ends, topics, totals = postings
+    entries = 0
+    for term in terms:
+        entries += ends[term] - starts[term]
+    if entries > len(dots) // 2:  # then noting who was met costs more than looking at all
+        for i, term in enumerate(terms):
+            holders, held = topics[starts[term] : ends[term]], totals[starts[term] :]
+            weight = weights[i]
+            for at in range(len(holders)):
+                dots[holders[at]] += weight * held[at]
+        for number in range(len(dots)):
+            met[number] = number
+        return met[: len(dots)]
     count = 0
     for i, term in enumerate(terms):
         for at in range(starts[term], ends[term]):
             topic = topics[at]
-            if np.isnan(dots[topic]):
-                dots[topic], met[count] = 0.0, topic
+            if dots[topic] == 0:
+                met[count] = topic
                 count += 1
             dots[topic] += weights[i] * totals[at]
     return met[:count]

@@ -34,27 +34,32 @@ def _regroup(
     rows = len(sizes)
     postings = empty_postings(terms, 1)
     labels, members = np.full(rows, -1), np.zeros(rows)
-    dots, room = np.full(rows, np.nan), np.empty(rows, np.int32)
-    unused = list(range(rows - 1, -1, -1))
+    dots, room = np.zeros(rows), np.empty(rows, np.uint32)
+    unused, used = list(range(rows - 1, -1, -1)), 0
     for _ in range(MAX_PASSES):
         moved = 0
         for row in range(rows):
             span, old = slice(offsets[row], offsets[row + 1]), labels[row]
-            if old >= 0:
-                add(postings, terms[span], -weights[span], old)
+            own, values, price = terms[span], weights[span], threshold * sizes[row]
+            met = meet(postings, own, values, dots[:used], room)
+            if old >= 0:  # judged as if it had left, though most rows stay in the index
+                dots[old] -= (values * values).sum()
                 members[old] -= sizes[row]
                 if members[old] == 0:
                     unused.append(old)
             best, best_gain = -1, FEE
-            for topic in meet(postings, terms[span], weights[span], dots, room):
-                gain = dots[topic] - threshold * sizes[row] * members[topic]
+            for topic in met:
+                gain = dots[topic] - price * members[topic]
                 if gain > best_gain and members[topic] > 0:
                     best, best_gain = topic, gain
-                dots[topic] = np.nan
-            labels[row] = best if best >= 0 else unused.pop()
-            add(postings, terms[span], weights[span], labels[row])
-            members[labels[row]] += sizes[row]
-            moved += labels[row] != old
+                dots[topic] = 0
+            new = labels[row] = best if best >= 0 else unused.pop()
+            members[new] += sizes[row]
+            if new != old:
+                if old >= 0:
+                    add(postings, own, -values, old)
+                add(postings, own, values, new)
+                used, moved = max(used, new + 1), moved + 1
         if moved <= SETTLED * rows:
             break
     return labels

@@ -23,16 +23,18 @@ def _one_pass(
     rows = len(offsets) - 1
     postings = empty_postings(terms, 1)
     labels, squares = np.empty(rows, np.int64), np.zeros(rows)
-    dots, room, count = np.full(rows, np.nan), np.empty(rows, np.int32), 0
+    dots, room, count = np.zeros(rows), np.empty(rows, np.uint32), 0
     for row in range(rows):
         span = slice(offsets[row], offsets[row + 1])
         best, best_cosine, best_dot = count, threshold, 0.0  # a new topic, unless one is near
         if row >= known:
-            for topic in meet(postings, terms[span], weights[span], dots, room):
+            for topic in meet(postings, terms[span], weights[span], dots[:count], room):
+                if not dots[topic]:
+                    continue
                 cosine = dots[topic] / np.sqrt(squares[topic])
                 if cosine > best_cosine or (cosine == best_cosine and topic < best < count):
                     best, best_cosine, best_dot = topic, cosine, dots[topic]
-                dots[topic] = np.nan
+                dots[topic] = 0
         add(postings, terms[span], weights[span], best)
         squares[best] += 2 * best_dot + (weights[span] ** 2).sum()  # |s + x|² from |s|²
         labels[row], count = best, max(count, best + 1)

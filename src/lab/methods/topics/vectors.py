@@ -113,7 +113,7 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         if afresh:
             self.threads_, self.spread_ = 0, np.zeros(COLUMNS, dtype=np.int32)
         self.threads_ += frequencies.shape[0]
-        np.add.at(self.spread_, frequencies.indices, 1)
+        np.add.at(self.spread_, frequencies.indices, np.int32(1))  # of one type, or it is slow
         return self
 
     def _weigh(self, vectors: sparse.csr_array) -> sparse.csr_array:
