@@ -14,7 +14,7 @@ run: cache
 	$(BIN)/lab run $(ARGS)
 
 test: install
-	$(BIN)/pytest -q -n 2 $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Score and time our extractor beside its peers, on all three sets of pages with a true body.
 
-`make bench` installs the peers. This takes about a quarter of an hour:
+`make bench` installs the peers. This takes about a quarter of an hour, and draws docs/extraction.png:
 .venv/bin/lab data fetch wcxb && .venv/bin/python benchmarks/extraction.py
 """
 
@@ -9,10 +9,12 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 
 import pandas as pd
 
 import lab
+from lab.display.style import COLOURS, GREY, new_figure, styled
 from lab.evaluate.tasks.extraction import bigram_scores
 from lab.methods.extraction import blocks, main_text
 from lab.methods.extraction.learning import BodyExtractor
@@ -48,10 +50,17 @@ def with_gne(html: str) -> str:
     return GeneralNewsExtractor().extract(html)["content"]
 
 
+def with_resiliparse(html: str) -> str:
+    from resiliparse.extract.html2text import extract_plain_text
+
+    return extract_plain_text(html, main_content=True, list_bullets=False, alt_texts=False)
+
+
 PEERS: dict[str, Callable[[str], str]] = {
     "trafilatura": with_trafilatura,
     "readability-lxml": with_readability,
     "GNE": with_gne,
+    "resiliparse": with_resiliparse,
 }
 
 
@@ -81,6 +90,23 @@ def f1(found: str, gold: str, name: str) -> float:
     return 2 * (said & true).total() / (said.total() + true.total())
 
 
+@styled
+def plot(points: dict[str, tuple[float, float]]) -> None:
+    """From each method's pages a second, and its F1."""
+    figure = new_figure(7, 4.2)
+    axes = figure.subplots()
+    for name, point in points.items():
+        axes.plot(*point, "o", markersize=9, color=COLOURS[0] if name == "ours" else GREY)
+        axes.annotate(name, point, (0, 9), textcoords="offset points", ha="center")
+    axes.set(
+        xscale="log", xlabel="pages a CPU second", ylabel="F1, held-out pages of all three sets"
+    )
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.margins(0.15)
+    axes.grid()
+    figure.savefig(Path(__file__).parents[1] / "docs" / "extraction.png")
+
+
 def main() -> None:
     task = with_bodies(*(lab.load(name).assign(set=short) for name, short in SETS.items()))
     # The shipped model was learnt from these pages, so it is timed but not scored.
@@ -92,9 +118,15 @@ def main() -> None:
 
     header = ["Half", "Method", *SUBSETS, "Speed against trafilatura"]
     rows = [header, ["---"] * len(header)]
+    f1s = {
+        n: pd.Series(map(f1, bodies, scored["text"], items["set"]))
+        for n, (bodies, _) in found.items()
+    }
+    held = items["half"] == "held out"
+    plot({n: (len(htmls) / seconds, f1s[n][held].mean()) for n, (_, seconds) in found.items()})
     for half, part in [*items.groupby("half"), ("whole", items)]:
-        for name, (bodies, seconds) in found.items():
-            scores = pd.Series(map(f1, bodies, scored["text"], items["set"]))
+        for name, (_, seconds) in found.items():
+            scores = f1s[name]
             means = [f"{scores[part.query(rows).index].mean():.3f}" for rows in SUBSETS.values()]
             speed = f"{found['trafilatura'][1] / seconds:.1f}" if half == "whole" else ""
             rows.append([half, name, *means, speed])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -14,6 +15,7 @@ import lab
 
 Work = Callable[[], Any]
 START_UP_PEER = "`import pandas`"
+SCRIPT_PEER = "A script that calls trafilatura"
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Workload:
     @property
     def starts_a_process(self) -> bool:
         """Then the measuring process's memory says nothing about the work."""
-        return self.peer == START_UP_PEER
+        return self.peer in (START_UP_PEER, SCRIPT_PEER)
 
 
 WORKLOADS: dict[str, Workload] = {}
@@ -50,7 +52,7 @@ def over(items: list[Any], *functions: Callable[[Any], Any]) -> Any:
     return tuple(map(apply, functions))
 
 
-@workload("HTML to body text, 261 pages", "trafilatura", "8")
+@workload("HTML to body text, 261 pages", "trafilatura", "12")
 def body(scale: int) -> tuple[Work, Work]:
     from extraction import ours, with_trafilatura
 
@@ -147,7 +149,7 @@ def tree(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("Topics of 10,000 short threads", "The single pass", "×10: 2 min, 2 GB")
+@workload("Topics of 10,000 short threads", "The single pass", "×10: 13 times as long")
 def topics(scale: int) -> tuple[Work, Work]:
     import pandas as pd
 
@@ -182,23 +184,28 @@ def pagerank(scale: int) -> tuple[Work, Work]:
     return lambda: link_analysis.pagerank(links), lambda: nx.pagerank(graph, tol=1e-10 / pages)
 
 
-def scratch_pages(count: int) -> Path:
+def scratch() -> Path:
     folder = Path(mkdtemp())
     atexit.register(shutil.rmtree, folder)
-    pages = lab.load("magic-html-benchmark", sample=True)["html"]
+    return folder
+
+
+def scratch_pages(count: int, sample: bool = True) -> Path:
+    folder, pages = scratch(), lab.load("magic-html-benchmark", sample)["html"]
     for number in range(count):
         (folder / f"{number}.html").write_text(pages[number % len(pages)], encoding="utf-8")
     return folder
 
 
-@workload("`lab extract` on 2,000 small pages", "Parsing them", "the same memory")
+@workload("`lab extract` on 2,000 small pages", "Parsing them", "0.1")
 def stream(scale: int) -> tuple[Work, Work]:
     from lab.cli import main
 
     folder = scratch_pages(2000 * scale)
     return (
         lambda: main(
-            ["extract", str(folder), "-o", str(folder / "out.csv")], standalone_mode=False
+            ["extract", str(folder), "-o", str(folder / "out.csv"), "--jobs", "1"],
+            standalone_mode=False,
         ),
         lambda: sum(lab.Page(path.read_bytes()) is None for path in folder.iterdir()),
     )
@@ -206,6 +213,32 @@ def stream(scale: int) -> tuple[Work, Work]:
 
 def python(*words: Any) -> Work:
     return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
+
+
+@workload("`lab extract` on 261 pages, the whole process", SCRIPT_PEER, "6", (1,))
+def command(scale: int) -> tuple[Work, Work]:
+    folder = scratch_pages(261, sample=False)
+    script = "import sys, pathlib, trafilatura as t\n"
+    script += "for page in pathlib.Path(sys.argv[1]).iterdir(): t.extract(page.read_bytes())"
+    ours = python("-m", "lab", "extract", folder, "-o", scratch() / "out.csv")
+    return ours, python("-c", script, folder)
+
+
+@workload("`lab mine` on a site of 1,387 pages", "Parsing them", "0.1, and linear")
+def mine(scale: int) -> tuple[Work, Work]:
+    """A larger site is that one again in further folders."""
+    from lab.jobs.mine import mine
+
+    folder, site = scratch(), lab.load("site-nuc-bigdata")
+    for copy, page in product(range(scale), site.itertuples()):
+        path = folder / (f"copy{copy}" if copy else "") / page.id
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(page.html)
+    pages = [path for path in folder.rglob("*") if path.is_file()]
+    return (
+        lambda: mine(folder, jobs=1),
+        lambda: sum(lab.Page(path.read_bytes()) is None for path in pages),
+    )
 
 
 @workload("`lab --help`", START_UP_PEER, "", (1,))

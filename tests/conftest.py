@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import threading
@@ -16,6 +17,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 os.environ["HF_HUB_OFFLINE"] = "1"  # no test may reach the hub
 
+gc.set_threshold(20_000)  # as in a run
 MIRROR = os.environ.get("LAB_MIRROR")
 
 

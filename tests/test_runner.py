@@ -137,11 +137,14 @@ def test_a_failure_names_its_cell_and_harms_nothing(
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-def test_ctrl_c_leaves_the_earlier_result(earlier, write_notebook):
+@pytest.mark.parametrize("others", [[], ["second", "third", "--jobs", "2"]])
+def test_ctrl_c_leaves_the_earlier_result(earlier, write_notebook, others):
+    for name in others[:2]:
+        write_notebook(name, "import time; time.sleep(100)")
     before = snapshot("out/toy")
     write_notebook("toy", "open('started', 'w').close(); import time; time.sleep(100)")
     process = subprocess.Popen(
-        RUN,
+        [*RUN, *others],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -123,7 +123,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_serial_tables(
     write_notebook(
         step="import os, time\nif os.getcwd().endswith('one'): open('busy', 'w'); time.sleep(100)"
     )
-    command = [sys.executable, "-m", "lab", "sweep", "toy", "--grid", "score=0.2,0.5,0.9", "--out"]
+    command = [
+        sys.executable,
+        "-m",
+        "lab",
+        "sweep",
+        "toy",
+        "--grid",
+        "score=0.2,0.5,0.9",
+        "--jobs",
+        "1",
+        "--out",
+    ]
     process = subprocess.Popen([*command, "spread", "--scheduler", address])
     wait_for((home / "one/busy").exists)
     workers["one"].send_signal(signal.SIGKILL)
@@ -138,5 +149,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_serial_tables(
             keyword_classifier(), news, {"beta": [0.1, 0.9]}, **where
         ).table(),
         lambda **where: lab.extract(site, **where),
+        lambda **where: lab.mine(site / "college", **where)["articles"],
     ):
         pd.testing.assert_frame_equal(work(scheduler=address), work())

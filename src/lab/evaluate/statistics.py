@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 RESAMPLES = 4000
 ALPHA = 0.05
@@ -57,7 +57,7 @@ def bounds(
         weight, tail, ends = 0.5, ALPHA / 2, (0.0, 1.0)
     else:
         reach = abs(alone - centre).max(initial=0)
-        tail = stats.norm.cdf(np.sqrt(units / (units - 1)) * stats.t.ppf(ALPHA / 2, units - 1))
+        tail = special.ndtr(np.sqrt(units / (units - 1)) * special.stdtrit(units - 1, ALPHA / 2))
         weight, ends = 0.25, (centre - reach, centre + reach)
     parts = np.random.default_rng(seed).beta(weight, units, len(scores))
     low, high = (

@@ -10,11 +10,10 @@ from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from IPython.display import HTML, Image, display
-from matplotlib.figure import Figure
 
 from lab.data import cache
 from lab.data.inputs.headings import WORDS
@@ -23,9 +22,7 @@ from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.glosses import with_glosses
-from lab.display.graphs import View
 from lab.display.report import SURVIVES
-from lab.display.style import stamp
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import Claim, verdicts
 from lab.progress import unattended
@@ -34,11 +31,16 @@ from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.readings import STALE, with_survival
 from lab.workbench.records import collected, new_run
-from lab.workbench.results import Result
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import DataChoice
 from lab.workbench.staleness import note_start, stale_cell
 from lab.workbench.versions import code_version
+
+if TYPE_CHECKING:  # slow to import, and a paper need not use them
+    from matplotlib.figure import Figure
+
+    from lab.display.graphs import View
+    from lab.workbench.results import Result
 
 
 class Experiment:
@@ -123,7 +125,9 @@ class Experiment:
         shown = with_glosses(table) if self.sample else table
         display(HTML(self._caption(output) + tables.to_html(shown, fold=True)))
 
-    def figure(self, name: str, figure: Figure, caption: str, *, private: bool = False) -> None:
+    def figure(self, name: str, figure: "Figure", caption: str, *, private: bool = False) -> None:
+        from lab.display.style import stamp
+
         if self.sample:
             stamp(figure, SAMPLE_MARK)
         picture = io.BytesIO()
@@ -131,7 +135,7 @@ class Experiment:
         output = self._keep(Output(name, "figure", caption, private), picture.getvalue())
         display(HTML(self._caption(output)), Image(picture.getvalue(), alt=output.caption))
 
-    def study(self, name: str, result: Result, caption: str, where: str | None = None) -> None:
+    def study(self, name: str, result: "Result", caption: str, where: str | None = None) -> None:
         """A comparison's or an ablation's plot, and its table."""
         self.figure(name, result.plot(where=where), caption)
         self.table(name, result.table(where=where), "The same, as a table.")
@@ -141,7 +145,7 @@ class Experiment:
         items = "".join(f"<li>{html.escape(text)}</li>" for text in self._run.deviations)
         return HTML(f"<ul>{items}</ul>")
 
-    def view(self, name: str, view: View, caption: str) -> None:
+    def view(self, name: str, view: "View", caption: str) -> None:
         output = self._keep(Output(name, "view", caption, private=True), view.page.encode())
         display(HTML(self._caption(output)), view)
 
