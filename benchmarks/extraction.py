@@ -1,6 +1,6 @@
 """Score and time our extractor beside its peers, on all three sets of pages with a true body.
 
-`make bench` installs the peers. This takes about a quarter of an hour, and draws docs/extraction.png:
+`make bench` installs the peers. This takes a quarter of an hour, and draws docs/extraction.png:
 .venv/bin/lab data fetch wcxb && .venv/bin/python benchmarks/extraction.py
 """
 

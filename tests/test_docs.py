@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 from pkgutil import resolve_name
 
+import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[1]
@@ -57,3 +58,19 @@ def test_the_map_of_the_papers_names_real_functions_and_tests():
             if name.startswith("test_")
             else resolve_name(f"lab.methods.{name}")
         )
+
+
+def test_the_readmes_count_of_claims_is_the_references():
+    claims = pd.concat(map(pd.read_csv, ROOT.glob("results/reference/real/*/claims.csv"))).query(
+        "source != 'ours'"
+    )
+    always = claims["survives"].str.fullmatch(r"(\d+) of \1")
+    stands, missed = (
+        claims["verdict"].isin(["holds", "reached"]),
+        (claims["verdict"] == "not reached") & always,
+    )
+    unshown = claims["verdict"].isin(["not supported", "inconclusive"])
+    counts = [len(claims), *(rows.sum() for rows in (stands, stands & always, missed, unshown))]
+    for name in ("README.md", "README.zh.md"):
+        lead = next(part for part in (ROOT / name).read_text("utf-8").split("\n\n") if "**" in part)
+        assert list(map(int, re.findall(r"\d+", lead))) == counts

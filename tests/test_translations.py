@@ -37,7 +37,7 @@ def test_a_change_to_either_language_is_noticed(edited, said):
 def test_both_languages_have_the_same_formulas_code_links_and_figures():
     def facts(text):
         spans = re.findall(
-            r"\$\$.+?\$\$|\$[^$\n]+\$|\]\([^)]+\)|(?<![\w.])\d?\.\d+",
+            r"\$\$.+?\$\$|\$[^$\n]+\$|\]\([^)#]+|(?<![\w.])\d?\.\d+",
             text.replace("README.zh", "README"),
             re.ASCII | re.DOTALL,
         )

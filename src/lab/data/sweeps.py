@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from lab.data.spreadsheets import read_csv, write_csv
 from lab.errors import LabError
@@ -50,9 +49,7 @@ def require_own(out: Path) -> None:
             )
 
 
-def write_sweep(
-    out: Path, contents: Mapping[str, pd.DataFrame | Figure], readings: dict[str, Any] | None
-) -> None:
+def write_sweep(out: Path, contents: Mapping[str, Any], readings: dict[str, Any] | None) -> None:
     """`contents` are by file name. What an earlier sweep left beyond them goes."""
     require_own(out)
     with ExitStack() as files:
@@ -60,7 +57,8 @@ def write_sweep(
         digests = list(_digests(out).values())
         for name, content in contents.items():
             scratch = files.enter_context(whole_file(out / name))
-            content.savefig(scratch) if isinstance(content, Figure) else write_csv(content, scratch)
+            is_table = isinstance(content, pd.DataFrame)
+            write_csv(content, scratch) if is_table else content.savefig(scratch)
             digests.append(file_digest(scratch))
         record = {"format": FORMAT, "version": VERSION, "digests": digests, "readings": readings}
         with whole_file(out / "sweep.json") as scratch:
