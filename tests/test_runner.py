@@ -157,6 +157,19 @@ def test_ctrl_c_leaves_the_earlier_result(earlier, write_notebook, others):
     assert snapshot("out/toy") == before
 
 
+def test_notebooks_run_side_by_side_are_kept_as_they_end_and_told_in_order(
+    lab_command, write_notebook
+):
+    write_notebook(
+        "slow", "import os, time\nwhile not os.path.exists('out/quick/run.json'): time.sleep(0.05)"
+    )
+    write_notebook("quick")
+    result = lab_command("run", "slow", "quick", "--jobs", 2, "--out", "out")
+    assert result.exit_code == 0 and result.output.index("[1/2] slow") < result.output.index(
+        "[2/2] quick"
+    )
+
+
 def test_simultaneous_runs_leave_one_whole_result(lab_command, write_notebook):
     write_notebook()
     processes = [subprocess.Popen([*RUN, "-p", "score", score]) for score in ("0.3", "0.7")]

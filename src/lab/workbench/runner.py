@@ -4,8 +4,8 @@ import functools
 import hashlib
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -29,6 +29,7 @@ from lab.workbench.sources import DataChoice, tree_digest
 from lab.workbench.versions import library_digests
 
 Files = dict[str, bytes]
+REPORT_SECONDS = 30  # writing the report takes a second
 KERNEL_BYTES = 1.5e9  # as on the real data
 
 
@@ -193,18 +194,16 @@ def _usual_seconds(job: Job) -> float:
     return reference.seconds if reference else 0
 
 
-def _performed(jobs: list[Job], workers: Workers) -> Iterator[Files]:
-    """Each kernel is a process already, so here threads will do to watch several."""
+def _performed(jobs: list[Job], workers: Workers) -> Generator[tuple[int, Files], None, None]:
+    """Each job's number and files, as it ends. Kernels are processes, so threads will do."""
     count = min(len(jobs), workers.count(KERNEL_BYTES))
     if workers.scheduler or count <= 1:
-        yield from Workers(1, workers.scheduler).map(perform, jobs)
+        yield from enumerate(Workers(1, workers.scheduler).map(perform, jobs))
         return
     stop, pool = Event(), ThreadPool(count)
     try:
         longest_first = sorted(range(len(jobs)), key=lambda at: -_usual_seconds(jobs[at]))
-        pending = {at: pool.apply_async(perform, (jobs[at], stop)) for at in longest_first}
-        for at in range(len(jobs)):
-            yield pending.pop(at).get()
+        yield from pool.imap_unordered(lambda at: (at, perform(jobs[at], stop)), longest_first)
     finally:
         stop.set()
         pool.terminate()
@@ -212,25 +211,41 @@ def _performed(jobs: list[Job], workers: Workers) -> Iterator[Files]:
 
 
 def run_jobs(
-    jobs: list[Job], prints: list[str], targets: list[Path], workers: Workers
+    jobs: list[Job],
+    prints: list[str],
+    targets: list[Path],
+    workers: Workers,
 ) -> Iterator[Run]:
-    """Each job's run in turn, once it is in its place."""
-    return map(_deliver, _performed(jobs, workers), prints, targets)
+    """The runs in the jobs' order. Each is put in its place as it ends, before any interrupt."""
+    waiting, turn = dict[int, Run](), 0
+    with closing(_performed(jobs, workers)) as performed:
+        for at, files in performed:
+            waiting[at] = _deliver(files, prints[at], targets[at])
+            while turn in waiting:
+                yield waiting.pop(turn)
+                turn += 1
 
 
 def run_reported(jobs: list[Job], out: Path, workers: Workers) -> Iterator[Run]:
-    """Refuses at once what cannot be done. The report is written anew after each run."""
+    """Refuses at once what cannot be done. The report is written now and then, and at the end."""
     targets = [out / job.notebook.name for job in jobs]
     jobs = [replace(job, report=f"../report.html#{quote(job.notebook.name)}") for job in jobs]
     folders.require_own_report(out)
     prepare(jobs, targets)
     mark_unfinished(jobs, targets)
+    return _reporting(run_jobs(jobs, fingerprints(jobs), targets, workers), out)
 
-    def reported(run: Run) -> Run:
+
+def _reporting(runs: Iterator[Run], out: Path) -> Iterator[Run]:
+    written = time.monotonic()
+    try:
+        for run in runs:
+            if time.monotonic() - written > REPORT_SECONDS:
+                folders.write_report(out)
+                written = time.monotonic()
+            yield run
+    finally:
         folders.write_report(out)
-        return run
-
-    return map(reported, run_jobs(jobs, fingerprints(jobs), targets, workers))
 
 
 def run(

@@ -69,8 +69,9 @@ class Features:
         self.alike_count = boxes.among_alike(np.ones(len(self.place)))
         self.blocks |= self._markup(layout, head)
         self.blocks |= self._crowds(head)
-        self.blocks["company"] = self._company(np.array([self.blocks[n] for n in cues.SHARED]))
-        self.table = stacked(self.blocks)
+        company = self._company(np.array([self.blocks[name] for name in cues.SHARED]))
+        self.table = stacked(self.blocks | {"company": company})
+        del self.blocks["page"], self.blocks["thread"]  # wide, and only the table needs them
 
     def _writing(self, layout: Layout, description: str) -> Columns:
         texts, lead = layout.texts, description[:24]
