@@ -48,7 +48,7 @@ def save_as(old, new):
 def test_earlier_verdicts_are_marked_until_a_run_succeeds(
     finished, lab_command, write_notebook, monkeypatch, interrupted
 ):
-    def interrupt(job):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     write_notebook("toy", "assert score > 0.5")

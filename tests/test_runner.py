@@ -170,6 +170,14 @@ def test_notebooks_run_side_by_side_are_kept_as_they_end_and_told_in_order(
     )
 
 
+def test_a_kernel_that_dies_costs_only_its_own_notebook(lab_command, write_notebook):
+    write_notebook("dying", "import os; os._exit(1)")
+    write_notebook()
+    result = lab_command("run", "dying", "toy", "--jobs", 2, "--out", "out")
+    assert result.exit_code == 1 and "the kernel died" in result.output
+    assert read_run(Path("out/toy")).table("scores")["score"].tolist() == [0.9]
+
+
 def test_simultaneous_runs_leave_one_whole_result(lab_command, write_notebook):
     write_notebook()
     processes = [subprocess.Popen([*RUN, "-p", "score", score]) for score in ("0.3", "0.7")]

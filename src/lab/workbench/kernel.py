@@ -5,7 +5,6 @@ import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event
 from typing import Any
 
 import nbformat
@@ -15,13 +14,13 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
 from nbclient.exceptions import DeadKernelError
 from papermill.exceptions import PapermillExecutionError
-from tqdm import tqdm
 
 from lab.progress import PAPER, RUNNING
 from lab.workbench.notebooks import Notebook
+from lab.workbench.watching import Watch
 
 
-def _manager_class(folder: str, notebook: Notebook, stop: Event) -> type[AsyncKernelManager]:
+def _manager_class(folder: str, notebook: Notebook, watch: Watch) -> type[AsyncKernelManager]:
     class OwnKernel(AsyncKernelManager):
         """Ignores installed kernelspecs, which may belong to another environment."""
 
@@ -30,12 +29,7 @@ def _manager_class(folder: str, notebook: Notebook, stop: Event) -> type[AsyncKe
             # Sockets in a private folder open no port, but their paths have to be short.
             if os.name == "posix" and zmq.has("ipc") and len(os.fsencode(folder)) < 85:
                 self.transport = "ipc"
-
-        async def is_alive(self) -> bool:  # type: ignore[override]
-            """Asked every second. Only the main thread hears Ctrl-C, and it sets `stop`."""
-            if stop.is_set() and self.provisioner:
-                await self.provisioner.kill()
-            return await super().is_alive()
+            watch.managers.append(self)
 
         @property
         def kernel_spec(self) -> KernelSpec:
@@ -53,29 +47,27 @@ def _manager_class(folder: str, notebook: Notebook, stop: Event) -> type[AsyncKe
 
 
 def execute(
-    book: Notebook, parameters: dict[str, Any], stop: Event
+    book: Notebook, parameters: dict[str, Any], watch: Watch
 ) -> tuple[nbformat.NotebookNode, str]:
     """The executed notebook and, if it failed, the cell and the cause."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     notebook = nbformat.read(book.path, as_version=4)
-    bar = tqdm(desc=book.name, total=len(notebook.cells), unit="cell", leave=False, disable=None)
     number, heading, executed = 0, "", notebook
 
     def on_cell_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
         nonlocal number, heading
         if "injected-parameters" not in cell.metadata.get("tags", ()):
             number += 1
-            bar.update()
         if cell.cell_type == "markdown" and cell.source.startswith("#"):
             heading = cell.source.partition("\n")[0].strip("# ")
-            bar.set_postfix_str(heading)
+        watch.reached(f"{book.name}: {heading}")
 
     def on_notebook_start(notebook: nbformat.NotebookNode) -> None:
         nonlocal executed
         executed = notebook  # papermill's copy, which it would otherwise save after every cell
 
     cause = ""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, bar:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             papermill.execute_notebook(
                 notebook,
@@ -84,7 +76,7 @@ def execute(
                 kernel_name="python3",
                 language="python",
                 progress_bar=False,
-                kernel_manager_class=_manager_class(folder, book, stop),
+                kernel_manager_class=_manager_class(folder, book, watch),
                 shutdown_kernel="immediate",
                 on_cell_start=on_cell_start,
                 on_notebook_start=on_notebook_start,

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from threading import Event
 from typing import Any
 from urllib.parse import quote
 
 import nbformat
 from nbformat.sign import NotebookNotary
+from tqdm import tqdm
 
 from lab import paths, store
 from lab.data import cache
@@ -27,6 +27,7 @@ from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.records import new_run
 from lab.workbench.sources import DataChoice, tree_digest
 from lab.workbench.versions import library_digests
+from lab.workbench.watching import Watch
 
 Files = dict[str, bytes]
 REPORT_SECONDS = 30  # writing the report takes a second
@@ -109,7 +110,7 @@ def _write(files: Files, folder: str) -> Path:
     return Path(folder)
 
 
-def perform(job: Job, stop: Event | None = None) -> Files:
+def perform(job: Job, watch: Watch | None = None) -> Files:
     """Execute the job, and give its run folder's files. A failure has an `error` and no results."""
     from lab.display.notebook_page import notebook_page
     from lab.workbench.kernel import execute
@@ -120,7 +121,7 @@ def perform(job: Job, stop: Event | None = None) -> Files:
         notebook = Notebook(staging / f"{name}.ipynb", job.notebook.folder)
         failure = new_run(notebook, job.source, job.settings, staging / "failed run")
         places = {key: value for key, value in vars(job.source).items() if value} | {"out": folder}
-        executed, error = execute(notebook, job.settings | places, stop or Event())
+        executed, error = execute(notebook, job.settings | places, watch or Watch())
         run = None if error else read_run(staging / name)
         if run is None:
             unfinished = (
@@ -196,16 +197,20 @@ def _usual_seconds(job: Job) -> float:
 
 def _performed(jobs: list[Job], workers: Workers) -> Generator[tuple[int, Files], None, None]:
     """Each job's number and files, as it ends. Kernels are processes, so threads will do."""
-    count = min(len(jobs), workers.count(KERNEL_BYTES))
-    if workers.scheduler or count <= 1:
-        yield from enumerate(Workers(1, workers.scheduler).map(perform, jobs))
+    if workers.scheduler or not jobs:
+        yield from enumerate(workers.map(perform, jobs))
         return
-    stop, pool = Event(), ThreadPool(count)
+    count = min(len(jobs), workers.count(KERNEL_BYTES))
+    order = sorted(range(len(jobs)), key=lambda at: -_usual_seconds(jobs[at]) * (count > 1))
+    cells = (json.loads(job.files[job.notebook.path.name])["cells"] for job in jobs)
+    watch, pool = Watch(sum(len(own) + 1 for own in cells)), ThreadPool(count)  # with parameters
+    each: Any = pool.imap_unordered if count > 1 else map
     try:
-        longest_first = sorted(range(len(jobs)), key=lambda at: -_usual_seconds(jobs[at]))
-        yield from pool.imap_unordered(lambda at: (at, perform(jobs[at], stop)), longest_first)
+        for ended in each(lambda at: (at, perform(jobs[at], watch)), order):
+            with tqdm.external_write_mode():
+                yield ended
     finally:
-        stop.set()
+        watch.stop()
         pool.terminate()
         pool.join()
 
