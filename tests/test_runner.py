@@ -155,6 +155,7 @@ def test_ctrl_c_leaves_the_earlier_result(earlier, write_notebook, others):
     assert process.communicate(timeout=60)[1].strip().startswith("Interrupted")
     assert process.returncode == 130
     assert snapshot("out/toy") == before
+    assert all("interrupted" in read_run(Path(f"out/{name}.failed")).error for name in others[:2])
 
 
 def test_notebooks_run_side_by_side_are_kept_as_they_end_and_told_in_order(

@@ -1,6 +1,7 @@
 """Work kept on disk is used again, but never when it is stale or damaged."""
 
 import os
+import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
@@ -20,7 +22,7 @@ from lab.data.catalogue import find
 from lab.evaluate.tasks import Classification
 from lab.methods.learners import Encoder, TextClassifier
 from lab.methods.title_bayes import title_classifier
-from lab.workbench import versions
+from lab.workbench import runner, versions
 from lab.workbench.notebooks import Notebook, notebooks
 
 
@@ -42,10 +44,11 @@ def counted():
 
 
 def test_work_is_done_once_for_each_input_and_version(counted):
+    paths.work_folder().mkdir()
     assert [counted(value) for value in ("a", "a", "b")] == [("a", True), ("a", False), ("b", True)]
     store.keep_work("2")
     assert counted("a") == ("a", True)
-    assert os.name == "nt" or paths.work_folder().stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or all(path.stat().st_mode & 0o077 == 0 for path, _ in store.entries())
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
@@ -129,6 +132,7 @@ class Mine:
         make_pipeline(FunctionTransformer(lambda x: x)),
         make_pipeline(Encoder("folder")),
         TextClassifier(encoder="folder"),
+        TfidfVectorizer(input="filename"),
     ],
     ids=type,
 )
@@ -154,31 +158,57 @@ def test_an_archive_damaged_after_it_was_read_is_still_an_error(mirror):
         lab.load("resume-ner")
 
 
-def test_the_version_follows_a_notebooks_code_and_modules_but_not_its_parameters(tmp_path):
-    shipped = notebooks()["keyword_weights"]
+def test_only_shipped_code_has_one_version_under_all_parameters(tmp_path):
+    shipped, copy = notebooks()["keyword_weights"], tmp_path / "keyword_weights.ipynb"
 
-    def version(old="", new=""):
-        (tmp_path / shipped.path.name).write_text(
-            shipped.path.read_text("utf-8").replace(old, new), encoding="utf-8"
+    def version(beta, last="run.finish()"):
+        copy.write_text(
+            shipped.path.read_text("utf-8").replace("run.finish()", last), encoding="utf-8"
         )
-        return versions.code_version(Notebook(tmp_path / shipped.path.name, tmp_path))
+        return versions.code_version(Notebook(copy, tmp_path), {"beta": beta})
 
-    assert (
-        version("beta = 0.5 ", "beta = 0.2 ")
-        == version()
-        == versions.code_version(notebooks()["link_analysis"])
-    )
-    assert version("run.finish()", "patch(); run.finish()") != (before := version())
+    assert version(0.2) == version(0.5) == versions.code_version(notebooks()["link_analysis"], {})
+    edited = [version(0.2, "a()"), version(0.5, "a()"), version(0.5, "b()")]
     (tmp_path / "helpers.py").write_text("X = 1")
-    assert version() != before
+    assert len({version(0.5), *edited, version(0.5, "b()")}) == 5
 
 
-def test_a_second_run_reads_the_firsts_work_and_gives_its_tables(lab_command, write_notebook):
+def test_a_change_in_an_imported_folder_makes_a_sweeps_point_stale(lab_command, write_notebook):
+    write_notebook(step="import os, rules.words")
+    for path, code in {
+        "rules/words.py": "from lists import a",
+        "lists/a.py": "",
+        "env/b.py": "",
+    }.items():
+        Path(path).parent.mkdir()
+        Path(path).write_text(code)
+
+    def fingerprint_after_editing(path):
+        Path(path).write_text("X = 1")
+        return runner.fingerprints(runner.plan(["toy"], {}, "auto"))[0]
+
+    first = runner.fingerprints(runner.plan(["toy"], {}, "auto"))[0]
+    assert fingerprint_after_editing("env/b.py") == first != fingerprint_after_editing("lists/a.py")
+
+
+def test_a_second_run_reads_the_firsts_work_unless_a_parameter_could_have_changed_it(
+    lab_command, write_notebook
+):
     step = "from lab import store\nstore.WORTH_KEEPING = 0\nimport time\n"
     step += "run.table('made', pd.DataFrame({'at': [store.recalled(store.key_of(1), time.time_ns)]}), 'When.')"
     write_notebook(step=step)
-    first, second = (lab.run("toy", {"score": score}).table("made") for score in (0.5, 0.6))
-    assert first.equals(second)
+    first, second, third = (
+        lab.run("toy", {"score": score}).table("made") for score in (0.5, 0.5, 0.6)
+    )
+    assert first.equals(second) and not first.equals(third)
+
+
+def test_workers_do_not_run_far_ahead_of_a_slow_reader():
+    taken = []
+    results = parallel.Workers(2).map(abs, (taken.append(item) or item for item in range(500)))
+    assert next(results) == 0
+    time.sleep(0.5)
+    assert len(taken) <= 2 * parallel.AHEAD and list(results) == list(range(1, 500))
 
 
 def test_work_moves_to_the_cores_only_once_it_proves_long(monkeypatch):

@@ -19,6 +19,7 @@ CONNECT_SECONDS = 15
 PATIENCE = 3  # CPU seconds; starting the workers takes about one
 MOST_UNASKED = 8  # a shared server's other cores are left alone
 WORKER_BYTES = 5e8
+AHEAD = 16  # batches for each worker
 _DIED = "A worker process died, which often means that memory ran out. Try fewer --jobs."
 
 
@@ -96,9 +97,13 @@ def _apply(function: bytes, items: bytes) -> list[Any]:
 def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[list[Any]]:
     from joblib import Parallel, delayed
 
+    warnings.filterwarnings("ignore", r"\d+ tasks .*", module="joblib")  # left undone by Ctrl-C
     pool = Parallel(jobs, return_as="generator", batch_size=1)
     try:
-        yield from pool(delayed(_apply)(function, part) for part in batches)
+        with pool:
+            for first in batches:  # in rounds, or results would pile up before a slow reader
+                parts = chain([first], islice(batches, AHEAD * jobs - 1))
+                yield from pool(delayed(_apply)(function, part) for part in parts)
     except BrokenExecutor as error:
         raise LabError(_DIED) from error
 

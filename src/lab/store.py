@@ -46,6 +46,11 @@ def limit() -> int:
     return int(given) * 10**6
 
 
+def _is_given_paths(value: Any) -> bool:
+    """As scikit-learn's vectorisers can be."""
+    return hasattr(type(value), "build_analyzer") and value.input != "content"
+
+
 class _Describer(pickle.Pickler):
     """Pickles what defines a value, and refuses one that depends on anything outside it."""
 
@@ -59,7 +64,7 @@ class _Describer(pickle.Pickler):
         if isinstance(value, type | FunctionType | BuiltinFunctionType):
             if str(value.__module__).partition(".")[0] not in _VERSIONED:
                 raise pickle.PicklingError
-        elif getattr(value, "reads_files", False):
+        elif getattr(value, "reads_files", False) or _is_given_paths(value):
             raise pickle.PicklingError
         elif is_dataclass(value):  # without what it has worked out since it was made
             given = [getattr(value, field.name) for field in fields(value) if field.init]
@@ -104,8 +109,9 @@ def _seal(key: str, rest: Any) -> bytes:
 
 
 def _write(path: Path, key: str, result: Any) -> None:
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)  # it may hold a user's texts
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     with whole_file(path) as scratch, scratch.open("w+b") as file:
+        scratch.chmod(0o600)  # it may hold a user's texts
         file.seek(SEAL)
         pickle.dump(result, file, 5)
         file.seek(SEAL)

@@ -54,7 +54,7 @@ def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
         "--jobs",
         type=int,
         metavar="N",
-        help="Processes to use; -1 for every core. By default, several if the work is long.",
+        help="Processes to use; -1 for every core. By default, as many as will help.",
     )
     scheduler = click.option(
         "--scheduler", metavar="ADDRESS", help="Send the work to a Dask cluster."

@@ -271,7 +271,7 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     elif (data, source.kind) == ("auto", "sample"):
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
     if unattended():  # a live kernel may hold older code than the disk, or code changed by hand
-        keep_work(code_version(notebook))
+        keep_work(code_version(notebook, settings))
         gc.freeze()  # the imports hold most of the objects that each collection would visit
         gc.set_threshold(20_000)
     run = Experiment(notebook, source, settings, variables)

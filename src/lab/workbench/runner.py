@@ -1,6 +1,5 @@
 """`lab run`: check everything first, then run each notebook apart from where its results go."""
 
-import functools
 import hashlib
 import json
 import time
@@ -25,8 +24,8 @@ from lab.parallel import Workers
 from lab.workbench import folders
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.records import new_run
-from lab.workbench.sources import DataChoice, tree_digest
-from lab.workbench.versions import library_digests
+from lab.workbench.sources import DataChoice
+from lab.workbench.versions import library_digests, module_digests
 from lab.workbench.watching import Watch
 
 Files = dict[str, bytes]
@@ -47,11 +46,11 @@ class Job:
 
 def fingerprints(jobs: list[Job]) -> list[str]:
     """Each changes with the notebook, the library, the data and the settings."""
-    digest, shared = functools.cache(tree_digest), library_digests()
+    shared = library_digests()
     credits: dict[str, Any] = {}
 
     def fingerprint(job: Job) -> str:
-        code = [digest(path) for path in sorted(job.notebook.folder.glob("*.py"))]
+        code = module_digests(job.notebook)
         inputs = repr([job.notebook, job.source, job.source.further(job.notebook, job.settings)])
         if inputs not in credits:
             credits[inputs] = job.source.credits(job.notebook, job.settings)
@@ -148,14 +147,13 @@ def _beside(target: Path, state: str) -> Path:
 
 
 def mark_unfinished(jobs: list[Job], targets: list[Path]) -> None:
-    """Said beforehand, so that not even a kill leaves an earlier result looking new."""
-    earlier = [(job, target) for job, target in zip(jobs, targets, strict=True) if read_run(target)]
-    for job, target in earlier:
+    """Said beforehand, so that not even a kill leaves a run looking new or whole."""
+    for job, target in zip(jobs, targets, strict=True):
         with TemporaryDirectory() as folder, suppress(LabError):
             run = new_run(job.notebook, job.source, job.settings, Path(folder))
             run.error = "It was interrupted, or is still running."
             folders.publish(run, _beside(target, "failed"))
-    for out in {target.parent for _, target in earlier}:
+    for out in {target.parent for target in targets if read_run(target)}:
         folders.write_report(out)
 
 
