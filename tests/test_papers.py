@@ -11,7 +11,7 @@ import pytest
 
 import lab
 from lab.display import plots
-from lab.workbench import runner
+from lab.workbench import versions
 
 
 def test_a_new_paper_runs_from_anywhere_and_has_its_own_reference(lab_command, monkeypatch):
@@ -42,8 +42,8 @@ def test_a_csv_file_needs_no_loader(lab_command, write_notebook):
 
 
 def test_a_sweep_from_python_hashes_the_library_once(lab_command, write_notebook, monkeypatch):
-    hashed, digest = [], runner.tree_digest
-    monkeypatch.setattr(runner, "tree_digest", lambda *what: hashed.append(what) or digest(*what))
+    hashed, digest = [], versions.tree_digest
+    monkeypatch.setattr(versions, "tree_digest", lambda *what: hashed.append(what) or digest(*what))
     write_notebook()
     table = lab.sweep("toy", {"score": np.array([0.25, 0.5])}, {"flag": False})
     assert table[["score", "ours"]].to_numpy().tolist() == [[0.25, 0.25], [0.5, 0.5]]

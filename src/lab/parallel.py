@@ -97,7 +97,8 @@ def _apply(function: bytes, items: bytes) -> list[Any]:
 def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[list[Any]]:
     from joblib import Parallel, delayed
 
-    warnings.filterwarnings("ignore", r"\d+ tasks .*", module="joblib")  # left undone by Ctrl-C
+    # Neither costs a result: tasks that Ctrl-C left undone, and a worker that was replaced.
+    warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped", module="joblib")
     pool = Parallel(jobs, return_as="generator", batch_size=1)
     try:
         with pool:
