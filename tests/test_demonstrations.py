@@ -116,6 +116,10 @@ def test_all_that_the_samples_demonstrations_can_show_has_english(news):
     assert lessons.glossed("体育") == "体育"
 
 
+def test_a_table_is_glossed_whatever_its_columns_are_called():
+    assert "体育 (sport)" in lessons.table(pd.DataFrame([["体育", 1]])).data
+
+
 def assert_nothing_cut(figure):
     figure.draw_without_rendering()
     drawn, (width, height) = figure.get_tightbbox(), figure.get_size_inches()

@@ -29,13 +29,10 @@ def glossed(text: str) -> str:
 
 
 def with_glosses(frame: pd.DataFrame) -> pd.DataFrame:
-    texts = frame.select_dtypes(["str", "object"]).items()
-    return frame.assign(
-        **{
-            name: cells.map(lambda c: glossed(c) if isinstance(c, str) else c)
-            for name, cells in texts
-        }
-    )
+    shown = frame.copy()
+    for name, cells in frame.select_dtypes(["str", "object"]).items():
+        shown[name] = cells.map(lambda cell: glossed(cell) if isinstance(cell, str) else cell)
+    return shown
 
 
 def table(frame: pd.DataFrame) -> HTML:

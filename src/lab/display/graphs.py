@@ -40,13 +40,13 @@ def clipped(text: str, width: int = 22) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def network_view(network: Network, options: dict[str, Any], key: str, height: int = 520) -> View:
+def network_view(network: Network, options: dict[str, Any], key: str) -> View:
     network.options = options
     # pyvis's own template loads Bootstrap from the web, and can run tooltips as HTML.
     network.templateEnv.loader = FileSystemLoader(_TEMPLATES)
     network.templateEnv.globals.update(key=key, say=say)
     network.path = "graph.html"
-    return View(network.generate_html(), height)
+    return View(network.generate_html(), 520)
 
 
 def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5, glosses: bool = False) -> View:

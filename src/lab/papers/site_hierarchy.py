@@ -105,9 +105,10 @@ def chinese_sites(sites: pd.DataFrame) -> list[str]:
 
 def site_to_show(sites: pd.DataFrame, asked: str, sample: bool) -> tuple[str, str]:
     """By default the second smallest Chinese site. With a remark, if only the real data has it."""
+    default = chinese_sites(sites)[:2][-1]
     if sample and f"site-{asked}" in find("sites").members:
-        return chinese_sites(sites)[:2][-1], f" {asked} is in the real data, not in the sample."
-    return asked or chinese_sites(sites)[:2][-1], ""
+        return default, f" {asked} is in the real data, not in the sample."
+    return asked or default, ""
 
 
 def categories(task: Trees, name: str, grow: Grower) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from IPython.display import HTML, display
 
 from lab.display.glosses import gloss
 from lab.display.style import COLOURS
+from lab.display.tables import heading
 from lab.display.templates import templates
 from lab.language import say
 from lab.progress import unattended
@@ -25,7 +26,7 @@ class Demo:
     def __init__(self, draw: Callable[..., str], **controls: Any) -> None:
         self.draw, self.controls = draw, controls
         for name, control in controls.items():
-            control.description = say(name.replace("_", " "))
+            control.description = heading(name)
 
     def picture(self) -> str:
         return str(self.draw(**{name: control.value for name, control in self.controls.items()}))

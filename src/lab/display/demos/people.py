@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lab.display.demos.demo import Demo, cut_short, parts, slider, text_box
+from lab.display.tables import heading
 from lab.language import say
 from lab.methods.profiles import Field, paper, profile
 from lab.pages.page import Page, as_html
@@ -22,7 +23,7 @@ def _pieces(text: str, marks: Iterable[tuple[Field, str, bool]]) -> list[tuple[s
 
 
 def _called(field: str) -> str:
-    return say("job title") if field == "title" else say(field.replace("_", " "))
+    return say("job title") if field == "title" else heading(field)
 
 
 def biography(text: str) -> Demo:
