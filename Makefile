@@ -40,7 +40,7 @@ encoder: install
 	$(BIN)/python -c 'from lab.text.pretrained import fetch; fetch("$(ENCODER)")'
 
 reproduce: install
-	$(BIN)/lab run --data real
+	$(BIN)/lab run --data real --fresh
 	$(BIN)/lab check
 
 readings: cache
@@ -50,8 +50,8 @@ readings: cache
 
 # Remakes the committed results; commit them with the change that moved them.
 reference: cache encoder
-	$(BIN)/lab run --data real -p encoder $(ENCODER) --out results/latest
-	$(BIN)/lab run --data sample --out results/sample
+	$(BIN)/lab run --data real --fresh -p encoder $(ENCODER) --out results/latest
+	$(BIN)/lab run --data sample --fresh --out results/sample
 	$(BIN)/lab reference results/latest results/sample
 
 models: cache

@@ -2,9 +2,11 @@
 
 import os
 from pathlib import Path
+from typing import TypeVar, cast
 
 from platformdirs import user_cache_path
 
+Given = TypeVar("Given")
 _BUNDLED = Path(__file__).parent / "bundled"
 ROOT = _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[2]
 
@@ -14,6 +16,14 @@ CATALOGUE = ROOT / "datasets" / "catalogue"
 LABELS = ROOT / "datasets" / "labels"
 SAMPLE = ROOT / "datasets" / "sample"
 REFERENCE = ROOT / "results" / "reference"
+
+
+def from_home(given: Given) -> Given:
+    """A path that begins with ~, as a shell would spell it out. Anything else stays as it is."""
+    if isinstance(given, str | Path) and str(given).startswith("~"):
+        whole = os.path.expanduser(str(given))  # noqa: PTH111 (Path's raises for ~$notes.xlsx)
+        return cast(Given, type(given)(whole))
+    return given
 
 
 def cache_folder() -> Path:

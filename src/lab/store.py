@@ -7,6 +7,8 @@ stale one is never asked for. It begins with a digest of itself, so a damaged on
 import hashlib
 import os
 import pickle
+import random
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +18,7 @@ from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
-from lab import paths
+from lab import modules, paths
 from lab.errors import LabError
 from lab.files import whole_file
 
@@ -51,6 +53,17 @@ def _is_given_paths(value: Any) -> bool:
     return hasattr(type(value), "build_analyzer") and value.input != "content"
 
 
+def _is_unseeded(value: Any) -> bool:
+    """Our estimators take fresh entropy if their `seed` is None."""
+    return hasattr(type(value), "get_params") and getattr(value, "seed", 0) is None
+
+
+def _random_states() -> bytes:
+    """Of Python's and NumPy's global generators, which `random_state=None` draws from."""
+    numpy = sys.modules.get("numpy")  # not imported here, as some commands start without it
+    return pickle.dumps([random.getstate(), numpy and numpy.random.get_state(legacy=False)])
+
+
 class _Describer(pickle.Pickler):
     """Pickles what defines a value, and refuses one that depends on anything outside it."""
 
@@ -64,7 +77,11 @@ class _Describer(pickle.Pickler):
         if isinstance(value, type | FunctionType | BuiltinFunctionType):
             if str(value.__module__).partition(".")[0] not in _VERSIONED:
                 raise pickle.PicklingError
-        elif getattr(value, "reads_files", False) or _is_given_paths(value):
+        elif (
+            getattr(value, "has_hidden_state", False)
+            or _is_given_paths(value)
+            or _is_unseeded(value)
+        ):
             raise pickle.PicklingError
         elif is_dataclass(value):  # without what it has worked out since it was made
             given = [getattr(value, field.name) for field in fields(value) if field.init]
@@ -76,7 +93,7 @@ def key_of(*values: Any) -> str | None:
     """None if no work is being kept, or if the values cannot be told from others."""
     if not _version:
         return None
-    digest = hashlib.sha256(_version.encode())
+    digest = hashlib.sha256(_version.encode() + modules.own_signature().encode())
     describer = _Describer(cast(Any, SimpleNamespace(write=digest.update)), 4)
     describer.fast = True  # so that equal values agree, whether or not they are one object
     try:
@@ -96,9 +113,10 @@ def recalled(key: str | None, work: Callable[[], Any]) -> Any:
             file.seek(SEAL)
             os.utime(path)
             return pickle.load(file)
-    started = time.perf_counter()
+    started, states = time.perf_counter(), _random_states()
     result = work()
-    if time.perf_counter() - started >= WORTH_KEEPING:
+    # Work that drew from a global generator would come out otherwise under another seed.
+    if time.perf_counter() - started >= WORTH_KEEPING and _random_states() == states:
         with suppress(OSError, LabError):
             _write(path, key, result)
     return result

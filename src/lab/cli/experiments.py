@@ -87,6 +87,7 @@ def _say_verdicts(result: "Run") -> None:
 @click.argument("names", nargs=-1)
 @run_options
 @click.option("--out", type=FOLDER, default=DEFAULT_OUT, show_default=True)
+@click.option("--fresh", is_flag=True, help="Compute everything: use no work that was kept.")
 def run(
     names: tuple[str, ...],
     given: Pairs,
@@ -193,16 +194,21 @@ def list_notebooks(names: tuple[str, ...]) -> None:
 @click.command()
 @click.argument("folder", type=FOLDER, default=DEFAULT_OUT)
 def check(folder: Path) -> None:
-    """Compare a run with the reference for its data. Exits 1 if any figure differs."""
+    """Compare a run, or a sweep of readings, with the reference. Exits 1 if any figure differs."""
     from lab.data.runs import TOLERANCE
-    from lab.workbench.reference import differences, runs_in
+    from lab.data.sweeps import read_record
+    from lab.workbench.reference import differences, runs_in, sweep_differences
 
+    if read_record(folder):
+        checked = [(f"The sweep in {folder}", "real", sweep_differences(folder))]
+    else:
+        checked = [(run.folder.name, run.data, differences(run)) for run in runs_in(folder)]
     differing = False
-    for result, found in [(result, differences(result)) for result in runs_in(folder)]:
+    for name, data, found in checked:
         differing |= bool(found)
         outcome = "DIFFERS from" if found else f"matches, within {TOLERANCE},"
-        kind = result.data and f" for {result.data} data"
-        click.echo(f"{result.folder.name} {outcome} the reference{kind}")
+        kind = data and f" for {data} data"
+        click.echo(f"{name} {outcome} the reference{kind}")
         for line in found:
             click.echo(f"  {line}")
     raise SystemExit(int(differing))

@@ -33,6 +33,7 @@ class Dataset:
     origin: dict[str, Any] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
     optional: bool = False  # fetched only by name
+    task: str = ""  # what its gold is for, if its columns would fit several tasks
     file: str = ""
     folder: Path | None = None
 

@@ -36,11 +36,14 @@ def _part(part: Dataset) -> pd.DataFrame:
 
 def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:
     if not sample:
-        return pd.concat(map(_part, dataset.parts), ignore_index=True)
-    if not dataset.sample:
+        frame = pd.concat(map(_part, dataset.parts), ignore_index=True)
+    elif dataset.sample:
+        frame = _loader(dataset, dataset.sample)()
+        frame.attrs["sample"] = True
+    else:
         raise LabError(f"The data set {dataset.name} has no stand-in in the sample.")
-    frame = _loader(dataset, dataset.sample)()
-    frame.attrs["sample"] = True
+    if dataset.task:
+        frame.attrs["task"] = dataset.task
     return frame
 
 

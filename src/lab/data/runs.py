@@ -9,9 +9,11 @@ import pandas as pd
 
 from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
+from lab.names import unused_name
 
 FORMAT = "lab-run"
-VERSION = 2  # 1 has no `types` in its outputs, and its columns as "a=b;c=d"
+# 1 has no `types` in its outputs, and its columns as "a=b;c=d". 2 has no `modules` or `across`.
+VERSION = 3
 SAMPLE_MARK = "sample data"
 FURTHER = ("ablations", "encoder")  # parameters that add tables, and move none
 BRIEF = "brief"  # the parameter that leaves out the tables that no claim needs
@@ -19,11 +21,18 @@ TOLERANCE = 0.001  # within which two runs agree: absolute up to 1, relative abo
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
 
 
+def marked_as_sample(table: pd.DataFrame) -> pd.DataFrame:
+    """With a last column that says "sample data". It is `data`, unless the table has one."""
+    name = unused_name("origin", table) if "data" in table else "data"
+    return table.assign(**{name: SAMPLE_MARK})
+
+
 @dataclass
 class Output:
     """A table, figure or view. `private` ones quote the data; `timing` ones vary by machine.
 
-    `types` names the columns whose type the CSV file would not tell.
+    `types` names the columns whose type the CSV file would not tell. If a table's headings are
+    values, as a confusion table's are, `across` says of what.
     """
 
     name: str
@@ -32,6 +41,7 @@ class Output:
     private: bool = False
     timing: bool = False
     types: dict[str, str] = field(default_factory=dict)
+    across: str | None = None
 
     @property
     def file(self) -> str:
@@ -43,6 +53,7 @@ class Run:
     """`files` holds the SHA-256 of everything that `lab` wrote, to tell it from a user's files.
 
     `inputs` has `data`, perhaps `gold` and `columns`, and the `paper`'s folder unless it is ours.
+    `modules` says where the code that it imported lay, so that a sweep can tell if that changes.
     """
 
     folder: Path
@@ -61,6 +72,7 @@ class Run:
     inputs: dict[str, Any] = field(default_factory=dict)
     datasets: list[dict[str, str]] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
+    modules: list[str] = field(default_factory=list)
     deviations: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     claims: list[dict[str, Any]] = field(default_factory=list)
@@ -73,8 +85,9 @@ class Run:
         return {name: value for name, value in given.items() if value}
 
     def table(self, name: str) -> pd.DataFrame:
-        types = (o.types for o in self.outputs if o.file == f"{name}.csv")
-        table = read_csv(path := self.folder / f"{name}.csv", next(types, {}))
+        path = self.folder / f"{name}.csv"
+        output = next((o for o in self.outputs if o.file == path.name), Output(name, "table", ""))
+        table = read_csv(path, output.types).rename_axis(columns=output.across)
         whole = "verdict" in table and table["verdict"].count() == len(table) == len(self.claims)
         if name == "claims" and not whole:
             raise LabError(f"{path} is damaged: it does not hold the run's claims.")
@@ -96,7 +109,7 @@ def read_run(folder: Path) -> Run | None:
         return None
     if not isinstance(record, dict) or record.pop("format", None) != FORMAT:
         return None
-    if (version := record.pop("version", None)) not in (1, VERSION):
+    if (version := record.pop("version", None)) not in (1, 2, VERSION):
         raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
     try:
         if version == 1 and (columns := record["inputs"].get("columns")):

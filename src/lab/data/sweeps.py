@@ -13,7 +13,7 @@ from lab.errors import LabError
 from lab.files import file_digest, whole_file
 
 FORMAT = "lab-sweep"
-VERSION = 2  # 1 has no `readings`
+VERSION = 3  # 1 has no `readings`. In 2, those have a `digest` of code, and no `rehearsal`
 FILES = ("sweep.csv", "sweep.png", "survival.csv")
 
 
@@ -22,7 +22,8 @@ def _digests(out: Path) -> dict[str, str]:
 
 
 def read_record(out: Path) -> dict[str, Any]:
-    """Empty if there is none. `readings` has the `choices`, the `default` point and a `digest`."""
+    """Empty if there is none. `readings` has the `choices`, the `default` point, the choices
+    that were `fixed`, a digest of what was `declared`, and the `rehearsal`."""
     path = out / "sweep.json"
     if not path.exists():
         return {}
@@ -35,7 +36,7 @@ def read_record(out: Path) -> dict[str, Any]:
             f"{path} is damaged, or is not lab's. Move it, with sweep.csv and sweep.png, "
             "or choose another --out. Finished points are kept."
         ) from None
-    if version not in (1, VERSION):
+    if version not in (1, 2, VERSION):
         raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
     return record
 
@@ -49,6 +50,17 @@ def require_own(out: Path) -> None:
             )
 
 
+def _write_record(out: Path, digests: list[str], readings: dict[str, Any] | None) -> None:
+    record = {"format": FORMAT, "version": VERSION, "digests": digests, "readings": readings}
+    with whole_file(out / "sweep.json") as scratch:
+        scratch.write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def replace_readings(out: Path, readings: dict[str, Any]) -> None:
+    """Change what a sweep's record says of its readings, and nothing else."""
+    _write_record(out, read_record(out)["digests"], readings)
+
+
 def write_sweep(out: Path, contents: Mapping[str, Any], readings: dict[str, Any] | None) -> None:
     """`contents` are by file name. What an earlier sweep left beyond them goes."""
     require_own(out)
@@ -60,9 +72,7 @@ def write_sweep(out: Path, contents: Mapping[str, Any], readings: dict[str, Any]
             is_table = isinstance(content, pd.DataFrame)
             write_csv(content, scratch) if is_table else content.savefig(scratch)
             digests.append(file_digest(scratch))
-        record = {"format": FORMAT, "version": VERSION, "digests": digests, "readings": readings}
-        with whole_file(out / "sweep.json") as scratch:
-            scratch.write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
+        _write_record(out, digests, readings)
     for name in set(FILES) - set(contents):
         (out / name).unlink(missing_ok=True)
 

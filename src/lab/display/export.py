@@ -6,17 +6,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lab.data.outputs import write_rows
-from lab.data.runs import SAMPLE_MARK
+from lab.data.runs import SAMPLE_MARK, marked_as_sample
 from lab.display.journals import SAMPLE_NOTE, to_latex, write_docx
 from lab.display.tables import to_markdown
 from lab.errors import LabError, require_choice
 from lab.evaluate.comparison import Comparison
 from lab.files import whole_file
+from lab.names import unused_name
+from lab.paths import from_home
 
 
 def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None:
     """A table to .md, .tex, .docx, .csv or .xlsx; a figure to .png, .svg or .pdf."""
-    path = Path(path)
+    path = Path(from_home(path))
     suffix = path.suffix.lower()
     if isinstance(result, Comparison):
         result = result.table()
@@ -27,9 +29,11 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
         return
     require_choice("format for a table", suffix, (".md", ".tex", ".docx", ".csv", ".xlsx"))
     labelled = any(result.index.names) or not result.index.equals(pd.RangeIndex(len(result)))
-    table = result.reset_index(drop=not labelled)
+    row_names = [name and unused_name(name, result) for name in result.index.names]
+    table = result.rename_axis(row_names).reset_index(drop=not labelled)
     names = (name if isinstance(name, tuple) else (name,) for name in table.columns)
-    table.columns = [" ".join(map(str, name)).strip() for name in names]
+    headings = [" ".join(map(str, name)).strip() for name in names]
+    table.columns = pd.Index(headings, name=result.columns.names[-1])
     if table.columns.has_duplicates:
         raise LabError(f"Two columns are called {table.columns[table.columns.duplicated()][0]!r}.")
     if "data" in table and set(table["data"]) == {SAMPLE_MARK}:  # as a run's tables are marked
@@ -38,7 +42,7 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
     sample = bool(table.attrs.get("sample"))
     if suffix in (".csv", ".xlsx"):
         if sample:
-            table = table.assign(**{"origin" if "data" in table else "data": SAMPLE_MARK})
+            table = marked_as_sample(table)
         write_rows(table.to_dict("records"), list(table), path)
         return
     with whole_file(path) as scratch:

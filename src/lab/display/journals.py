@@ -57,27 +57,29 @@ class _Layout:
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> Self:
-        shown = table.drop(columns=["p", "p_holm"], errors="ignore")
-        shown = shown.drop(
-            columns=[c for c in shown.filter(["wins", "losses"]) if shown[c].isna().all()]
-        )
-        bounded = {
-            tables.heading(str(before))
-            for before, name in zip(shown, list(shown)[1:], strict=False)
-            if name in ("low", "difference_low") and name.removesuffix("low") + "high" in shown
-        }
+        is_ours = not tables.has_values_as_headings(table)
+        p = pd.Series(1.0, table.index)
+        shown = table
+        if is_ours and "p_holm" in table:  # stars take the p-values' place
+            p = table["p_holm"]
+            empty = [name for name in table.filter(["wins", "losses"]) if table[name].isna().all()]
+            shown = table.drop(columns=["p", "p_holm", *empty], errors="ignore")
+        intervals, score = tables.intervals_in(shown) if len(shown) else {}, -1
         columns: list[tuple[str, pd.Series, bool]] = []
-        for (head, texts), right in zip(
-            tables.readable(shown).items(), tables.numeric(shown), strict=True
+        for name, (head, texts), right in zip(
+            tables.shown_columns(shown),
+            tables.readable(shown).items(),
+            tables.numeric(shown),
+            strict=True,
         ):
-            if head in bounded and len(texts):
-                parts = texts.str.partition(" ")
-                columns += [(head, parts[0], right), ("95% interval", parts[2], False)]
-            else:
+            if name not in intervals:
                 columns.append((head, texts, right))
+                continue
+            if intervals[name] == ("low", "high"):
+                score = len(columns)
+            parts = texts.str.partition(" ")
+            columns += [(head, parts[0], right), ("95% interval", parts[2], False)]
         heads = [head for head, _, _ in columns]
-        score = heads.index("95% interval") - 1 if bounded and "low" in shown and len(shown) else -1
-        p = table.get("p_holm", pd.Series(1.0, table.index))
         return cls(
             heads,
             [list(row) for row in zip(*(texts for _, texts, _ in columns), strict=True)],

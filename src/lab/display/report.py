@@ -80,7 +80,7 @@ def _table_or_fault(run: Run, name: str) -> str:
 def _table(run: Run, name: str) -> pd.DataFrame:
     """Without the column that marks sample data in the CSV: the report says so in the caption."""
     table = run.table(name)
-    return table.drop(columns="data", errors="ignore") if run.data == "sample" else table
+    return table.iloc[:, :-1] if run.data == "sample" else table
 
 
 def _picture(path: Path) -> str:

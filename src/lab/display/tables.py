@@ -16,7 +16,7 @@ _HEADINGS = {"p_holm": "p (Holm)", "f1": "F1", "ndcg": "NDCG@10"}
 
 
 def heading(column: str) -> str:
-    return say(_HEADINGS.get(column, column.replace("_", " ")))
+    return say(_HEADINGS.get(column, column.replace("_", " ").strip()))
 
 
 def cell_text(value: Any, signed: bool = False) -> str:
@@ -47,10 +47,34 @@ def figures_text(figures: pd.Series, scale: pd.Series, signed: bool) -> pd.Serie
 
 
 def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
-    if column.name in ("wins", "losses"):  # floats, since the baseline's are missing
-        column = column.astype("Int64")
     cells = [cell_text(value, signed) for value in column.astype(object)]
     return pd.Series(cells, column.index, dtype=object)
+
+
+def has_values_as_headings(table: pd.DataFrame) -> bool:
+    """Whether its headings are a user's values, such as classes, in which we must read nothing.
+
+    pandas names the columns' axis of such a table, in `crosstab`, `pivot` and `unstack` alike.
+    """
+    return table.columns.name is not None
+
+
+def _holds_numbers(table: pd.DataFrame, name: str) -> bool:
+    return name in table and pd.api.types.is_numeric_dtype(table[name].infer_objects())
+
+
+def intervals_in(table: pd.DataFrame) -> dict[str, tuple[str, str]]:
+    """Each column of figures that is followed by its interval, with the columns of the bounds."""
+    if has_values_as_headings(table):
+        return {}
+    found, names = {}, list(table.columns)
+    for low, high in [("low", "high"), ("difference_low", "difference_high")]:
+        if not (_holds_numbers(table, low) and _holds_numbers(table, high)):
+            continue
+        place = names.index(low)
+        if place > 0 and names.index(high) == place + 1 and not (table[low] > table[high]).any():
+            found[names[place - 1]] = (low, high)
+    return found
 
 
 def _settings(table: pd.DataFrame) -> list[str]:
@@ -60,37 +84,60 @@ def _settings(table: pd.DataFrame) -> list[str]:
     return [name for name, column in typed if all(float(f"{v:.5g}") == v for v in column.dropna())]
 
 
+def _with_interval(table: pd.DataFrame, name: str, low: str, high: str) -> pd.Series:
+    signed, measured = low == "difference_low", table[name].dtype.kind == "f"
+    scale = table[name if measured else high]
+    figures = figures_text(scale, scale, signed) if measured else _column_text(table[name], signed)
+    low_text, high_text = (figures_text(table[end], scale, signed) for end in (low, high))
+    return figures + (" [" + low_text + ", " + high_text + "]").where(table[low].notna(), "")
+
+
+def _named_column_text(table: pd.DataFrame, name: str) -> pd.Series:
+    """A column without an interval. Some of our names have a form of their own."""
+    column = table[name]
+    if not _holds_numbers(table, name):
+        return _column_text(column)
+    if name in _settings(table):
+        typed = column.map("{:.12g}".format, "ignore").astype(object).fillna("")
+        return typed.map(lambda text: text.replace("e-0", "e-"))
+    if name == "p_holm":
+        return _column_text(column).mask(column < 0.001, "< 0.001")
+    if name == "seconds":
+        return column.map("{:.2f}".format, "ignore").astype(object).fillna("")
+    if name in ("wins", "losses") and (column.dropna() % 1 == 0).all():
+        return _column_text(column.astype("Int64"))  # floats, since the baseline's are missing
+    return _column_text(column, signed=name.startswith("difference"))
+
+
+def shown_columns(table: pd.DataFrame) -> list[Any]:
+    """The table's columns that `readable` gives a column of their own."""
+    hidden = {bound for bounds in intervals_in(table).values() for bound in bounds}
+    if "p_holm" in table and not has_values_as_headings(table):
+        hidden.add("p")
+    return [name for name in table.columns if name not in hidden]
+
+
 def numeric(table: pd.DataFrame) -> list[bool]:
     """For each column of `readable(table)`: whether it holds numbers, which align on the right."""
-    numbers = {heading(str(name)) for name in table.select_dtypes("number")}
-    return [name in numbers for name in readable(table)]
+    numbers = table.select_dtypes("number").columns
+    return [name in numbers for name in shown_columns(table)]
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """All cells as text. `low` and `high` join the column before them."""
-    cells: dict[str, pd.Series] = {}
-    settings = _settings(table)
-    for name in map(str, table.columns):
-        signed = name.startswith("difference")
-        high = name.removesuffix("low") + "high"
-        if name in ("low", "difference_low") and high in table and cells:
-            last = list(cells)[-1]
-            measured = last in table and table[last].dtype.kind == "f"
-            scale = table[last if measured else high]
-            if measured:
-                cells[last] = figures_text(scale, scale, signed)
-            low_text, high_text = (figures_text(table[end], scale, signed) for end in (name, high))
-            cells[last] += (" [" + low_text + ", " + high_text + "]").where(table[name].notna(), "")
-        elif name in settings:
-            typed = table[name].map("{:.12g}".format, "ignore").astype(object).fillna("")
-            cells[name] = typed.map(lambda text: text.replace("e-0", "e-"))
-        elif name == "p_holm":
-            cells[name] = _column_text(table[name]).mask(table[name] < 0.001, "< 0.001")
-        elif name == "seconds":
-            cells[name] = table[name].map("{:.2f}".format)
-        elif name not in ("high", "difference_high") and (name != "p" or "p_holm" not in table):
-            cells[name] = _column_text(table.rename(columns=str)[name], signed)
-    return pd.DataFrame(cells).rename(columns=heading)
+    if has_values_as_headings(table):
+        return pd.DataFrame({str(name): _column_text(cells) for name, cells in table.items()})
+    table = table.rename(columns=str)
+    intervals, cells = intervals_in(table), {}
+    for name in shown_columns(table):
+        if name in intervals:
+            cells[name] = _with_interval(table, name, *intervals[name])
+        else:
+            cells[name] = _named_column_text(table, name)
+    headings = {name: heading(name) for name in cells}
+    if len(set(headings.values())) < len(headings):  # as with a setting p_ beside the p-value
+        return pd.DataFrame(cells)
+    return pd.DataFrame(cells).rename(columns=headings)
 
 
 def _lines_joined(cells: pd.DataFrame, escaped: Callable[[str], str]) -> pd.DataFrame:

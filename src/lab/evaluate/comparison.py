@@ -10,10 +10,18 @@ import pandas as pd
 
 from lab.errors import LabError, require_choice
 from lab.evaluate import statistics
+from lab.evaluate.contract import MISSING, asking
 from lab.evaluate.metrics import Metric
 from lab.evaluate.scorers import Scorer
+from lab.names import unused_name
 
 _PAIRED = ("difference", "difference_low", "difference_high", "p", "p_holm", "wins", "losses")
+MISSING_COUNT = "missing_answers"
+# What a table's columns may be called, besides its metrics and whatever the user names.
+TABLE_COLUMNS = frozenset(
+    {"method", "low", "high", *_PAIRED, "paired_units", MISSING_COUNT}
+    | {"seconds", "sd_over_seeds", "better"}
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +39,19 @@ class Comparison:
     task: str = ""
     settings: pd.DataFrame | None = None
     sample: bool = False  # whether the data was the bundled sample
+
+    @property
+    def named_settings(self) -> pd.DataFrame:
+        """The settings under their headings. One called `p` must not be read as a p-value."""
+        if self.settings is None:
+            return pd.DataFrame()
+        ours = TABLE_COLUMNS.union(self.metrics)
+        taken = ours.union(self.settings)
+        return self.settings.rename(columns={name: unused_name(name, taken) for name in ours})
+
+    def heading_of(self, by: str) -> str:
+        """What the column `by` is called in a table that is broken down by it."""
+        return unused_name(by, {*TABLE_COLUMNS, *self.metrics, *self.named_settings})
 
     def of(self, method: str) -> pd.DataFrame:
         require_choice("method", method, self.seconds)
@@ -50,21 +71,34 @@ class Comparison:
         `where` is a pandas query that picks items; `by` names a column to break the table down
         by; `also` adds further metrics, or "seconds". `wins` and `losses` count units. With
         `baseline=False` nothing is tested. If `where` leaves the methods different units, a
-        difference is over those that both have, and `paired_units` counts them.
+        difference is over those that both have, and `paired_units` counts them. If any method left
+        items unanswered, they are scored as wrong, and `missing_answers` counts them.
         """
         metric = metric or next(iter(self.metrics))
         baseline = self.baseline if baseline is None else baseline or None
-        for name in (metric, *also):
+        require_choice("metric", metric, self.metrics)
+        for name in also:
             require_choice("metric", name, [*self.metrics, "seconds"])
         require_choice("baseline", baseline, [*self.seconds, None])
         items = self.predictions.query(where) if where else self.predictions
         if items.empty:
             raise LabError(f"No item is left to score where {where}.")
+        for name in self.metrics.keys() & {metric, *also}:
+            self.require_scorable(name, items)
+        if MISSING in items and not items[MISSING].any():
+            items = items.drop(columns=MISSING)  # so that no table has a column of zeros
         if by is None:
             return self._table(items, metric, baseline, also)
         require_choice("column", by, items)
-        groups = items.groupby(by, sort=False)
-        return stack({key: self._table(group, metric, baseline, also) for key, group in groups}, by)
+        groups = items.groupby(by, sort=False, dropna=False)
+        tables = {key: self._table(group, metric, baseline, also) for key, group in groups}
+        return stack(tables, self.heading_of(by))
+
+    def require_scorable(self, metric: str, chosen: pd.DataFrame) -> None:
+        """Refuse, by a method's name, if the metric of the `chosen` items would not be true."""
+        for method, own in chosen.groupby("method", sort=False):
+            with asking(method):
+                self.metrics[metric].require_scorable(metric, self.of(method), own)
 
     def _table(
         self, items: pd.DataFrame, name: str, baseline: str | None, also: tuple[str, ...]
@@ -79,7 +113,10 @@ class Comparison:
                 row |= dict.fromkeys(_PAIRED, np.nan)
             if baseline not in (None, method):
                 row |= _versus(metric, own, results.get(baseline, own[:0]), self.seed)
-            rows.append(row | {extra: self._point(extra, method, own) for extra in also})
+            row |= {extra: self._point(extra, method, own) for extra in also}
+            if MISSING in own:
+                row[MISSING_COUNT] = int(own[MISSING].sum())
+            rows.append(row)
         table = _corrected(pd.DataFrame(rows))
         if "seed" in items:
             spread = [
@@ -88,7 +125,8 @@ class Comparison:
             ]
             table["sd_over_seeds"] = spread
         if self.settings is not None:
-            table = self.settings.loc[table.pop("method")].reset_index(drop=True).join(table)
+            settings = self.named_settings.loc[table.pop("method")]
+            table = settings.reset_index(drop=True).join(table)
         if not metric.higher_is_better:  # a column, as pandas drops attrs in a merge
             table["better"] = "lower"
         table.attrs["sample"] = self.sample
@@ -100,10 +138,14 @@ class Comparison:
     def scores(self, metric: str, by: str) -> pd.DataFrame:
         """Scores alone: a row for each value of the column `by`, and a column for each method."""
         require_choice("metric", metric, self.metrics)
-        groups = self.predictions.groupby([by, "method"], sort=False)
+        require_choice("column", by, self.predictions)
+        self.require_scorable(metric, self.predictions)
+        groups = self.predictions.groupby([by, "method"], sort=False, dropna=False)
         points = {key: self._point(metric, key[1], group) for key, group in groups}
         wide = pd.Series(points).unstack().reindex(self.predictions[by].unique())
-        return wide[list(self.seconds)].rename_axis(by).reset_index()
+        # Naming the columns' axis tells a display that the headings are values, and not ours.
+        wide = wide[list(self.seconds)].rename_axis(columns="method")
+        return wide.reset_index(names=unused_name(by, self.seconds))
 
 
 def _versus(
@@ -118,7 +160,7 @@ def _versus(
 
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:
-    if "p" not in table:
+    if "p" not in table or table.columns.name is not None:
         return table
     counts = table.astype(dict.fromkeys(table.filter(["wins", "losses", "paired_units"]), "Int64"))
     return counts.assign(p_holm=statistics.holm(table["p"].to_numpy()))
@@ -126,6 +168,10 @@ def _corrected(table: pd.DataFrame) -> pd.DataFrame:
 
 def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     """Join tables under a new first column, and correct their tests as one family."""
-    joined = pd.concat(tables, names=[name, None]).reset_index(name).reset_index(drop=True)
+    joined = pd.concat(tables, names=[name, None])
+    joined = joined.rename_axis([unused_name(name, joined), None])
+    joined = joined.reset_index(0).reset_index(drop=True)
+    if MISSING_COUNT in joined:  # a table lacks it where nothing was missing
+        joined[MISSING_COUNT] = joined[MISSING_COUNT].fillna(0).astype(int)
     joined.attrs["sample"] = any(table.attrs.get("sample") for table in tables.values())
     return _corrected(joined)

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lab.evaluate import statistics
+from lab.evaluate.contract import MISSING, UNKNOWN, ids_of, refusal, shown
+from lab.evaluate.labels import only_unknown
 from lab.evaluate.statistics import ratio
 
 
@@ -15,12 +17,34 @@ class Metric:
     """`tally` gives each item a row of numbers, and `combine` turns their totals into the score.
 
     With `by_unit`, each unit (a site, say) is scored first and the scores are averaged.
+    `is_share` says that the score cannot pass 1, where its values might not show that.
     """
 
     tally: Callable[[pd.DataFrame], np.ndarray]
     combine: Callable[[np.ndarray], np.ndarray] = ratio
     by_unit: bool = False
     higher_is_better: bool = True
+    is_share: bool = False
+
+    @property
+    def _kind(self) -> statistics.Kind:
+        return "score" if self.higher_is_better else "error"
+
+    def require_scorable(self, name: str, items: pd.DataFrame, chosen: pd.DataFrame) -> None:
+        """Refuse one method's `items` if the score of the `chosen` ones would not be true."""
+        if UNKNOWN in items and items[UNKNOWN].any() and (items[UNKNOWN] | items[MISSING]).all():
+            first = items[items[UNKNOWN]]
+            labels = items["label"].unique()
+            raise only_unknown("labels", first["predicted"].iloc[0], ids_of(first).iloc[0], labels)
+        unscored = ~np.isfinite(np.asarray(self.tally(chosen), dtype=float))
+        unscored = unscored.reshape(len(chosen), -1).any(axis=1)
+        if unscored.any():
+            first = chosen.get("id", chosen["unit"])[unscored].iloc[0]
+            raise refusal(
+                f"has no {name} (it is NaN or infinite) for {unscored.sum():,} of "
+                f"{len(chosen):,} items, such as {shown(first)}. To leave them out would flatter "
+                "it: give each an answer, or have the task score a missing one."
+            )
 
     def unit_tallies(self, predictions: pd.DataFrame) -> np.ndarray:
         """Shape (units, tallies), with the units in sorted order."""
@@ -35,8 +59,8 @@ class Metric:
         return float(self.score(self.unit_tallies(items).sum(axis=0)))
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
-        kind: statistics.Kind = "score" if self.higher_is_better else "error"
-        return statistics.interval(self.unit_tallies(items), self.score, seed, kind)
+        bounds = statistics.interval(self.unit_tallies(items), self.score, seed, self._kind)
+        return statistics.within_one(*bounds) if self.is_share else bounds
 
     def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
         """How two methods' results on the same units differ."""
@@ -44,9 +68,12 @@ class Metric:
         units = pd.factorize(pd.concat([items["unit"], base["unit"]]), sort=True)[0]
         units[len(items) :] += units.max() + 1
         both = pd.concat([items, base], ignore_index=True).assign(unit=units)
-        ours, theirs = np.split(self.unit_tallies(both), 2)
+        tallies = self.unit_tallies(both)
+        ours, theirs = np.split(tallies, 2)
         gains = (self.score(ours) - self.score(theirs)) * (1 if self.higher_is_better else -1)
         low, high = statistics.paired_interval(ours, theirs, self.score, seed)
+        if self.is_share or statistics.looks_like_share(self.score(tallies), self._kind):
+            low, high = statistics.within_one(low, high)
         return {
             "difference": float(self.score(ours.sum(axis=0)) - self.score(theirs.sum(axis=0))),
             "difference_low": low,
@@ -57,8 +84,13 @@ class Metric:
         }
 
 
-def mean_of(column: str, by_unit: bool = False, higher_is_better: bool = True) -> Metric:
-    def tally(items: pd.DataFrame) -> np.ndarray:
-        return np.column_stack([items[column], np.ones(len(items))])
+def mean_of(
+    column: str, by_unit: bool = False, higher_is_better: bool = True, is_share: bool = False
+) -> Metric:
+    """The mean of a column of the predictions, in which every item must have a number."""
 
-    return Metric(tally, by_unit=by_unit, higher_is_better=higher_is_better)
+    def tally(items: pd.DataFrame) -> np.ndarray:
+        values = items[column].to_numpy(dtype=float, na_value=np.nan)
+        return np.column_stack([values, np.ones(len(items))])
+
+    return Metric(tally, by_unit=by_unit, higher_is_better=higher_is_better, is_share=is_share)

@@ -1,11 +1,7 @@
 """A user's own metric: any function of the truths and the answers, such as scikit-learn's."""
 
 import inspect
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import joblib
@@ -13,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from lab.errors import LabError
-from lab.evaluate import statistics
+from lab.evaluate import probing, statistics
+from lab.evaluate.contract import MISSING, gold_column, refusal, shown
+from lab.evaluate.labels import only_unknown
+from lab.evaluate.probing import ScoreFunction, tolerant
 
-ScoreFunction = Callable[[np.ndarray, np.ndarray], Any]
 RESAMPLES = 1000  # fewer than for a `Metric`, as each one calls the function again
 FEW = 300  # units. Among more, one that the sample missed hardly matters
 
@@ -29,20 +27,48 @@ class Scorer:
     _kept: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
-    def name(self) -> str:
-        inner = self.function.func if isinstance(self.function, partial) else self.function
-        return getattr(inner, "__name__", "score").replace("<lambda>", "score")
+    def _kind(self) -> statistics.Kind:
+        return "score" if self.higher_is_better else "error"
 
-    def require_fit(self, items: pd.DataFrame) -> None:
-        """scikit-learn would take labels for probabilities without a word."""
-        truths, answers, _ = _columns(items)
-        wanted = set(inspect.signature(self.function).parameters) & {"y_score", "y_proba", "y_prob"}
-        if (wanted or self.name == "log_loss") and pd.Series(answers).isin(truths).all():
-            raise LabError(
-                f"{self.name} needs probabilities, and these methods answer with labels."
+    def require_scorable(self, name: str, items: pd.DataFrame, chosen: pd.DataFrame) -> None:
+        """Refuse one method's `items` if the function would give them an untrue score."""
+        truths, answers, _ = columns_of(items)
+        ids = items.get("id", items["unit"]).to_numpy()
+        missing = _missing(items)
+        if missing.any() and not probing.counts_all_errors_alike(
+            self.function, truths, answers, missing
+        ):
+            raise refusal(
+                f"gave no answer for {missing.sum():,} of {len(items):,} items, such as "
+                f"{shown(ids[missing][0])}. They cannot just count as wrong, since {name} depends "
+                "on what the wrong answer is. Have the method give a default answer."
             )
-        if np.ndim(found := self.function(truths, answers)) and np.shape(found) != truths.shape:
-            raise LabError(f"{self.name} must give one number, or one for each row.")
+        if probing.uses_other_labels(self.function, truths, answers, missing):
+            first = np.flatnonzero(~missing)[0]
+            raise only_unknown("labels", answers[first], ids[first], pd.unique(truths))
+        self._require_fit(name, truths, answers, ids)
+
+    def _require_fit(
+        self, name: str, truths: np.ndarray, answers: np.ndarray, ids: np.ndarray
+    ) -> None:
+        # scikit-learn would take labels for probabilities without a word.
+        wanted = set(inspect.signature(self.function).parameters) & {"y_score", "y_proba", "y_prob"}
+        if (wanted or name == "log_loss") and pd.Series(answers).isin(truths).all():
+            raise refusal(f"answers with labels, and {name} needs probabilities.")
+        try:
+            scores = np.asarray(self.function(truths.copy(), answers.copy()), dtype=float)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise refusal(
+                f"gave answers that {name} cannot score, such as {shown(answers[0])} for the item "
+                f"{shown(ids[0])} ({type(error).__name__}: {error})."
+            ) from error
+        if scores.ndim and scores.shape != truths.shape:
+            raise LabError(f"{name} must give one number, or one for each row.")
+        if not np.isfinite(scores).all():
+            where = (
+                f"the item {shown(ids[~np.isfinite(scores)][0])}" if scores.ndim else "its answers"
+            )
+            raise refusal(f"has no {name} for {where}: it is NaN or infinite.")
 
     def _score(self, truths: np.ndarray, answers: np.ndarray, seeds: np.ndarray) -> float:
         """The mean over seeds: pooled, an item would be paired with its own copies."""
@@ -50,7 +76,7 @@ class Scorer:
         return float(np.mean([np.mean(self.function(truths[at], answers[at])) for at in parts]))
 
     def point(self, items: pd.DataFrame) -> float:
-        return self._score(*_columns(items))
+        return self._score(*columns_of(items))
 
     def _resampled(self, items: pd.DataFrame, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """The resamples' scores, and the units' own. One seed draws the same units for any method.
@@ -58,14 +84,14 @@ class Scorer:
         Centred on the score, as the copies in a resample inflate one that counts pairs. A score
         may mean nothing on one unit, so a unit's own is the jackknife's pseudo-value.
         """
-        columns, point = _columns(items), self.point(items)
+        columns, point = columns_of(items), self.point(items)
         unit, units = pd.factorize(items["unit"], sort=True)
         if (key := joblib.hash([columns, unit, seed])) in self._kept:
             return self._kept[key]
 
         def score(copies: np.ndarray) -> float:
             rows = np.arange(len(unit)).repeat(copies[unit])
-            with _tolerant():
+            with tolerant():
                 return self._score(*(column[rows] for column in columns))
             return np.nan
 
@@ -78,20 +104,27 @@ class Scorer:
         return self._kept[key]
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
-        kind: statistics.Kind = "score" if self.higher_is_better else "error"
-        return statistics.bounds(*self._resampled(items, seed), items["unit"].nunique(), seed, kind)
+        units = items["unit"].nunique()
+        return statistics.bounds(*self._resampled(items, seed), units, seed, self._kind)
+
+    def _is_share(self, items: pd.DataFrame, seed: int) -> bool:
+        """By the resamples where it can be: a pseudo-value of F1 may pass 1, though no F1 does."""
+        scores, alone = self._resampled(items, seed)
+        return statistics.looks_like_share(scores if self.higher_is_better else alone, self._kind)
 
     def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
         """As a `Metric`'s, but without wins and losses."""
         both = pd.concat([items, base])
-        columns, is_first = _columns(both), np.arange(len(both)) < len(items)
+        columns, is_first = columns_of(both), np.arange(len(both)) < len(items)
         unit, units = pd.factorize(both["unit"], sort=True)
         gaps, alone = map(np.subtract, self._resampled(items, seed), self._resampled(base, seed))
         low, high = statistics.bounds(gaps, alone, len(units), seed, "difference")
+        if self._is_share(items, seed) and self._is_share(base, seed):
+            low, high = statistics.within_one(low, high)
 
         def gap(first: np.ndarray) -> float:
             ours, theirs = ([column[rows] for column in columns] for rows in (first, ~first))
-            with _tolerant():
+            with tolerant():
                 return self._score(*ours) - self._score(*theirs)
             return np.nan
 
@@ -101,13 +134,16 @@ class Scorer:
         return {"difference": difference, "difference_low": low, "difference_high": high, "p": p}
 
 
-def _columns(items: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    truths = items["gold" if "gold" in items else "label"].to_numpy()
-    return truths, items["predicted"].to_numpy(), np.asarray(items.get("seed", [0] * len(items)))
+def _missing(items: pd.DataFrame) -> np.ndarray:
+    return np.asarray(items.get(MISSING, np.zeros(len(items))), dtype=bool)
 
 
-@contextmanager
-def _tolerant() -> Iterator[None]:
-    """A resample may lack a class, which some metrics warn of and others refuse."""
-    with warnings.catch_warnings(action="ignore"), suppress(ValueError, ZeroDivisionError):
-        yield
+def columns_of(items: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The truths, the answers and the seeds. A wrong answer stands in for a missing one."""
+    truths, answers = items[gold_column(items)].to_numpy(), items["predicted"].to_numpy()
+    missing = _missing(items)
+    if missing.any():
+        answers = probing.filled(answers, missing, probing.other_labels(truths))
+    # The column's type is that of all the methods' answers together.
+    answers = pd.Series(answers).infer_objects().to_numpy()
+    return truths, answers, np.asarray(items.get("seed", [0] * len(items)))

@@ -13,7 +13,11 @@ Split = tuple[np.ndarray, np.ndarray]  # row positions: training, test
 
 
 def groups_of(pages: pd.DataFrame) -> np.ndarray:
-    return pd.factorize(pages["group"])[0] if "group" in pages else np.arange(len(pages))
+    """Each row's group, numbered from 0. A row without one is a group of its own."""
+    groups = pd.factorize(pages["group"])[0] if "group" in pages else np.full(len(pages), -1)
+    alone = groups < 0
+    groups[alone] = groups.max(initial=-1) + 1 + np.arange(alone.sum())
+    return groups
 
 
 def _shuffled_groups(pages: pd.DataFrame, seed: int) -> list[np.ndarray]:
@@ -67,12 +71,21 @@ def by_splitter(cv: Any, rows: pd.DataFrame, truths: pd.Series, groups: np.ndarr
     return apart
 
 
-def thinned(splits: list[Split], size: int, seed: int = 0) -> list[Split]:
-    """Keep at most `size` training pages. A smaller size keeps a subset of a larger one."""
-    return [
-        (np.sort(np.random.default_rng(seed).permutation(train)[:size]), test)
-        for train, test in splits
-    ]
+def thinned(splits: list[Split], labels: pd.Series, size: int, seed: int = 0) -> list[Split]:
+    """Keep at most `size` training pages, drawn anew for each split.
+
+    One page of each class comes first, so that no class is lost while there is room. A smaller
+    size keeps a subset of a larger one.
+    """
+    if size < 1 or size % 1:
+        raise LabError(f"train_size must be a whole number of pages, 1 or more, not {size}.")
+    rng, kept = np.random.default_rng(seed), []
+    for train, test in splits:
+        drawn = rng.permutation(train)
+        repeats_a_class = labels.iloc[drawn].duplicated().to_numpy()
+        ordered = drawn[np.argsort(repeats_a_class, kind="stable")]
+        kept.append((np.sort(ordered[: int(size)]), test))
+    return kept
 
 
 def of_classes(pages: pd.DataFrame, labels: list[str]) -> pd.DataFrame:

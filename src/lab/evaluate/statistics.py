@@ -9,7 +9,8 @@ from scipy import special
 
 RESAMPLES = 4000
 ALPHA = 0.05
-Kind = Literal["score", "error", "difference"]
+# A score or an error may prove to be a share. A ratio, such as a speed-up, never is one.
+Kind = Literal["score", "error", "ratio", "difference"]
 Score = Callable[[np.ndarray], np.ndarray]
 
 
@@ -38,6 +39,20 @@ def interval(
     return bounds(scores, alone, int(tallies.any(axis=1).sum()), seed, kind)
 
 
+def looks_like_share(scores: np.ndarray, kind: Kind) -> bool:
+    """Whether these scores are on a scale from 0 to 1."""
+    scores = scores[np.isfinite(scores)].round(9)
+    if len(scores) == 0 or scores.min() < 0 or scores.max() > 1:
+        return False
+    # An error may lie between 0 and 1 and be no share, unless each unit is just right or wrong.
+    return kind == "score" or (kind == "error" and bool(np.isin(scores, (0, 1)).all()))
+
+
+def within_one(low: float, high: float) -> tuple[float, float]:
+    """An interval of a share, or of a difference of two, which cannot pass 1 on either side."""
+    return float(np.clip(low, -1, 1)), float(np.clip(high, -1, 1))
+
+
 def bounds(
     scores: np.ndarray, alone: np.ndarray, units: int, seed: int, kind: Kind
 ) -> tuple[float, float]:
@@ -51,9 +66,7 @@ def bounds(
     if units < 2 or np.isnan(scores).all():
         return np.nan, np.nan
     centre, alone = np.nanmedian(scores), alone[np.isfinite(alone)].round(9)
-    within = len(alone) > 0 and alone.min() >= 0 and alone.max() <= 1
-    # An error may lie between 0 and 1 and be no share, unless each unit is just right or wrong.
-    if within and (kind == "score" or (kind == "error" and np.isin(alone, (0, 1)).all())):
+    if looks_like_share(alone, kind):
         weight, tail, ends = 0.5, ALPHA / 2, (0.0, 1.0)
     else:
         reach = abs(alone - centre).max(initial=0)

@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
 from lab.errors import LabError
+from lab.evaluate import contract
 from lab.parallel import Workers
 from lab.progress import progress
 from lab.store import key_of, recalled
@@ -61,32 +62,37 @@ def _changed(task: Any, settings: dict[str, Any]) -> Any:
     return replace(task, **settings) if settings else task
 
 
-def _attempt(
-    trials: list[tuple[str, Any, Any, int | None, str | None]], reuse: bool, number: int
-) -> tuple[pd.DataFrame, float]:
-    name, method, task, seed, key = trials[number]
+@dataclass(frozen=True)
+class _Trial:
+    """One method on one task. `key` finds its result in the store, if it may be kept there."""
+
+    name: str
+    method: Any
+    task: Any
+    task_settings: dict[str, Any]
+    seed: int | None
+    key: str | None
+
+
+def _attempt(trials: list[_Trial], reuse: bool, number: int) -> tuple[pd.DataFrame, float]:
+    trial = trials[number]
 
     def timed() -> tuple[pd.DataFrame, float]:
         started = time.perf_counter()
         with reusing(reuse):
-            return task.predict(method), time.perf_counter() - started
+            items = contract.predictions(trial.task, trial.name, trial.method)
+        return items, time.perf_counter() - started
 
-    try:
-        items, seconds = recalled(key, timed)
-    except Exception as error:
-        error.add_note(f"This happened in the method {name!r}.")
-        raise
-    if "unit" not in items or "method" in items:
-        raise LabError("A task's predict must give a column unit, and none called method.")
-    items = items if seed is None else items.assign(seed=seed)
-    return pd.DataFrame({"method": name}, items.index).join(items), seconds
+    items, seconds = recalled(trial.key, timed)
+    items = items.reset_index(drop=True)
+    items.insert(0, "method", trial.name)
+    return items if trial.seed is None else items.assign(seed=trial.seed), seconds
 
 
-def run_trials(
-    variants: list[Variant], task: Any, seeds: list[int | None], reuse: bool, workers: Workers
-) -> tuple[pd.DataFrame, dict[str, float]]:
-    """Every variant's result on every item, and the seconds that each variant took."""
-    trials, of_data = [], cache(partial(key_of, task))
+def _planned(
+    variants: list[Variant], task: Any, seeds: list[int | None], reuse: bool
+) -> Iterator[_Trial]:
+    of_data = cache(partial(key_of, task))
     for seed in seeds:
         has_seed = seed is not None and is_dataclass(task) and hasattr(task, "seed")
         seeded = _changed(task, {"seed": seed} if has_seed else {})
@@ -94,20 +100,40 @@ def run_trials(
             own = dict(variant.settings)
             of_task = {n: own.pop(n) for n in getattr(task, "settings", ()) if n in own}
             method = _configured(variant.method, own, seed)
-            # Tasks fit a copy of an estimator, whereas a function may change what it was given.
+            # Tasks fit a copy of an estimator, whereas a function may change what it is bound to.
             known = isinstance(method, BaseEstimator) and of_data()
             key = key_of("trial", known, of_task, seed, method, reuse) if known else None
-            trials.append((variant.name, method, _changed(seeded, of_task), seed, key))
+            yield _Trial(variant.name, method, _changed(seeded, of_task), of_task, seed, key)
+
+
+def _require_comparable(trials: list[_Trial], frames: list[pd.DataFrame]) -> None:
+    """Under each seed, every method must have been scored on the first one's items."""
+    firsts: dict[int | None, tuple[_Trial, pd.DataFrame]] = {}
+    for trial, items in zip(trials, frames, strict=True):
+        first, first_items = firsts.setdefault(trial.seed, (trial, items))
+        columns, gold = ["unit"], contract.gold_column(first_items)
+        if gold and gold in items and repr(trial.task_settings) == repr(first.task_settings):
+            columns.append(gold)
+        with contract.asking(trial.name):
+            contract.require_same_items(items, first_items, columns, first.name)
+
+
+def run_trials(
+    variants: list[Variant], task: Any, seeds: list[int | None], reuse: bool, workers: Workers
+) -> tuple[pd.DataFrame, dict[str, float]]:
+    """Every variant's result on every item, and the seconds that each variant took."""
+    trials = list(_planned(variants, task, seeds, reuse))
     if not trials:
         raise LabError("There is nothing to compare.")
+    frames, seconds = [], dict.fromkeys((variant.name for variant in variants), 0.0)
+    if len(seconds) < len(variants):
+        raise LabError("Two of these methods have one name, so their results would be mixed.")
     # Each worker gets all the trials once, so that it parses and segments their data once.
     outcomes = workers.map(partial(_attempt, trials, reuse), range(len(trials)))
-    frames, seconds = [], dict.fromkeys((variant.name for variant in variants), 0.0)
-    for name, *_ in progress(trials, "Comparing"):
+    for trial in progress(trials, "Comparing"):
         items, taken = next(outcomes)
         frames.append(items)
-        seconds[name] += taken
+        seconds[trial.name] += taken
     next(outcomes, None)  # lets the workers go
-    if len({len(frame) for frame in frames[: len(variants)]}) > 1:
-        raise LabError("A task's predict must give the same rows for every method.")
+    _require_comparable(trials, frames)
     return pd.concat(frames, ignore_index=True), seconds

@@ -20,6 +20,7 @@ from lab.methods.classification.terms import FIELDS
 from lab.methods.extraction import DocView, doc_view
 from lab.pages.page import Page
 from lab.parallel import Workers
+from lab.paths import from_home
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -130,4 +131,5 @@ def classify(
     With `unsure`, only that many rows: those most worth labelling next, as `train` reads them.
     `encoder` lets the model's encoder be downloaded, or gives the folder that it is now in.
     """
+    pages = from_home(pages)
     return frame(*classified(model, pages, explain, unsure, encoder, columns, jobs, scheduler))

@@ -3,6 +3,7 @@
 Gold comes from the table's own columns, or from a second table, `gold`, matched by id.
 """
 
+import logging
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -17,6 +18,7 @@ from lab.data.inputs.tables import is_table
 from lab.data.inputs.threads import read_frame, read_threads
 from lab.data.inputs.values import says_nothing
 from lab.errors import LabError
+from lab.evaluate.tasks.trees import gold_tree
 from lab.jobs.classify import fields_of
 from lab.jobs.labels import class_folders, classes_of, only_labelled
 from lab.jobs.pagewise import Record, each_page
@@ -30,6 +32,9 @@ from lab.parallel import Workers
 
 FEWEST = 5
 Columns = Mapping[str, str]
+LONGEST_HEADLINE = 120  # bytes of GB18030: 60 Chinese characters, or 120 letters
+HEADLINE_SHARE = 0.9  # of first lines that must look like headlines, for them to serve as titles
+log = logging.getLogger("lab")
 
 
 def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> pd.DataFrame:
@@ -70,7 +75,8 @@ def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     pages["parent"] = pages["parent"].str.replace("\\", "/").replace("", None)
     if len(lost := pages["parent"].dropna()[lambda parents: ~parents.isin(pages["id"])]):
         raise LabError(f"{gold} names the parent {lost.iloc[0]!r}, which is not in the site.")
-    return pages
+    given = pages.dropna(subset="parent").set_index("id")["parent"].to_dict()
+    return pages.assign(parent=pages["id"].map(gold_tree(given, saved.home, str(gold))))
 
 
 def _news_row(document: Document) -> Record:
@@ -90,9 +96,28 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     if "label" in pages:
         pages = _with_enough(only_labelled(pages), path)
     pages = pages.fillna("")
-    if "title" not in pages:  # a plain text's first line serves
-        pages[["title", "text"]] = pages["text"].str.partition("\n")[[0, 2]].to_numpy()
+    if "title" not in pages:
+        pages = _with_headlines(pages)
     return _with_gold(pages, gold, ["body"])
+
+
+def _is_headline(line: str) -> bool:
+    """A headline is short, and has no full stop."""
+    is_short = len(line.encode("gb18030", "replace")) <= LONGEST_HEADLINE
+    return is_short and "。" not in line and not re.search(r"(?<!\.)\.$", line.strip())
+
+
+def _with_headlines(pages: pd.DataFrame) -> pd.DataFrame:
+    """Texts without titles: their first lines serve, but only if those are headlines."""
+    parts = pages["text"].str.partition("\n")
+    if parts[0].map(_is_headline).mean() < HEADLINE_SHARE:
+        log.warning(
+            "There are no titles, and the texts begin with sentences, so nothing is judged of "
+            "titles. If a column does hold titles, name it with --column title=HEADING."
+        )
+        return pages
+    log.info("There is no column of titles. Each text's first line is a headline, and serves.")
+    return pages.assign(title=parts[0], text=parts[2])
 
 
 def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:

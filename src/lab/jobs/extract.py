@@ -15,6 +15,7 @@ from lab.methods.extraction import DocView, paragraph_text
 from lab.methods.extraction.template import Draft, views
 from lab.pages.page import Page
 from lab.parallel import Workers
+from lab.paths import from_home
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,4 +81,4 @@ def extract(
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
     """One row a page. `method` is "best" or "paper"; `columns` maps our names to your headings."""
-    return frame(extracted(pages, method, columns, jobs, scheduler), COLUMNS)
+    return frame(extracted(from_home(pages), method, columns, jobs, scheduler), COLUMNS)

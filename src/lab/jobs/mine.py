@@ -24,6 +24,7 @@ from lab.methods.profiles.fields import RANKS, ROLES
 from lab.methods.profiles.values import normal_value
 from lab.pages.page import Page
 from lab.parallel import Workers
+from lab.paths import from_home
 
 log = logging.getLogger("lab")
 SHEETS = {
@@ -58,7 +59,7 @@ def mine(
     """The tables `sections`, `articles` and `people`. A `model` gives each article a `class`."""
     classifier = None if model is None else load_model(model)
     workers = Workers(jobs, scheduler)
-    saved, unread, ids = read_site(site, base_url, columns)
+    saved, unread, ids = read_site(from_home(site), base_url, columns)
     tree = tree_table(saved, unread[:0], ids).to_dict("records")
     documents = (Document(address, html=str(html)) for address, html in saved.html.items())
     rows = finished(each_page(partial(_read, classifier is not None), documents, workers))

@@ -7,6 +7,7 @@ from pathlib import Path
 from lab.data import model_files
 from lab.errors import LabError
 from lab.methods.classification.model import Model
+from lab.paths import from_home
 from lab.text.encoding import Encoding
 from lab.text.pretrained import Pretrained, locate
 
@@ -31,7 +32,7 @@ def load_model(model: Model | str | Path, encoder: str | Path | None = None) -> 
     """`encoder` is where the model's encoder is to be had, if it is not where it was."""
     if isinstance(model, Model):
         return model
-    parts = model_files.read_model(path := Path(model))
+    parts = model_files.read_model(path := Path(from_home(model)))
     if encoder and not parts.get("encoder"):
         raise LabError(f"{path} was trained without an encoder; give --encoder to lab train.")
     try:

@@ -16,6 +16,7 @@ from lab.methods.profiles import FIELDS, paper_profile, profile
 from lab.methods.profiles.names import is_surely_a_name, name_in
 from lab.pages.page import Page, as_html
 from lab.parallel import Workers
+from lab.paths import from_home
 from lab.text.normalise import squeeze
 
 if TYPE_CHECKING:
@@ -117,4 +118,5 @@ def profiles(
 
     Each of `fields` is a label, such as 办公地点, whose value gets a column of that name.
     """
-    return frame(profiled(pages, method, columns, jobs, scheduler, fields), columns_of(fields))
+    rows = profiled(from_home(pages), method, columns, jobs, scheduler, fields)
+    return frame(rows, columns_of(fields))

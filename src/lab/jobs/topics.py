@@ -19,6 +19,7 @@ from lab.methods.ranking.activity import last_time
 from lab.methods.ranking.forum import basis, forum_features, lacking, require_order, require_usable
 from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
 from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_detector
+from lab.paths import from_home
 
 COLUMNS = ["id", "topic", "topic_rank", "topic_label", "topic_keywords", "topic_score", "note"]
 log = logging.getLogger("lab")
@@ -49,7 +50,8 @@ def topics(
     if weights is not None and judgements is not None:
         raise LabError("Give either weights or judgements to learn them from, not both.")
     given = None if at is None else read_moment(at)
-    table = read_threads(threads, replies, columns, given)
+    judgements = from_home(judgements)
+    table = read_threads(from_home(threads), from_home(replies), columns, given)
     timed = "time" in table
     if at is not None and not timed:
         raise LabError("The threads have no time column, so they cannot be ranked at a moment.")

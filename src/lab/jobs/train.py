@@ -25,6 +25,7 @@ from lab.methods.classification.model import Model
 from lab.methods.classification.terms import FIELDS, METHODS
 from lab.methods.classification.training import TextClassifier
 from lab.parallel import Workers
+from lab.paths import from_home
 from lab.text.reuse import reusing
 
 Sources: TypeAlias = "Source | list[Source]"
@@ -33,7 +34,7 @@ log = logging.getLogger("lab")
 
 
 def _listed(labelled: Sources) -> list[Source]:
-    return labelled if isinstance(labelled, list) else [labelled]
+    return list(map(from_home, labelled if isinstance(labelled, list) else [labelled]))
 
 
 def _read(source: Source, columns: Mapping[str, str] | None) -> pd.DataFrame:
@@ -94,6 +95,7 @@ def train(
     too few. Only with `force` may `out` replace a file that is not a model.
     """
     require_choice("method", method, METHODS)
+    out = from_home(out)
     if out is not None:
         require_replaceable(Path(out), model_files.is_model, "a model", force, _listed(labelled))
     pages, score = read_labelled(labelled, columns), pd.DataFrame()

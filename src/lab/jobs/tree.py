@@ -10,6 +10,7 @@ from lab.errors import require_choice
 from lab.methods import hierarchy
 from lab.methods.hierarchy.headlines import headlines
 from lab.pages.site import Site
+from lab.paths import from_home
 
 COLUMNS = ["id", "parent", "category", "label", "error"]
 
@@ -23,7 +24,7 @@ def tree(
 ) -> pd.DataFrame:
     """One row a page. `category` is the path of names above it, and `label` is its own."""
     require_choice("method", method, ("best", "paper"))
-    return tree_table(*read_site(site, base_url, columns), method)[COLUMNS]
+    return tree_table(*read_site(from_home(site), base_url, columns), method)[COLUMNS]
 
 
 def tree_table(

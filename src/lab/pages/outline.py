@@ -42,6 +42,17 @@ class Outline:
     turns: dict[str, str]  # the "prev", "next" and "up" pages, and its deepest "category"
     trails: list[trails.Trail]  # what may be its breadcrumbs
 
+    def __deepcopy__(self, memo: object) -> "Outline":
+        """Each link and trail is shared: none can be changed, and a site has very many."""
+        return Outline(
+            self.title,
+            list(self.headings),
+            self.level,
+            list(self.links),
+            dict(self.turns),
+            list(self.trails),
+        )
+
 
 @dataclass(slots=True)
 class _Place:

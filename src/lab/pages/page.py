@@ -7,7 +7,7 @@ from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encodi
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from lab.text.normalise import squeeze
-from lab.text.reuse import is_reusing, reusable
+from lab.text.reuse import reusable
 
 INVISIBLE = ["script", "style", "noscript", "template", "iframe", "svg"]
 BLOCK_TAGS = frozenset(
@@ -53,6 +53,9 @@ class Page:
         twin.dom = self.dom.clone()
         return twin
 
+    def __deepcopy__(self, memo: object) -> "Page":
+        return self.copy()
+
     @cached_property
     def title(self) -> str:
         node = self.dom.css_first("title")
@@ -84,13 +87,9 @@ class Page:
 
 
 @reusable(keep=1000)
-def _parsed(html: str | bytes) -> Page:
+def parsed_page(html: str | bytes) -> Page:
+    """A page that is parsed only once within `reusing`."""
     return Page(html)
-
-
-def page_for_method(html: str | bytes) -> Page:
-    """Parsed once within `reusing`, yet a copy, as a user's method may change its page."""
-    return _parsed(html).copy() if is_reusing() else Page(html)
 
 
 def remove(nodes: list[LexborNode]) -> None:

@@ -1,13 +1,15 @@
 """A saved web site: its pages and the links between them."""
 
+from collections import UserDict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import pandas as pd
 from selectolax.lexbor import LexborNode
 
+from lab.copying import private_copy
 from lab.errors import LabError
 from lab.pages import origin
 from lab.pages.addresses import URL, Addresses
@@ -16,6 +18,17 @@ from lab.pages.page import Page
 from lab.store import stored
 
 Derived = TypeVar("Derived")
+_CHANGEABLE = ("ids", "outlines", "links", "outlinks")
+
+
+class _MaskedPages(UserDict[str, str | bytes]):
+    """Each page's markup without what the mask matches, made only when it is asked for."""
+
+    mask = ""
+
+    def __getitem__(self, page_id: str) -> str | bytes:
+        markup = self.data[page_id]
+        return (Page(markup, self.mask).dom.html or "") if self.mask else markup
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +48,7 @@ class Site:
     root: str = ""
     redirects: Mapping[str, str] = field(default_factory=dict)
     _derived: dict[Any, Any] = field(default_factory=dict, init=False)
+    _original: "Site | None" = field(default=None, init=False)  # if this is a copy
 
     @classmethod
     def saved(
@@ -73,15 +87,53 @@ class Site:
     def ids(self) -> list[str]:
         return list(self.html)
 
+    def __deepcopy__(self, memo: object) -> "Site":
+        """A site that a method may change, and whose `html` does not show what the mask hides.
+
+        It borrows the original's parsing for as long as it is unchanged, so it costs little.
+        """
+        html = _MaskedPages(self._unmasked)
+        html.mask = self.mask
+        copy = replace(self, html=html, redirects=dict(self.redirects))
+        object.__setattr__(copy, "_original", self)
+        return copy
+
+    @property
+    def original(self) -> "Site":
+        """The site that this one is a copy of, or else itself."""
+        return self if self._original is None else self._original.original
+
+    @property
+    def _unmasked(self) -> Mapping[str, str | bytes]:
+        return self.html.data if isinstance(self.html, _MaskedPages) else self.html
+
+    @property
+    def has_hidden_state(self) -> bool:
+        """For the store: a copy may have been changed in ways that its fields do not show."""
+        return self._original is not None
+
+    def _is_unchanged_from(self, original: "Site") -> bool:
+        if self._unmasked != original._unmasked or self.redirects != original.redirects:
+            return False
+        for name in vars(self).keys() & _CHANGEABLE:  # those that have been looked at
+            ours, theirs = getattr(self, name), getattr(original, name)
+            if not (ours.equals(theirs) if name == "links" else ours == theirs):
+                return False
+        return True
+
     def derived(self, function: Callable[..., Derived], *settings: Hashable) -> Derived:
         """`function(self, *settings)`, worked out once however many folds and tables ask for it."""
-        if (key := (function, settings)) not in self._derived:
-            self._derived[key] = function(self, *settings)
+        key = (function, settings)
+        if key not in self._derived:
+            if self._original is not None and self._is_unchanged_from(self._original):
+                self._derived[key] = private_copy(self._original.derived(function, *settings))
+            else:
+                self._derived[key] = function(self, *settings)
         return self._derived[key]
 
     def page(self, page_id: str) -> Page:
         """Parsed anew on each call: a large site's DOMs would not fit in memory together."""
-        return Page(self.html[page_id], self.mask)
+        return Page(self._unmasked[page_id], self.mask)
 
     @cached_property
     def addresses(self) -> Addresses:
@@ -105,28 +157,41 @@ class Site:
                 yield target, anchor
 
     @cached_property
-    @stored
     def outlines(self) -> dict[str, Outline]:
         """The one pass over the pages, which `links` and the hierarchy methods share."""
-        outlines = {}
-        for source in self.ids:
-            page = self.page(source)
-            outlines[source] = outline(page, source, self.home, self._resolver(source, page))
-        return outlines
+        return self.derived(_outlines)
 
     @cached_property
-    @stored
     def links(self) -> pd.DataFrame:
         """`source, target, text`: one row a linked pair, with the first text that it has."""
-        rows: list[tuple[str, str, str]] = []
-        for source, page in self.outlines.items():
-            texts: dict[str, str] = {}
-            for link in page.links:
-                texts[link.target] = texts.get(link.target) or link.text
-            rows += [(source, target, text) for target, text in texts.items()]
-        return pd.DataFrame(rows, columns=["source", "target", "text"])
+        return self.derived(_links)
 
     @cached_property
     def outlinks(self) -> dict[str, list[str]]:
-        targets = self.links.groupby("source")["target"].agg(list).to_dict()
-        return {page: targets.get(page, []) for page in self.ids}
+        """The pages that each page links to."""
+        return self.derived(_outlinks)
+
+
+@stored
+def _outlines(site: Site) -> dict[str, Outline]:
+    outlines = {}
+    for source in site.ids:
+        page = site.page(source)
+        outlines[source] = outline(page, source, site.home, site._resolver(source, page))
+    return outlines
+
+
+@stored
+def _links(site: Site) -> pd.DataFrame:
+    rows: list[tuple[str, str, str]] = []
+    for source, page in site.outlines.items():
+        texts: dict[str, str] = {}
+        for link in page.links:
+            texts[link.target] = texts.get(link.target) or link.text
+        rows += [(source, target, text) for target, text in texts.items()]
+    return pd.DataFrame(rows, columns=["source", "target", "text"])
+
+
+def _outlinks(site: Site) -> dict[str, list[str]]:
+    targets = site.links.groupby("source")["target"].agg(list).to_dict()
+    return {page: targets.get(page, []) for page in site.ids}

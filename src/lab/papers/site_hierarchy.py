@@ -65,7 +65,7 @@ def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> Grower:
     def kindest(site: Site) -> dict[str, str]:
         parents = reduced(site, **paper.keywords).parents
         found = {page: parents.get(page, [site.home]) for page in site.ids if page != site.home}
-        gold = next(task.golds[name] for name in task.golds if task.sites[name] is site)
+        gold = next(task.golds[name] for name in task.golds if task.sites[name] is site.original)
         return {p: gold[p] if gold.get(p) in found[p] else found[p][0] for p in found}
 
     return kindest

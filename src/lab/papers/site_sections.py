@@ -108,7 +108,7 @@ class Sections:
             known = sections.groupby(sections).head(LABELLED * self.labelled)
             tested = sections.drop(known.index)
             found = method(site, tested.index, known if self.labelled else sections.nunique())
-            items = b_cubed(tested, np.asarray(found)).assign(correct=tested.to_numpy() == found)
+            items = b_cubed(tested, found).assign(correct=tested.to_numpy() == found)
             frames.append(items.assign(id=tested.index, level=level, unit=name))
         return pd.concat(frames, ignore_index=True)
 
@@ -119,10 +119,10 @@ def has_sections(trees: Trees) -> bool:
 
 def tree_against_text(trees: Trees, grow: Grower, seed: int) -> list[pd.DataFrame]:
     """Without labels, with a few, and with a few by level."""
-    grown = {id(site): grow(site) for site in trees.sites.values()}
+    grown = {site: grow(site) for site in trees.sites.values()}
 
     def by_tree(use: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda site, *asked: use(grown[id(site)], site, *asked)
+        return lambda site, *asked: use(grown[site.original], site, *asked)
 
     grouping = {"paper": by_tree(tree_groups), "k-means on text": partial(text_groups, seed)}
     classing = {"paper": by_tree(tree_classes), "SVM on text": partial(text_classes, seed)}

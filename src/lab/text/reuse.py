@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
+from lab.copying import private_copy
 from lab.store import stored
 
 _active = ContextVar("reusing", default=False)
@@ -31,15 +32,20 @@ def is_reusing() -> bool:
 
 
 def reusable(keep: int = 500_000, on_disk: bool = False) -> Callable[[Function], Function]:
-    """Mark a pure function whose callers do not change its result. To `keep` any in memory, its
-    arguments must be hashable. With `on_disk`, an experiment's next run has the results too."""
+    """Mark a pure function. Each caller gets a copy of the result, and so may change it.
+
+    To `keep` any results in memory, the arguments must be hashable. With `on_disk`, an
+    experiment's next run has the results too.
+    """
 
     def mark(function: Function) -> Function:
-        remembered = lru_cache(keep)(stored(function) if on_disk else function)
+        remembered = lru_cache(keep, typed=True)(stored(function) if on_disk else function)
 
         @wraps(function)
         def choose(*arguments: Any, **options: Any) -> Any:
-            return (remembered if _active.get() else function)(*arguments, **options)
+            if not _active.get():
+                return function(*arguments, **options)
+            return private_copy(remembered(*arguments, **options))
 
         return cast(Function, choose)
 

@@ -13,27 +13,30 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import HTML, Image, display
 
+from lab import modules
 from lab.data import cache
 from lab.data.inputs.headings import WORDS
 from lab.data.loading import load_dataset
-from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run
+from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run, marked_as_sample, read_run
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.glosses import with_glosses
 from lab.display.report import SURVIVES
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import Claim, verdicts
+from lab.paths import from_home
 from lab.progress import unattended
 from lab.store import keep_work
 from lab.workbench.folders import publish
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
+from lab.workbench.passes import RULE, Pass
 from lab.workbench.readings import STALE, with_survival
 from lab.workbench.records import collected, new_run
 from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import DataChoice
-from lab.workbench.staleness import note_start, stale_cell
 from lab.workbench.versions import code_version
 
 if TYPE_CHECKING:  # slow to import, and a paper need not use them
@@ -61,8 +64,7 @@ class Experiment:
         self._started = time.perf_counter()
         self._variables = variables
         self._given = deepcopy({k: variables[k] for k in [*settings, *PLACES] if k in variables})
-        note_start({name: value for name, value in self._given.items() if name != "out"})
-        out = Path(variables.get("out", "results/notebook"))
+        out = Path(from_home(variables.get("out", "results/notebook")))
         self._run = new_run(notebook, source, deepcopy(settings), out / notebook.name)
         self._run.datasets = source.credits(notebook, settings)
         self._claims = [
@@ -79,6 +81,14 @@ class Experiment:
                 self._own = source.read(notebook, settings)
             print(f"Read {len(self._own):,} items from {source.data}.", *self._run.notes, sep="\n")
         self._columns = {*WORDS, "replies", *notebook.about["needs"], *self._own}
+        shell = get_ipython()
+        is_live = shell is not None and variables is shell.user_ns and not unattended()
+        self._pass = Pass(shell, self._given, self._edited_parameter) if is_live else None
+
+    @property
+    def earlier(self) -> dict[str, Any]:
+        """The variables that `lab.start` set aside, as they were made with other parameters."""
+        return self._pass.earlier if self._pass else {}
 
     def has(self, need: str) -> bool:
         """Whether the run has "ablations", an "encoder", "shipped data", "own data" or a column,
@@ -120,7 +130,8 @@ class Experiment:
         timing: bool = False,
     ) -> None:
         """Mark a table `private` if it quotes the data, and `timing` if it varies by machine."""
-        about = Output(name, "table", caption, private, timing, types_to_keep(table))
+        across = None if table.columns.name is None else str(table.columns.name)
+        about = Output(name, "table", caption, private, timing, types_to_keep(table), across)
         output = self._keep(about, table.copy())
         shown = with_glosses(table) if self.sample else table
         display(HTML(self._caption(output) + tables.to_html(shown, fold=True)))
@@ -167,16 +178,39 @@ class Experiment:
     def _caption(output: Output) -> str:
         return f'<p class="tex2jax_ignore mathjax_ignore"><i>{html.escape(output.caption)}</i></p>'
 
+    def _changes(self) -> dict[str, str]:
+        """A sentence for each parameter whose variable has another value than at the start."""
+        return {
+            name: f"{name} was {old!r} at lab.start, and is now {new!r:.60}."
+            for name, old in self._given.items()
+            if repr(new := self._variables.get(name, old)) != repr(old)
+        }
+
+    def _edited_parameter(self) -> str:
+        """The first change that the notebook's own code cannot have made; empty if none."""
+        edits = (
+            said for name, said in self._changes().items() if not self.notebook.reassigns(name)
+        )
+        return next(edits, "")
+
     def _require_same_parameters(self) -> None:
         """In JupyterLab a value can change while results made with the old one stay."""
-        for name, old in self._given.items():
-            if repr(new := self._variables.get(name, old)) == repr(old):
-                continue
-            change = f"{name} was {old!r} at lab.start, and is now {new!r:.60}."
-            if not (unattended() or self.notebook.reassigns(name)):
-                raise LabError(f"{change} Run the cell with lab.start again, and all below it.")
+        earlier_edit = self._pass.change if self._pass else ""
+        if not unattended() and (edit := self._edited_parameter() or earlier_edit):
+            raise LabError(f"{edit} {RULE}")
+        for name, change in self._changes().items():
             if name not in PLACES and change not in self._run.notes:
                 self._run.notes.append(change)
+
+    def _require_whole(self) -> None:
+        stored = read_run(self._run.folder)
+        replaced = [output.file for output in stored.outputs] if stored else []
+        if replaced and not self._outputs:
+            raise LabError(f"Nothing was saved, since this run has kept no result. {RULE}")
+        # With other data or switches, the stored run says nothing of what this one should have.
+        is_alike = stored is not None and _scope(stored) == _scope(self._run)
+        if self._pass:
+            self._pass.require_whole(self.notebook, self._outputs, replaced if is_alike else [])
 
     @property
     def _tables(self) -> dict[str, pd.DataFrame]:
@@ -210,13 +244,9 @@ class Experiment:
         return HTML(tables.to_html(judged.loc[:, (judged != "").any()]) + note)
 
     def finish(self) -> None:
-        """Write the run's folder."""
+        """Write the run's folder, if every cell below `lab.start` has run since that did."""
         self._require_same_parameters()
-        if cell := stale_cell(self.notebook):
-            raise LabError(
-                f"The cell that begins {cell[:50]!r} last ran with other parameters. "
-                "Run it again, and all below it."
-            )
+        self._require_whole()
         judged = self._judged()
         if unattended():  # the runner has given us a folder apart, and will put it in its place
             self._run.folder.mkdir(exist_ok=True)
@@ -232,12 +262,13 @@ class Experiment:
             if isinstance(content, bytes):
                 (folder / file).write_bytes(content)
             else:
-                marked = content.assign(data=SAMPLE_MARK) if self.sample else content
+                marked = marked_as_sample(content) if self.sample else content
                 write_csv(marked, folder / file, digits=6)
         return replace(
             self._run,
             folder=folder,
             seconds=round(time.perf_counter() - self._started, 1),
+            modules=modules.loaded(),
             claims=[
                 {"kind": c.kind, "table": c.table, "note": c.note, "lacking": self._lacking(c)}
                 | ({"bar": c.bar} if c.bar is not None else {})
@@ -245,6 +276,11 @@ class Experiment:
             ],
             outputs=[output for output, _ in self._outputs.values()],
         )
+
+
+def _scope(run: Run) -> list[Any]:
+    """What decides which of a notebook's cells are skipped."""
+    return [run.inputs, *(run.parameters.get(name) for name in (*FURTHER, BRIEF))]
 
 
 def _is_filled(cell: Any) -> bool:

@@ -20,7 +20,9 @@ from lab.workbench.notebooks import Notebook
 from lab.workbench.watching import Watch
 
 
-def _manager_class(folder: str, notebook: Notebook, watch: Watch) -> type[AsyncKernelManager]:
+def _manager_class(
+    folder: str, notebook: Notebook, watch: Watch, fresh: bool
+) -> type[AsyncKernelManager]:
     class OwnKernel(AsyncKernelManager):
         """Ignores installed kernelspecs, which may belong to another environment."""
 
@@ -40,6 +42,8 @@ def _manager_class(folder: str, notebook: Notebook, watch: Watch) -> type[AsyncK
                 ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"
             )
             places = {RUNNING: notebook.path, PAPER: notebook.folder}
+            if fresh:  # a store of its own, which starts empty and goes with the kernel
+                places["LAB_WORK"] = Path(folder, "work")
             own = {name: str(path).replace("$", "$$") for name, path in places.items()}
             return KernelSpec(argv=launch + quiet, language="python", env=threads | own)
 
@@ -47,11 +51,19 @@ def _manager_class(folder: str, notebook: Notebook, watch: Watch) -> type[AsyncK
 
 
 def execute(
-    book: Notebook, parameters: dict[str, Any], watch: Watch
+    book: Notebook,
+    parameters: dict[str, Any],
+    watch: Watch,
+    *,
+    fresh: bool = False,
+    content: nbformat.NotebookNode | None = None,
 ) -> tuple[nbformat.NotebookNode, str]:
-    """The executed notebook and, if it failed, the cell and the cause."""
+    """The executed notebook and, if it failed, the cell and the cause.
+
+    If `fresh`, it uses no work that earlier runs kept. `content` runs in place of the saved cells.
+    """
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    notebook = nbformat.read(book.path, as_version=4)
+    notebook = content or nbformat.read(book.path, as_version=4)
     number, heading, executed = 0, "", notebook
 
     def on_cell_start(cell: nbformat.NotebookNode, cell_index: int) -> None:
@@ -76,7 +88,7 @@ def execute(
                 kernel_name="python3",
                 language="python",
                 progress_bar=False,
-                kernel_manager_class=_manager_class(folder, book, watch),
+                kernel_manager_class=_manager_class(folder, book, watch, fresh),
                 shutdown_kernel="immediate",
                 on_cell_start=on_cell_start,
                 on_notebook_start=on_notebook_start,

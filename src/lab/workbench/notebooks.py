@@ -9,11 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lab import paths
 from lab.data.catalogue import Dataset, find
 from lab.errors import LabError, require_choice, unknown
+from lab.paths import from_home
 from lab.progress import PAPER, RUNNING
 from lab.workbench.descriptions import read_description
 from lab.workbench.parameters import Parameter, read_parameters
@@ -21,6 +22,14 @@ from lab.workbench.parameters import Parameter, read_parameters
 # These say where to read and write, and are not settings.
 PLACES = ("data", "gold", "columns", "out")
 _SEED = {"min": 0, "max": 2**32 - 1}
+
+
+class Cell(NamedTuple):
+    """A saved cell of code. An older notebook's cells have no `id`."""
+
+    id: str | None
+    source: str
+    is_parameters: bool
 
 
 @dataclass(frozen=True)
@@ -42,15 +51,21 @@ class Notebook:
     def about(self) -> dict[str, Any]:
         return read_description(self.path.with_suffix(".toml"))
 
-    def code(self, parameters: bool = False) -> list[str]:
-        """The saved code cells that are tagged as parameters, or else the others."""
-        cells = json.loads(self.path.read_bytes())["cells"]
+    def cells(self) -> list[Cell]:
+        """The saved cells of code, in order."""
         return [
-            "".join(cell["source"])
-            for cell in cells
+            Cell(
+                cell.get("id"),
+                "".join(cell["source"]),
+                "parameters" in cell["metadata"].get("tags", ()),
+            )
+            for cell in json.loads(self.path.read_bytes())["cells"]
             if cell["cell_type"] == "code"
-            and ("parameters" in cell["metadata"].get("tags", ())) == parameters
         ]
+
+    def code(self, parameters: bool = False) -> list[str]:
+        """The source of the cells that are tagged as parameters, or else of the others."""
+        return [cell.source for cell in self.cells() if cell.is_parameters == parameters]
 
     def reassigns(self, name: str) -> bool:
         """Whether the notebook's own code uses a parameter's name for something else."""
@@ -138,7 +153,7 @@ def find_notebook(name: str | Path) -> Notebook:
     """By its name, by its path, or by the folder of a paper that has no other."""
     if (running := Path(os.environ.get(RUNNING, ""))).stem == name and running.is_file():
         return Notebook(running, Path(os.environ[PAPER]))
-    known, path = notebooks(), Path(name).resolve()
+    known, path = notebooks(), Path(from_home(name)).resolve()
     if (plain := str(name).removesuffix(".ipynb")) in known:
         return known[plain]
     if path.is_dir() and (inside := _in_folder(path)):

@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from lab.errors import LabError, require_choice
+from lab.paths import from_home
 
 _BOUNDS = {
     "min": ("at least", operator.ge),
@@ -80,8 +81,10 @@ class Parameter:
             require_choice(self.name, value, self.rules["choices"])
         if value and "parsed_by" in self.rules:
             resolve_name(self.rules["parsed_by"])(value)
-        if value and self.rules.get("file") and not Path(text).is_file():
-            raise LabError(f"{self.name} names the file {value}, which does not exist.")
+        if value and self.rules.get("file"):
+            value = from_home(text)
+            if not Path(value).is_file():
+                raise LabError(f"{self.name} names the file {value}, which does not exist.")
         for rule, (_, holds) in _BOUNDS.items():
             if rule in self.rules and not holds(value, self.rules[rule]):
                 raise LabError(f"{self.name} must be {self.allowed}, not {text}.")

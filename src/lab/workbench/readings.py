@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from itertools import product
 from pathlib import Path
@@ -15,13 +16,14 @@ from lab.data.runs import BRIEF, FURTHER, TOLERANCE, Run
 from lab.data.sweeps import read_readings
 from lab.evaluate.survival import KEPT, survival
 from lab.workbench.notebooks import Notebook
+from lab.workbench.rehearsal import REHEARSING, Rehearsal
 from lab.workbench.skipping import needs_of
 
 STALE = (
-    "The paper or its figures have changed since the reference's readings, so survives is left "
-    "empty. Run lab sweep, and lab reference on its folder."
+    "The paper's claims, readings or figures have changed since the reference's readings, so "
+    "survives is left empty. Run lab sweep, and lab reference on its folder."
 )
-_PROSE = ("note", "source", "settings", "needs", "own")
+_JUDGING = ("kind", "paper", "bar", "at_most", "baseline_wins", "higher_is_better")
 
 
 def scalar(value: Any) -> Any:
@@ -47,10 +49,31 @@ def folder_in(home: Path, name: str) -> Path:
     return home / "readings" / name
 
 
-def digest(notebook: Notebook) -> str:
-    """Changes with whatever of the paper's own could move a count: claims, readings and code."""
-    claims = [{k: v for k, v in c.items() if k not in _PROSE} for c in notebook.about["claims"]]
-    crossed = [reading.get("crossed", True) for reading in notebook.about["readings"].values()]
+def _crossed(notebook: Notebook) -> list[bool]:
+    return [reading.get("crossed", True) for reading in notebook.about["readings"].values()]
+
+
+def declared(notebook: Notebook) -> str:
+    """A digest of what the `.toml` says that could move a count. Its wording cannot."""
+    claims = [[claim.get(key) for key in _JUDGING] for claim in notebook.about["claims"]]
+    facts = json.dumps([claims, _crossed(notebook), as_text(notebook.readings)])
+    return hashlib.sha256(facts.encode()).hexdigest()
+
+
+def is_current(record: Mapping[str, Any], notebook: Notebook) -> bool:
+    """Whether a sweep of readings would still give what the one with this record gave."""
+    if "digest" in record:
+        return record["digest"] == _version_2_digest(notebook)
+    if record["declared"] != declared(notebook) or not record["rehearsal"]:
+        return False
+    return Rehearsal(**record["rehearsal"]).still_holds(notebook)
+
+
+def _version_2_digest(notebook: Notebook) -> str:
+    """Sweeps of format 2 have no rehearsal, and know the paper only by this digest of its text."""
+    prose = ("note", "source", "settings", "needs", "own")
+    claims = [{k: v for k, v in c.items() if k not in prose} for c in notebook.about["claims"]]
+    crossed = _crossed(notebook)
     cells = [cell for cell in notebook.code() if not {"full run", *FURTHER} & {*needs_of(cell)}]
     modules = [path.read_text("utf-8", "replace") for path in sorted(notebook.folder.glob("*.py"))]
     facts = json.dumps([claims, crossed, as_text(notebook.readings), cells, modules])
@@ -65,17 +88,18 @@ def with_survival(
     `timed` marks the claims whose figure varies by machine. Also says if the reference is stale.
     """
     empty = judged.assign(**dict.fromkeys(KEPT, ""))
-    if run.data != "real" or run.changed.keys() - {*notebook.readings, BRIEF}:
+    is_a_reading = run.data == "real" and run.changed.keys() <= {*notebook.readings, BRIEF}
+    if not is_a_reading or REHEARSING in os.environ:
         return empty, False
     record, table = read_readings(folder_in(notebook.folder / "reference", notebook.name))
     if not record:
         record, table = read_readings(folder_in(paths.REFERENCE, notebook.name))
     if not record:
         return empty, False
-    if record["digest"] != digest(notebook):
+    if not is_current(record, notebook):
         return empty, True
     found = survival(table, {name: scalar(run.parameters[name]) for name in notebook.readings})
-    found = found.set_index("claim").reindex(judged["claim"]).set_axis(judged.index)
+    found = found.reindex(range(len(judged))).set_axis(judged.index)  # claims may be reworded
     near = np.isclose(found["ours"].astype(float), judged["ours"], TOLERANCE, TOLERANCE)
     agrees = (found["verdict"] == judged["verdict"]) & (near | timed)
     kept = found[KEPT].astype(object).where(agrees, axis=0).fillna("")

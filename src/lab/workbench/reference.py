@@ -2,8 +2,9 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,16 @@ from lab.data.runs import BRIEF, TOLERANCE, Run, find_run, read_run, read_runs
 from lab.display.report import markdown_report
 from lab.errors import LabError
 from lab.evaluate.claims import COLUMNS
-from lab.workbench.readings import folder_in
+from lab.workbench.notebooks import Notebook
+from lab.workbench.readings import folder_in, is_current
+from lab.workbench.rehearsal import Rehearsal
 
 
 def runs_in(folder: Path) -> list[Run]:
     single = find_run(folder)
     runs = [single] if single else read_runs(folder)
+    if not runs and (sweep := next(folder.glob("*/sweep.json"), None)):
+        raise LabError(f"{folder} holds sweeps, and no runs. Name one, such as {sweep.parent}.")
     if not runs:
         raise LabError(f"There are no runs in {folder}. Make one with: lab run")
     return runs
@@ -90,6 +95,30 @@ def differences(run: Run) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def sweep_differences(folder: Path) -> list[str]:
+    """Every way in which a sweep of readings departs from the reference's. Timings aside."""
+    record, ours = sweeps.read_readings(folder)
+    run = read_run(folder / record["default"]) if record else None
+    if not run or run.data != "real" or record["fixed"] or run.changed.keys() - {BRIEF}:
+        raise LabError(
+            f"{folder} is a sweep, and the reference has one only for a paper's readings, on real "
+            "data with no parameter set. Its results are in sweep.csv. To check a paper, give "
+            "lab check the folder that lab run wrote."
+        )
+    homes = (folder_in(home, run.notebook) for home in (_home(run), paths.REFERENCE))
+    theirs = next((table for found, table in map(sweeps.read_readings, homes) if found), None)
+    if theirs is None:
+        raise LabError(
+            f"There is no reference for the readings of {run.notebook}; lab reference {folder} "
+            "makes this sweep one."
+        )
+    timed_tables = {output.name for output in run.outputs if output.timing}
+    is_timed = [claim["table"] in timed_tables for claim in run.claims]
+    timed = run.table("claims")["claim"][is_timed]
+    ours, theirs = (table[~table["claim"].isin(timed)] for table in (ours, theirs))
+    return [f"sweep.csv, {difference}" for difference in _table_differences(ours, theirs)]
+
+
 def _as_inferred(column: pd.Series) -> pd.Series:
     """So that a column compares the same whether or not its run recorded its type."""
     try:
@@ -103,7 +132,7 @@ def _table_differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> list[str]:
         return [f"columns {', '.join(ours)}; expected {', '.join(theirs)}"]
     if len(ours) != len(theirs):
         return [f"{len(ours)} rows; expected {len(theirs)}"]
-    found = []
+    ours, found = ours.set_axis(theirs.index), []
     for column in theirs.columns.drop("seconds", errors="ignore"):
         a, b = (_as_inferred(table[column]) for table in (ours, theirs))
         same = (a.astype(object) == b.astype(object)) | (a.isna() & b.isna())
@@ -129,6 +158,17 @@ def _default_reading(folder: Path) -> Run | None:
     return run
 
 
+def _renew_readings(run: Run) -> None:
+    """If the code has changed and behaves as before, record that, to spare others the rehearsal."""
+    folder = folder_in(_home(run), run.notebook)
+    record = sweeps.read_record(folder).get("readings")
+    paper = Path(run.inputs.get("paper", paths.NOTEBOOKS))
+    notebook = Notebook(paper / f"{run.notebook}.ipynb", paper)
+    if record and record.get("rehearsal") and is_current(record, notebook):
+        rehearsal = Rehearsal(**record["rehearsal"]).stamped(notebook)
+        sweeps.replace_readings(folder, record | {"rehearsal": asdict(rehearsal)})
+
+
 def write_reference(folders: Sequence[Path]) -> list[Path]:
     """Keep the runs' aggregate tables, the real runs' figures, and the sweeps' summaries.
 
@@ -151,7 +191,9 @@ def write_reference(folders: Sequence[Path]) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         for file in ["claims.csv", *(output.file for output in outputs)]:
             shutil.copyfile(run.folder / file, folder / file)
-        replace(run, folder=folder, outputs=outputs, files={}, inputs={"data": run.data}).save()
+        portable: dict[str, Any] = {"files": {}, "modules": [], "inputs": {"data": run.data}}
+        replace(run, folder=folder, outputs=outputs, **portable).save()
+        _renew_readings(run)
     for folder, run in swept.items():
         (kept := folder_in(_home(run), run.notebook)).mkdir(parents=True, exist_ok=True)
         sweeps.require_own(kept)

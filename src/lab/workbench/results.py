@@ -2,7 +2,7 @@
 
 import io
 import json
-import re
+from html import escape
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -14,17 +14,28 @@ from lab.display import plots, tables
 from lab.display.export import export
 from lab.display.style import stamp
 from lab.errors import LabError
-from lab.evaluate import comparison, tasks
-from lab.evaluate.scorers import ScoreFunction, Scorer
+from lab.evaluate import comparison, probing, tasks
+from lab.evaluate.contract import gold_column
+from lab.evaluate.probing import ScoreFunction
+from lab.evaluate.scorers import Scorer
 from lab.files import whole_file
+from lab.names import unused_name
+from lab.paths import from_home
 
 FORMAT = "lab-result"
-VERSION = 2  # 1 does not say whether higher is better
+VERSION = 3  # 1 does not say whether higher is better, and 2 does not say of which metric
 _PLAIN = ("task", "seconds", "baseline", "seed", "sample")
-_LOSS = (
-    r"(error|loss|deviance|mse|mae)$|误差|错误|损失"
-    r"|(?<![a-z])(errors?|loss|s?mape|[cw]er|distance|perplexity)(?![a-z])"
-)
+
+
+def _truths(items: pd.DataFrame) -> Any:
+    """The right answers, once."""
+    if (gold := gold_column(items)) is None:
+        raise LabError("A metric needs labels, or a column named by gold=.")
+    return items[gold][items["method"] == items["method"].iloc[0]].to_numpy()
+
+
+def _column_for(metric: ScoreFunction) -> str:
+    return unused_name(probing.name_of(metric), comparison.TABLE_COLUMNS)
 
 
 def metrics_of(
@@ -33,14 +44,28 @@ def metrics_of(
     """A user's metric comes first, and the task's own after it."""
     if metric is None:
         return dict(task.metrics)
-    if not ("predicted" in items and {"gold", "label"} & set(items)):
-        raise LabError("A metric needs labels, or a column named by gold=.")
-    name = Scorer(metric).name
+    name, truths = _column_for(metric), _truths(items)
     if higher_is_better is None:
-        higher_is_better = not re.search(_LOSS, name.lower())
-    Scorer(metric).require_fit(items)
+        higher_is_better = probing.evident_direction(metric, truths)
+    if higher_is_better is None:
+        raise LabError(
+            f"Is a higher value of the metric {name!r} better? Pass higher_is_better=False for a "
+            "loss or an error, or higher_is_better=True."
+        )
     scorer = {name: Scorer(metric, higher_is_better)}
     return scorer | dict(task.metrics) | scorer
+
+
+def _saved_direction(record: dict[str, Any], metric: ScoreFunction | None) -> bool | None:
+    """Take the saved direction out of the record, and give it if it holds for this metric."""
+    name, direction = record.pop("metric", None), record.pop("higher_is_better", None)
+    if metric is None or name == _column_for(metric):
+        return direction
+    if name is not None:
+        return None
+    # Version 2 may have guessed the direction, or have saved that of another metric.
+    measured = probing.measured_direction(metric, _truths(record["predictions"]))
+    return direction if measured is None else measured
 
 
 class Result(comparison.Comparison):
@@ -49,11 +74,16 @@ class Result(comparison.Comparison):
     def _summary(self) -> pd.DataFrame:
         return self.table(also=("seconds",) if self.settings is None else ())
 
+    def _heading(self) -> str:
+        """Says which task was chosen, as a table's columns may have decided that."""
+        items = len(self.of(next(iter(self.seconds))))
+        return f"Task: {self.task}, with {items:,} answers scored for each method."
+
     def __repr__(self) -> str:
-        return tables.readable(self._summary()).to_string(index=False)
+        return f"{self._heading()}\n{tables.readable(self._summary()).to_string(index=False)}"
 
     def _repr_html_(self) -> str:
-        return tables.to_html(self._summary())
+        return f"<p>{escape(self._heading())}</p>{tables.to_html(self._summary())}"
 
     def plot(
         self,
@@ -68,9 +98,8 @@ class Result(comparison.Comparison):
         The options are as for `table`.
         """
         metric = metric or next(iter(self.metrics))
-        figure = self._fitting(
-            self.table(metric, baseline=baseline, where=where, by=by), metric, by
-        )
+        table = self.table(metric, baseline=baseline, where=where, by=by)
+        figure = self._fitting(table, metric, by and self.heading_of(by))
         if self.sample:
             stamp(figure, SAMPLE_MARK)
         return figure
@@ -78,7 +107,7 @@ class Result(comparison.Comparison):
     def _fitting(self, table: pd.DataFrame, metric: str, by: str | None) -> Figure:
         if self.settings is None:
             return plots.intervals(table, metric, by)
-        keys = list(self.settings)
+        keys = list(self.named_settings)
         numeric = [
             key for key in keys if table[key].dtype.kind in "if" and table[key].nunique() > 2
         ]
@@ -107,9 +136,10 @@ class Result(comparison.Comparison):
             for name in ("predictions", "settings")
             if (frame := getattr(self, name)) is not None
         }
-        plain["higher_is_better"] = next(iter(self.metrics.values())).higher_is_better
+        plain["metric"] = next(iter(self.metrics))
+        plain["higher_is_better"] = self.metrics[plain["metric"]].higher_is_better
         record = {"format": FORMAT, "version": VERSION} | plain | frames
-        with whole_file(Path(path)) as scratch:
+        with whole_file(Path(from_home(path))) as scratch:
             scratch.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
 
     @classmethod
@@ -119,19 +149,24 @@ class Result(comparison.Comparison):
         task: tasks.Task | None = None,
         *,
         metric: ScoreFunction | None = None,
+        higher_is_better: bool | None = None,
     ) -> Self:
-        """Pass a `task` or `metric` of your own again: the file cannot hold functions."""
+        """Pass a `task` or `metric` of your own again: the file cannot hold functions.
+
+        The metric that the result was saved with keeps its direction.
+        """
         try:
-            record = json.loads(Path(path).read_bytes())
+            record = json.loads(Path(from_home(path)).read_bytes())
             if record.pop("format") != FORMAT:
                 raise KeyError(FORMAT)
-            if (version := record.pop("version")) not in (1, VERSION):
+            if (version := record.pop("version")) not in (1, 2, VERSION):
                 raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
             if task is None and record["task"] not in tasks.__all__:
                 raise LabError(f"{path} is from your own task, {record['task']}; pass it as task=.")
             for name in record.keys() & {"predictions", "settings"}:
                 record[name] = pd.read_json(io.StringIO(json.dumps(record[name])), orient="table")
-            higher_is_better = record.pop("higher_is_better", None)
+            saved = _saved_direction(record, metric)
+            higher_is_better = saved if higher_is_better is None else higher_is_better
             kind = task or getattr(tasks, record["task"])
             if not (metrics := metrics_of(kind, record["predictions"], metric, higher_is_better)):
                 raise LabError(f"{path} was scored by your own function; pass it as metric=.")

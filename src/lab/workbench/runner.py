@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
@@ -16,16 +17,17 @@ import nbformat
 from nbformat.sign import NotebookNotary
 from tqdm import tqdm
 
-from lab import paths, store
+from lab import modules, paths, store
 from lab.data import cache
 from lab.data.runs import Run, read_run
 from lab.errors import LabError, require_choice
 from lab.parallel import Workers
+from lab.paths import from_home
 from lab.workbench import folders
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.records import new_run
 from lab.workbench.sources import DataChoice
-from lab.workbench.versions import library_digests, module_digests
+from lab.workbench.versions import installed_packages, library_digests, module_digests
 from lab.workbench.watching import Watch
 
 Files = dict[str, bytes]
@@ -42,15 +44,21 @@ class Job:
     settings: dict[str, Any]
     files: Files
     report: str = ""  # as its page should link to it
+    fresh: bool = False  # whether to use none of the work that earlier runs kept
 
 
 def fingerprints(jobs: list[Job]) -> list[str]:
-    """Each changes with the notebook, the library, the data and the settings."""
-    shared = library_digests()
+    """Each changes with the notebook, the library, the packages, the data and the settings.
+
+    Which modules a job imports is known only once it has run; see `with_modules`.
+    """
+    shared = [library_digests(), installed_packages(), os.environ.get("PYTHONPATH")]
     credits: dict[str, Any] = {}
 
     def fingerprint(job: Job) -> str:
         code = module_digests(job.notebook)
+        if not job.notebook.is_shipped:  # from elsewhere, an import could find another module
+            code += [str(job.notebook.folder), str(Path.cwd())]
         inputs = repr([job.notebook, job.source, job.source.further(job.notebook, job.settings)])
         if inputs not in credits:
             credits[inputs] = job.source.credits(job.notebook, job.settings)
@@ -60,12 +68,18 @@ def fingerprints(jobs: list[Job]) -> list[str]:
     return list(map(fingerprint, jobs))
 
 
+def with_modules(fingerprint: str, signature: str) -> str:
+    """A finished run's fingerprint: its job's, with the signature of the modules it imported."""
+    return hashlib.sha256((fingerprint + signature).encode()).hexdigest()
+
+
 def plan(
     names: Sequence[str | Path],
     given: Mapping[str, Any],
     data: str,
     gold: str = "",
     columns: Mapping[str, str] | None = None,
+    fresh: bool = False,
 ) -> list[Job]:
     """A parameter goes to each chosen notebook that has it, and one of them must."""
     chosen = list(dict.fromkeys(map(find_notebook, names))) or list(notebooks().values())
@@ -80,9 +94,8 @@ def plan(
         files = {
             path.name: path.read_bytes() for path in (book.path, book.path.with_suffix(".toml"))
         }
-        jobs.append(
-            Job(book, DataChoice.settled(book, data, gold, columns), book.settings(given), files)
-        )
+        source = DataChoice.settled(book, data, gold, columns)
+        jobs.append(Job(book, source, book.settings(given), files, fresh=fresh))
     if len({book.name for book in chosen}) < len(chosen):
         raise LabError("Two of these notebooks have one name; run each with its own --out.")
     if not names and jobs[0].source.kind == "own":
@@ -120,7 +133,9 @@ def perform(job: Job, watch: Watch | None = None) -> Files:
         notebook = Notebook(staging / f"{name}.ipynb", job.notebook.folder)
         failure = new_run(notebook, job.source, job.settings, staging / "failed run")
         places = {key: value for key, value in vars(job.source).items() if value} | {"out": folder}
-        executed, error = execute(notebook, job.settings | places, watch or Watch())
+        executed, error = execute(
+            notebook, job.settings | places, watch or Watch(), fresh=job.fresh
+        )
         run = None if error else read_run(staging / name)
         if run is None:
             unfinished = (
@@ -157,13 +172,17 @@ def mark_unfinished(jobs: list[Job], targets: list[Path]) -> None:
         folders.write_report(out)
 
 
-def _deliver(files: Files, fingerprint: str, target: Path) -> Run:
+def _deliver(files: Files, fingerprint: str, target: Path, started_ns: int) -> Run:
     """A failure goes to `NAME.failed`, so that an earlier result in `NAME` stays as it was."""
     failed = _beside(target, "failed")
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         run = read_run(_write(files, folder))
         assert run is not None
-        run.fingerprint = fingerprint
+        # After an edit during the work, it is not known which code ran, so it must run again.
+        if not modules.edited_since(run.modules, started_ns):
+            run.fingerprint = with_modules(
+                fingerprint, "".join(map(modules.signature, run.modules))
+            )
         # Unsigned, JupyterLab would blank the graphs.
         NotebookNotary().sign(nbformat.read(run.folder / f"{run.notebook}.ipynb", as_version=4))
         try:
@@ -220,10 +239,10 @@ def run_jobs(
     workers: Workers,
 ) -> Iterator[Run]:
     """The runs in the jobs' order. Each is put in its place as it ends, before any interrupt."""
-    waiting, turn = dict[int, Run](), 0
+    waiting, turn, started_ns = dict[int, Run](), 0, time.time_ns()
     with closing(_performed(jobs, workers)) as performed:
         for at, files in performed:
-            waiting[at] = _deliver(files, prints[at], targets[at])
+            waiting[at] = _deliver(files, prints[at], targets[at], started_ns)
             while turn in waiting:
                 yield waiting.pop(turn)
                 turn += 1
@@ -259,13 +278,15 @@ def run(
     gold: str | Path = "",
     columns: Mapping[str, str] | None = None,
     out: str | Path = "results/latest",
+    fresh: bool = False,
 ) -> Run:
     """Run a notebook, given its name or path, as `lab run` does. If it fails, that is an error.
 
-    The run's `table(name)` gives any of its tables, "claims" among them.
+    The run's `table(name)` gives any of its tables, "claims" among them. With `fresh`, it uses
+    none of the work that earlier runs kept.
     """
-    jobs = plan([notebook], parameters or {}, str(data), str(gold), columns)
-    (finished,) = run_reported(jobs, Path(out), Workers())
+    jobs = plan([notebook], parameters or {}, str(data), str(gold), columns, fresh)
+    (finished,) = run_reported(jobs, Path(from_home(out)), Workers())
     if finished.error:
         raise LabError(f"{finished.notebook} failed. {finished.error} See {finished.folder}.")
     return finished

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lab.data import cache
 from lab.errors import LabError, require_choice
-from lab.paths import SAMPLE
+from lab.paths import SAMPLE, from_home
 from lab.workbench.notebooks import Notebook
 
 
@@ -54,6 +54,7 @@ class DataChoice:
             if data == "auto" and bare and not present:
                 raise LabError(f"Some data is not here yet. Get it with: {notebook.fetch_command}")
             return cls(data if data != "auto" else "real" if present else "sample")
+        data, gold = from_home(data), from_home(gold)
         if not (data and Path(data).exists()):
             require_choice("data source, or missing path,", data, ("auto", "real", "sample"))
         if gold and not Path(gold).is_file():

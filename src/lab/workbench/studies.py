@@ -1,5 +1,6 @@
 """`lab.compare` and `lab.ablate`: run methods on one task, and tell differences from noise."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -8,7 +9,7 @@ import pandas as pd
 
 from lab.errors import LabError, require_choice
 from lab.evaluate import ablation
-from lab.evaluate.scorers import ScoreFunction
+from lab.evaluate.probing import ScoreFunction
 from lab.evaluate.tasks import Classification, Task, as_task
 from lab.evaluate.trials import Variant, run_trials
 from lab.parallel import Workers
@@ -16,15 +17,24 @@ from lab.workbench.results import Result, metrics_of
 
 Data: TypeAlias = Task | pd.DataFrame | str
 Seeds = int | Iterable[int] | None
+log = logging.getLogger("lab")
+
+
+def _require_metric(metric: ScoreFunction | None, higher_is_better: bool | None) -> None:
+    is_function = callable(metric) and not hasattr(metric, "_score_func")  # not a make_scorer
+    if metric is not None and not is_function:
+        raise LabError("metric must be a function of truths and answers, such as f1_score.")
+    if metric is None and higher_is_better is not None:
+        raise LabError("higher_is_better goes with metric=. A task's own Metric has its direction.")
 
 
 def _task(data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any) -> Any:
-    if metric is not None and not (callable(metric) and not hasattr(metric, "_score_func")):
-        raise LabError("metric must be a function of truths and answers, such as f1_score.")
     has_gold = metric and isinstance(data, pd.DataFrame) and "gold" in data
     task: Any = as_task(data, seed, gold or ("gold" if has_gold else None))
     if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
         task = Classification(data)  # a cv speaks of the user's own rows, so none is dropped
+    if task is not data:
+        log.info("The table is scored by the task %s.", type(task).__name__)
     if not (task.metrics or metric):
         raise LabError("Say how to score the answers, as in metric=accuracy_score.")
     if cv is not None and not hasattr(task, "cv"):
@@ -43,6 +53,12 @@ def _seeds(seeds: Seeds, first: int) -> list[int | None]:
     if seeds is None:
         return [None]
     return list(map(int, seeds if isinstance(seeds, Iterable) else range(first, first + seeds)))
+
+
+def _checked(result: Result) -> Result:
+    """The headline metric is checked at once, and any other when a table asks for it."""
+    result.require_scorable(next(iter(result.metrics)), result.predictions)
+    return result
 
 
 def compare(
@@ -64,7 +80,11 @@ def compare(
 
     The `baseline` is the first method unless another is named. `metric` is a function of an array
     of truths and one of answers; with it, any table will do whose `gold` column has the truths.
-    Higher is better unless its name is that of an error or a loss. `cv` is as in scikit-learn.
+    `higher_is_better` gives its direction, which is never guessed: it may be left out only if the
+    metric is scikit-learn's, or if its name and its behaviour agree. `cv` is as in scikit-learn.
+
+    Each method gets copies of its inputs. A missing answer counts as wrong, and the table counts
+    those; an answer that cannot be scored honestly is a `LabError`.
 
     Each of `seeds`, a count or a list, draws the splits and seeds the methods anew. With `reuse`,
     each text is parsed and segmented once for all methods and later calls. That is faster, but the
@@ -73,13 +93,13 @@ def compare(
     variants = [Variant(str(name), method) for name, method in methods.items()]
     names = [variant.name for variant in variants]
     require_choice("baseline", baseline, [*names, None])
+    _require_metric(metric, higher_is_better)
     task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)
     items, seconds = run_trials(variants, task, _seeds(seeds, seed), reuse, workers)
     metrics = metrics_of(task, items, metric, higher_is_better)
     baseline = baseline or (names[0] if len(names) > 1 else None)
-    return Result(
-        items, metrics, seconds, baseline, seed, type(task).__name__, None, _is_sample(data)
-    )
+    name = type(task).__name__
+    return _checked(Result(items, metrics, seconds, baseline, seed, name, None, _is_sample(data)))
 
 
 def ablate(
@@ -106,10 +126,10 @@ def ablate(
     The other options are as for `compare`. An item's results under all seeds stay in one unit, so
     more seeds steady the figures without pretending to be more data.
     """
+    _require_metric(metric, higher_is_better)
     task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)
     variants, table, baseline = ablation.design(method, task, settings, design)
     items, seconds = run_trials(variants, task, _seeds(seeds, seed), True, workers)
     metrics = metrics_of(task, items, metric, higher_is_better)
-    return Result(
-        items, metrics, seconds, baseline, seed, type(task).__name__, table, _is_sample(data)
-    )
+    name = type(task).__name__
+    return _checked(Result(items, metrics, seconds, baseline, seed, name, table, _is_sample(data)))

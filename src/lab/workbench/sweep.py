@@ -3,14 +3,16 @@
 import hashlib
 import math
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from lab import modules
 from lab.data import sweeps
 from lab.data.runs import BRIEF, Run, read_run
 from lab.display.report import claim_rows
@@ -19,8 +21,10 @@ from lab.errors import LabError, require_choice
 from lab.evaluate.claims import COLUMNS
 from lab.evaluate.survival import survival
 from lab.parallel import Workers
+from lab.paths import from_home
 from lab.workbench import folders, readings, runner
 from lab.workbench.parameters import Parameter
+from lab.workbench.rehearsal import Rehearsal
 
 MOST_POINTS = 10_000
 
@@ -31,10 +35,16 @@ class Point:
     job: runner.Job
     folder: Path
 
-    def finished(self, fingerprint: str) -> Run | None:
-        """Its stored run, if that is whole and came from this very notebook, library and data."""
+    def finished(self, fingerprint: str, signature: Callable[[str], str]) -> Run | None:
+        """Its stored run, if that is whole and came from this very code and data.
+
+        `signature` gives that of a module's place as it is now.
+        """
         run = read_run(self.folder)
-        return run if run and run.fingerprint == fingerprint and folders.is_whole(run) else None
+        if run is None or not folders.is_whole(run):
+            return None
+        now = runner.with_modules(fingerprint, "".join(map(signature, run.modules)))
+        return run if run.fingerprint == now else None
 
 
 def _values(given: Any, parameter: Parameter) -> list[Any]:
@@ -76,6 +86,10 @@ def plan(job: runner.Job, grid: Mapping[str, Any], given: Container[str], out: P
     brief = {BRIEF: True} if not grid and BRIEF in job.settings and BRIEF not in given else {}
     points = {}
     for varied in _grid(job, grid, given) if grid else _readings(job, given):
+        if clashing := varied.keys() & {*COLUMNS, "error"}:
+            raise LabError(
+                f"A sweep's table has a column {min(clashing)} of its own; rename that parameter."
+            )
         values = {key: readings.scalar(value) for key, value in varied.items()}
         folder = out / _folder_name(values)
         points[folder] = Point(values, replace(job, settings=job.settings | brief | varied), folder)
@@ -96,7 +110,8 @@ def run_missing(
     with folders.locked(out):
         sweeps.require_own(out)
     prints = runner.fingerprints([point.job for point in points])
-    stored = list(map(Point.finished, points, prints))
+    signature = cache(modules.signature)  # the points import much the same modules
+    stored = [point.finished(at, signature) for point, at in zip(points, prints, strict=True)]
     missing = [at for at, run in enumerate(stored) if run is None]
     jobs, targets = [points[at].job for at in missing], [points[at].folder for at in missing]
     runner.prepare(jobs, targets)
@@ -104,6 +119,23 @@ def run_missing(
     for point, run in zip(points, stored, strict=True):
         yield point, run or next(fresh), run is not None
     next(fresh, None)  # lets the workers go
+
+
+def _record(default: Point, runs: list[Run]) -> dict[str, Any]:
+    """Of a sweep of readings. Only one that could become the reference needs a rehearsal."""
+    notebook, choices = default.job.notebook, list(default.values)
+    fixed = sorted(notebook.readings.keys() - choices)
+    rehearsal = None
+    if runs[0].data == "real" and not fixed and runs[0].changed.keys() <= {BRIEF}:
+        reading = {name: default.job.settings[name] for name in choices}
+        rehearsal = asdict(Rehearsal.of(notebook, reading, runs))
+    return {
+        "choices": choices,
+        "default": default.folder.name,
+        "fixed": fixed,
+        "declared": readings.declared(notebook),
+        "rehearsal": rehearsal,
+    }
 
 
 def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd.DataFrame:
@@ -121,9 +153,7 @@ def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd
         lines = {claim["claim"]: claim["line"] for claim in claim_rows(run)}
         contents["sweep.png"] = specification_curves(table, first.values, lines, sample)
         contents["survival.csv"] = survival(table, first.values).round(6)
-        digest = readings.digest(first.job.notebook)
-        record = {"choices": keys, "default": first.folder.name, "digest": digest}
-        record["fixed"] = sorted(first.job.notebook.readings.keys() - keys)
+        record = _record(first, [run for _, run in results])
     else:
         contents["sweep.png"] = along_grid(table, keys, sample)
     with folders.locked(out):
@@ -146,7 +176,7 @@ def sweep(
     """Run a notebook at each point of the grid, or else at each of its readings, as `lab sweep`
     does, and give `sweep.csv`."""
     (job,) = runner.plan([notebook], parameters or {}, str(data), str(gold), columns)
-    folder = Path(out or Path("results/sweep", job.notebook.name))
+    folder = Path(from_home(out) or Path("results/sweep", job.notebook.name))
     points = plan(job, grid or {}, parameters or {}, folder)
     done = run_missing(points, folder, Workers(jobs, scheduler))
     return gather([(point, run) for point, run, _ in done], folder, not grid)

@@ -8,15 +8,29 @@ from pathlib import Path
 from typing import Any
 
 import lab
-from lab import paths
+from lab import modules, paths
 from lab.workbench.notebooks import Notebook
 from lab.workbench.sources import tree_digest
+
+# The store keeps what these packages' estimators answer, so even an edit in place must count.
+_NUMERICAL = ("numpy", "pandas", "scipy", "sklearn")
+
+
+def _is_code(path: Path) -> bool:
+    return path.suffix == ".py" or (path / "__init__.py").is_file()
+
+
+def installed_packages() -> list[str]:
+    """Python's version, and each installed package's name with its version."""
+    records = (path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
+    return [sys.version, *sorted(set(records))]
 
 
 def library_digests() -> list[str]:
     library = Path(lab.__file__).parent
     return [
-        tree_digest(library, "*.py"),
+        # A wheel also bundles the paper template's code, which a checkout has elsewhere.
+        *(tree_digest(part, "*.py") for part in sorted(library.iterdir()) if _is_code(part)),
         tree_digest(library, "models/*"),
         tree_digest(paths.LABELS),
     ]
@@ -24,16 +38,16 @@ def library_digests() -> list[str]:
 
 def module_digests(notebook: Notebook) -> list[str]:
     """Of the modules beside it, and of the folders that are imported. Others may be huge."""
-    modules = sorted(notebook.folder.glob("*.py"))
-    unread = [*notebook.code(), *(path.read_text("utf-8", "replace") for path in modules)]
+    files = sorted(notebook.folder.glob("*.py"))
+    unread = [*notebook.code(), *(path.read_text("utf-8", "replace") for path in files)]
     seen = set[str]()
     while unread:
         lines = re.findall(r"(?m)^\s*(?:from|import) .*", unread.pop())
         for name in sorted({*re.findall(r"\w+", " ".join(lines))} - seen):
             seen.add(name)
-            modules += (inside := sorted((notebook.folder / name).rglob("*.py")))
+            files += (inside := sorted((notebook.folder / name).rglob("*.py")))
             unread += [path.read_text("utf-8", "replace") for path in inside]
-    return list(map(tree_digest, modules))
+    return list(map(tree_digest, files))
 
 
 def code_version(notebook: Notebook, settings: Mapping[str, Any]) -> str:
@@ -43,6 +57,5 @@ def code_version(notebook: Notebook, settings: Mapping[str, Any]) -> str:
     own = []
     if not (shipped.path.exists() and shipped.code() == notebook.code()):
         own = [*notebook.code(), repr(settings), *module_digests(notebook)]
-    # A package's record is named with its version.
-    packages = sorted(path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
-    return json.dumps([library_digests(), own, packages, sys.version])
+    packages = [installed_packages(), *map(modules.signature, _NUMERICAL)]
+    return json.dumps([library_digests(), own, packages])

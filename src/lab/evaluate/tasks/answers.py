@@ -8,8 +8,10 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import GroupKFold
 
-from lab.errors import LabError, require_choice
-from lab.evaluate import splits
+from lab.evaluate import contract, splits
+from lab.evaluate.answers import aligned, is_missing
+from lab.evaluate.contract import MISSING, ask
+from lab.evaluate.labels import as_gold_labels, with_gold_labels
 from lab.evaluate.tasks.estimators import is_clustering, reading_fields
 
 
@@ -29,25 +31,50 @@ class Answers:
     metrics: ClassVar[dict[str, Any]] = {}
 
     def predict(self, method: Any) -> pd.DataFrame:
-        require_choice("gold column", self.gold, self.table)
-        if lacking := self.table[self.gold].isna().sum():
-            raise LabError(f"{lacking} rows have no {self.gold}; fill them in or drop them.")
-        given = self.table.drop(columns=[self.gold, "id", "group"], errors="ignore")
-        truths, units = self.table[self.gold], splits.groups_of(self.table)
-        items = self.table.drop(columns=[self.gold, "method", "seed"], errors="ignore")
-        items, frames = items.assign(gold=truths, unit=units).reset_index(drop=True), []
-        if is_clustering(method):  # folds would renumber clusters
-            return items.assign(predicted=reading_fields(clone(method)).fit_predict(given))
-        if self.cv is None and not hasattr(method, "fit"):
-            parts = [(np.arange(0), np.arange(len(given)))]
+        contract.require_gold(self.table, self.gold)
+        table = contract.numbered(self.table)
+        units = splits.groups_of(table)
+        rows, answers = list[int](), list[Any]()
+        for train, test in self._splits(method, units):
+            rows += test.tolist()
+            answers += self._answers(method, table.iloc[train], table.iloc[test])
+        answers = _as_the_gold(answers, table[self.gold])
+        items = contract.carried(table.drop(columns=self.gold))
+        items = items.assign(gold=table[self.gold], unit=units).reset_index(drop=True).iloc[rows]
+        items["predicted"] = pd.Series(answers, items.index, dtype=object).infer_objects()
+        items[MISSING] = list(map(is_missing, answers))
+        return items.sort_index(kind="stable", ignore_index=True)
+
+    def _inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.drop(columns=[self.gold, "id", "group"], errors="ignore")
+
+    def _splits(self, method: Any, units: np.ndarray) -> list[splits.Split]:
+        needs_no_folds = self.cv is None and not hasattr(method, "fit")
+        if needs_no_folds or is_clustering(method):  # folds would renumber clusters
+            return [(np.arange(0), np.arange(len(units)))]
+        cv = self.cv or GroupKFold(min(5, units.max() + 1), shuffle=True, random_state=self.seed)
+        return splits.by_splitter(cv, self._inputs(self.table), self.table[self.gold], units)
+
+    def _answers(self, method: Any, train: pd.DataFrame, test: pd.DataFrame) -> list[Any]:
+        if not hasattr(method, "fit"):
+            rows = self._inputs(test).to_dict("records")
+            return contract.ask_each(method, rows, contract.ids_of(test))
+        estimator = reading_fields(clone(method))
+        if is_clustering(method):
+            answers = ask(estimator.fit_predict, self._inputs(test))
         else:
-            usual = GroupKFold(min(5, units.max() + 1), shuffle=True, random_state=self.seed)
-            parts = splits.by_splitter(self.cv or usual, given, truths, units)
-        for train, test in parts:
-            if hasattr(method, "fit"):
-                fitted = reading_fields(clone(method)).fit(given.iloc[train], truths.iloc[train])
-                answers = list(fitted.predict(given.iloc[test]))
-            else:
-                answers = list(map(method, given.iloc[test].to_dict("records")))
-            frames.append(items.iloc[test].assign(predicted=answers))
-        return pd.concat(frames).sort_index(kind="stable", ignore_index=True)
+            contract.require_learner(method, "fit", "predict")
+            ask(estimator.fit, self._inputs(train), train[self.gold])
+            answers = ask(estimator.predict, self._inputs(test))
+        return aligned(answers, test, trained_on=train.index)["predicted"].tolist()
+
+
+def _as_the_gold(answers: list[Any], truths: pd.Series) -> list[Any]:
+    """Where the gold is one value an item, `array([1.0])` and "1" both answer it as 1 does."""
+    if not truths.map(pd.api.types.is_scalar).all():
+        return answers
+    answers = [a.item() if isinstance(a, np.ndarray) and a.size == 1 else a for a in answers]
+    is_text = isinstance(truths.iloc[0], str)
+    if all(isinstance(a, str) == is_text for a in answers if not is_missing(a)):
+        return answers  # between two texts, the spelling may be what the metric measures
+    return with_gold_labels(answers, as_gold_labels(answers, truths.unique().tolist()))

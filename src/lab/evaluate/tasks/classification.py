@@ -8,12 +8,18 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from lab.errors import LabError
-from lab.evaluate import splits
+from lab.evaluate import contract, splits
+from lab.evaluate.answers import aligned, single_values
+from lab.evaluate.contract import MISSING, UNKNOWN, ask
 from lab.evaluate.duplicates import distinct
+from lab.evaluate.labels import as_gold_labels, warn_of_unknown, with_gold_labels
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.tasks.estimators import reading_fields, whole_text
 from lab.methods.classification.terms import FIELDS
+from lab.names import unused_name
+
+NO_ANSWER = "(no answer)"
+_OWN_COLUMNS = ("id", "label", "title", "fold", "correct")
 
 
 def _class_tallies(items: pd.DataFrame) -> np.ndarray:
@@ -59,13 +65,13 @@ class Classification:
         seed: int = 0,
     ) -> Self:
         """Drop exact copies first, and keep near-copies on one side of every split."""
-        if unlabelled := pages["label"].isna().sum():
-            raise LabError(f"{unlabelled} pages have no label; fill them in or drop them.")
+        contract.require_gold(pages, "label")
         kept = distinct(pages.assign(whole=whole_text(pages)), "whole")
         return cls(kept.drop(columns="whole"), test, folds, train_size, seed)
 
     @cached_property
     def splits(self) -> list[splits.Split]:
+        contract.require_gold(self.pages, "label")
         if self.cv is not None:
             groups = splits.groups_of(self.pages)
             parts = splits.by_splitter(self.cv, self.pages, self.pages["label"], groups)
@@ -75,36 +81,70 @@ class Classification:
             parts = splits.folds(self.pages, self.folds, self.seed)
         else:
             parts = splits.holdout(self.pages, self.test, self.seed)
-        return (
-            parts if self.train_size is None else splits.thinned(parts, self.train_size, self.seed)
-        )
+        if self.train_size is None:
+            return parts
+        return splits.thinned(parts, self.pages["label"], self.train_size, self.seed)
 
     def parts(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The training and test pages of the first split."""
         train, test = self.splits[0]
         return self.pages.iloc[train], self.pages.iloc[test]
 
-    def _answers(self, method: Any, train: pd.DataFrame, test: pd.DataFrame) -> Any:
-        if not hasattr(method, "fit"):
-            return method(train.filter(["label", *FIELDS]), test.filter(FIELDS))
-        fitted = reading_fields(clone(method)).fit(train.filter(FIELDS), train["label"].to_numpy())
-        return fitted.predict(test.filter(FIELDS))
-
     def predict(self, method: Any) -> pd.DataFrame:
+        pages, groups = contract.numbered(self.pages), splits.groups_of(self.pages)
         frames = []
-        groups = splits.groups_of(self.pages)
         for fold, (train, test) in enumerate(self.splits):
-            answers = self._answers(method, self.pages.iloc[train], self.pages.iloc[test])
-            items = self.pages.filter(["id", "label", "title"]).iloc[test]
-            given = answers if isinstance(answers, pd.DataFrame) else {"predicted": answers}
-            columns = {name: list(values) for name, values in given.items()}
-            frames.append(items.assign(**columns, fold=fold, unit=groups[test]))
-        items = pd.concat(frames, ignore_index=True)
-        return items.assign(correct=items["predicted"].astype(str) == items["label"].astype(str))
+            tested = pages.iloc[test]
+            answers = _answers(method, pages.iloc[train], tested)
+            # What else the method gave is kept, such as a score, but never in the gold's place.
+            further = contract.carried(answers.drop(columns="predicted"), _OWN_COLUMNS)
+            items = tested.filter(["id", "label", "title"]).assign(predicted=answers["predicted"])
+            frames.append(pd.concat([items, further], axis=1).assign(fold=fold, unit=groups[test]))
+        return _marked(pd.concat(frames), pages["label"].unique().tolist()).reset_index(drop=True)
+
+
+def _answers(method: Any, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+    if hasattr(method, "fit"):
+        contract.require_learner(method, "fit", "predict")
+        estimator = reading_fields(clone(method))
+        ask(estimator.fit, train.filter(FIELDS), train["label"].to_numpy())
+        answers = ask(estimator.predict, test.filter(FIELDS))
+    else:
+        answers = ask(method, train.filter(["label", *FIELDS]), test.filter(FIELDS))
+    return aligned(answers, test, trained_on=train.index)
+
+
+def _marked(items: pd.DataFrame, classes: list[Any]) -> pd.DataFrame:
+    """With each answer written as the gold is, and marked as correct, missing or unknown."""
+    ids = contract.ids_of(items)
+    answers = single_values(items["predicted"], ids, "label")
+    if "" not in classes:
+        answers = [None if answer == "" else answer for answer in answers]
+    labels = as_gold_labels(answers, classes)
+    missing = np.array([answer is None for answer in answers])
+    known = np.array([label is not None for label in labels])
+    unknown = ~known & ~missing
+    strays = [row for row in np.flatnonzero(unknown) if isinstance(answers[row], str)]
+    if strays and known.any():
+        warn_of_unknown("labels", answers[strays[0]], ids.iloc[strays[0]], classes, len(strays))
+    predicted = pd.Series(with_gold_labels(answers, labels), items.index, dtype=object)
+    return items.assign(
+        predicted=predicted.infer_objects(),
+        correct=[label == gold for label, gold in zip(labels, items["label"], strict=True)],
+        **{MISSING: missing, UNKNOWN: unknown},
+    )
 
 
 def confusion(items: pd.DataFrame) -> pd.DataFrame:
-    """Counts, with a row for each true class and a column for each answer."""
-    classes = sorted({*items["label"], *items["predicted"]})
-    counts = pd.crosstab(items["label"], items["predicted"])
-    return counts.reindex(index=classes, columns=classes, fill_value=0)
+    """Counts, with a row for each true class and a column for each answer.
+
+    Missing answers are counted in a last column, "(no answer)".
+    """
+    answered = items["predicted"].notna()
+    found = {*items["label"], *items["predicted"][answered]}
+    classes = sorted(found, key=lambda label: (isinstance(label, str), label))
+    answers = items["predicted"].astype(object).where(answered, NO_ANSWER)
+    counts = pd.crosstab(items["label"].astype(object).to_numpy(), answers.to_numpy())
+    columns = classes if answered.all() else [*classes, NO_ANSWER]
+    counts = counts.reindex(index=classes, columns=columns, fill_value=0)
+    return counts.rename_axis(index=unused_name("label", columns), columns="predicted")

@@ -44,9 +44,11 @@ def reading_fields(estimator: Any) -> Any:
 def _scored(estimator: Any, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
     fitted = reading_fields(clone(estimator)).fit(train.drop(columns="label"), train["label"])
     scores = fitted.predict_proba(test)
-    answered = np.ptp(scores, axis=1) > 0
-    answers = {"predicted": fitted.classes_[scores.argmax(axis=1)], "score": scores.max(axis=1)}
-    return pd.DataFrame(answers).where(pd.Series(answered), axis=0).fillna({"predicted": ""})
+    tied = np.ptp(scores, axis=1) == 0
+    labels = fitted.classes_[scores.argmax(axis=1)].astype(object)
+    labels[tied] = None
+    best = np.where(tied, np.nan, scores.max(axis=1))
+    return pd.DataFrame({"predicted": labels, "score": best}, test.index)
 
 
 def with_scores(estimator: Any) -> Any:

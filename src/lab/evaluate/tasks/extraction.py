@@ -1,7 +1,7 @@
 """A method maps a `Page` to its body text. Each page is one unit."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
@@ -12,13 +12,16 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from lab.errors import LabError
-from lab.evaluate import splits
+from lab.evaluate import contract, splits
+from lab.evaluate.answers import aligned, is_missing
+from lab.evaluate.contract import MISSING, refusal, shown
 from lab.evaluate.metrics import mean_of
-from lab.pages.page import Page, page_for_method
+from lab.pages.page import Page, parsed_page
 from lab.text.codes import codes_of
 from lab.text.normalise import unspaced
 
 CLEAN = 0.9  # the F1 from which a page counts as cleanly extracted
+_OWN_COLUMNS = ("host", "precision", "recall", "f1", "clean", "right_title", "right_date")
 
 
 def bigram_scores(found: str, gold: str) -> tuple[float, float, float]:
@@ -54,37 +57,70 @@ class Extraction:
     metrics: ClassVar = {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
     def predict(self, method: Callable[[Page], Any] | Any) -> pd.DataFrame:
-        urls = self.pages.get("url", self.pages["id"])
-        hosts = self.pages.get("group", urls.map(lambda url: urlsplit(str(url)).hostname or url))
-        pages = self.pages.assign(host=hosts, half=self.pages.get("half", splits.halves(hosts)))
-        pages = pages[pages["text"].str.strip() != ""].reset_index(drop=True)
+        pages = self._scorable()
         if callable(method):
-            answers = [method(page_for_method(html)) for html in pages["html"]]
+            answers = contract.ask_each(method, map(parsed_page, pages["html"]), pages["id"])
         else:
             answers = self._cross_validated(method, pages)
-        found = [getattr(answer, "text", answer) for answer in answers]
+        bodies = list(map(_body, answers, pages["id"]))
         scores = pd.DataFrame(
-            map(bigram_scores, found, pages["text"]), columns=["precision", "recall", "f1"]
+            map(bigram_scores, (body or "" for body in bodies), pages["text"]),
+            columns=["precision", "recall", "f1"],
         )
         for name in pages.columns.intersection(["title", "date"]):
-            said = ["" if isinstance(a, str) else unspaced(getattr(a, name)) for a in answers]
+            said = [unspaced(str(_part(answer, name) or "")) for answer in answers]
             scores[f"right_{name}"] = pages[name].fillna("").astype(str).map(unspaced) == said
-        items = pages.drop(columns=["html", "text"]).assign(predicted=found, unit=pages["id"])
-        return items.join(scores).assign(clean=scores["f1"] >= CLEAN)
+        scores["clean"] = scores["f1"] >= CLEAN
+        scores[MISSING] = [body is None for body in bodies]
+        items = pages.drop(columns=["html", "text"]).assign(predicted=bodies, unit=pages["id"])
+        return items.join(scores)
+
+    def _scorable(self) -> pd.DataFrame:
+        """The pages that have a gold body, each with its `id`, `host` and frozen `half`."""
+        pages = contract.carried(contract.numbered(self.pages), _OWN_COLUMNS)
+        pages["id"] = contract.ids_of(pages)
+        urls = pages.get("url", pages["id"])
+        hosts = pages.get("group", urls.map(lambda url: urlsplit(str(url)).hostname or url))
+        pages = pages.assign(host=hosts, half=pages.get("half", splits.halves(hosts)))
+        return pages[pages["text"].fillna("").str.strip() != ""].reset_index(drop=True)
 
     def _cross_validated(self, learner: Any, pages: pd.DataFrame) -> list[Any]:
+        contract.require_learner(learner, "prepare", "fit", "predict")
         by_site = pd.DataFrame({"group": pages["host"].map(_site), "label": pages.get("kind", "")})
         if by_site["group"].nunique() < 2:
             raise LabError(
                 "Scoring a learner needs pages from at least two hosts, of unlike sites."
             )
-        prepared = [learner.prepare(page_for_method(html)) for html in pages["html"]]
+        prepared = contract.ask_each(learner.prepare, map(parsed_page, pages["html"]), pages["id"])
         answers: dict[int, Any] = {}
         for train, test in splits.folds(by_site, self.folds, self.seed):
             fitted = fit(learner, [prepared[row] for row in train], pages.iloc[train])
             read = getattr(fitted, "read", fitted.predict)
-            answers |= zip(test, read([prepared[row] for row in test]), strict=True)
+            found = read([prepared[row] for row in test])
+            answers |= aligned(found, pages.iloc[test])["predicted"].items()
         return [answers[row] for row in pages.index]
+
+
+def _part(answer: Any, name: str) -> Any:
+    """A part of an answer that is an object or a dict; None if it has no such part."""
+    if isinstance(answer, str):
+        return None
+    part = answer.get(name) if isinstance(answer, Mapping) else getattr(answer, name, None)
+    return None if is_missing(part) else part
+
+
+def _body(answer: Any, page_id: Any) -> str | None:
+    """None where the method gave no answer, as extractors do for a page without a body."""
+    has_parts = "text" in answer if isinstance(answer, Mapping) else hasattr(answer, "text")
+    body = _part(answer, "text") if has_parts else answer
+    if isinstance(body, str):
+        return body
+    if is_missing(body):
+        return None
+    raise refusal(
+        f"answered {shown(body)} for the page {shown(page_id)}, and must give its body as one "
+        "text, or None."
+    )
 
 
 def fit(learner: Any, prepared: list[Any], pages: pd.DataFrame) -> Any:

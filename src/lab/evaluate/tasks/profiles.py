@@ -10,12 +10,17 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from lab.copying import private_copy
 from lab.errors import LabError
+from lab.evaluate import contract
+from lab.evaluate.answers import is_missing
+from lab.evaluate.contract import MISSING, refusal, shown
+from lab.evaluate.labels import only_unknown, warn_of_unknown
 from lab.evaluate.metrics import Metric
 from lab.evaluate.splits import folds, halves
 from lab.methods.profiles import FIELDS, Field
 from lab.methods.profiles.values import agree, normal_value
-from lab.pages.page import Page, page_for_method
+from lab.pages.page import Page, parsed_page
 
 Method = Callable[[Page], Mapping[str, Field | str]]
 STATED = ("right", "wrong", "missing")
@@ -36,7 +41,7 @@ def _share(part: tuple[str, ...], whole: tuple[str, ...], higher_is_better: bool
     def tally(items: pd.DataFrame) -> np.ndarray:
         return np.array([(part.count(kind), whole.count(kind)) for kind in items["outcome"]])
 
-    return Metric(tally, higher_is_better=higher_is_better)
+    return Metric(tally, higher_is_better=higher_is_better, is_share=True)
 
 
 def _golds(pages: pd.DataFrame) -> str:
@@ -87,10 +92,11 @@ class Profiles:
         ]
         if not lessons:
             raise LabError("Scoring a learner needs pages from at least two sources.")
-        return clone(learner).fit(lessons)
+        return clone(learner).fit(private_copy(lessons))
 
     def _cross_validated(self, learner: Any) -> list[Method]:
         """For each page, a method that has not seen its source."""
+        contract.require_learner(learner, "prepare", "fit", "predict")
         if "source" not in self.pages:
             raise LabError("To score a learner, give the pages a column `source`.")
         sources = self.pages["source"]
@@ -101,19 +107,59 @@ class Profiles:
         return [methods[source] for source in sources]
 
     def predict(self, method: Method | Any) -> pd.DataFrame:
-        rows = []
-        methods = [method] * len(self.pages) if callable(method) else self._cross_validated(method)
-        for page, own in zip(self.pages.to_dict("records"), methods, strict=True):
-            profile = own(page_for_method(page.pop("html")))
-            golds = {field: page.pop(field) for field in FIELDS if field in page}
+        pages = contract.carried(contract.numbered(self.pages), ["field", "outcome"])
+        pages["id"] = contract.ids_of(pages)
+        fields = [field for field in FIELDS if field in pages]
+        methods = [method] * len(pages) if callable(method) else self._cross_validated(method)
+        rows, given = [], []
+        for page, own in zip(pages.to_dict("records"), methods, strict=True):
+            (answer,) = contract.ask_each(own, [parsed_page(page.pop("html"))], [page["id"]])
+            profile = _profile(answer, page["id"])
+            given += [(name, page["id"]) for name in profile]
+            golds = {field: page.pop(field) for field in fields}
             for field, gold in golds.items():
-                answer = profile.get(field)
-                found = answer.value if isinstance(answer, Field) else answer
-                gold = gold if pd.isna(gold) else normal_value(field, str(gold))
-                same = found and normal_value(field, found)
-                result = outcome(field, same, None if pd.isna(gold) else gold)
-                rows.append(
-                    page | {"field": field, "gold": gold, "predicted": found, "outcome": result}
-                )
-        items = pd.DataFrame(rows).assign(unit=lambda items: items["id"])
+                scored = _scored(field, profile.get(field), gold)
+                rows.append(page | scored | {"unit": page["id"], MISSING: is_missing(answer)})
+        _require_known_fields(given, fields)
+        items = pd.DataFrame(rows)
         return items if "half" in items else items.assign(half=halves(items["id"]))
+
+
+def _profile(answer: Any, page_id: Any) -> dict[Any, Any]:
+    """The fields to which an answer gives a value. Those that can be scored are texts."""
+    if is_missing(answer):
+        return {}
+    if not isinstance(answer, Mapping | pd.Series):
+        raise refusal(
+            f"answered {shown(answer)} for the page {shown(page_id)}, and must give a dict from "
+            "field to value, or None."
+        )
+    profile = {}
+    for field, value in answer.items():
+        value = value.value if isinstance(value, Field) else value
+        if is_missing(value):
+            continue
+        if field in FIELDS and not pd.api.types.is_scalar(value):
+            raise refusal(
+                f"answered {shown(value)} as the {field} of the page {shown(page_id)}, and must "
+                "give one value."
+            )
+        profile[field] = str(value) if field in FIELDS else value
+    return profile
+
+
+def _scored(field: str, found: str | None, gold: Any) -> dict[str, Any]:
+    stated = None if pd.isna(gold) else normal_value(field, str(gold))
+    result = outcome(field, found and normal_value(field, found), stated)
+    gold = gold if stated is None else stated
+    return {"field": field, "gold": gold, "predicted": found, "outcome": result}
+
+
+def _require_known_fields(given: list[tuple[Any, Any]], fields: list[str]) -> None:
+    """`given` has the name and the page of each value that the method gave."""
+    names = {name for name, _ in given}
+    strays = [(name, page_id) for name, page_id in given if name not in FIELDS]
+    if strays and names.isdisjoint(fields):
+        raise only_unknown("field names", *strays[0], fields)
+    if strays and not names.issuperset(fields):  # one of them may stand for a field that it lacks
+        warn_of_unknown("field names", *strays[0], fields, len(strays))

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 from sklearn.base import clone
 from sklearn.metrics import ndcg_score
 
 from lab.errors import LabError
+from lab.evaluate import contract
+from lab.evaluate.answers import ranking_scores
+from lab.evaluate.contract import ask
 from lab.evaluate.metrics import mean_of
 from lab.methods.ranking import (
     FEATURES,
@@ -92,19 +95,27 @@ class Ranking:
 
     def fitted(self, method: Any) -> Any:
         early = self.cases[self.cases["moment"] < self.cut]
-        if not isinstance(method, TopicRanker):
-            return clone(method).fit(early[FEATURES], early[self.target])
-        pairs, stakes = judgements_from(early[self.target], early["moment"])
-        return clone(method).fit(early[FEATURES], pairs, stakes if self.weighted else None)
+        contract.require_learner(method, "fit", "predict")
+        estimator = clone(method)
+        if isinstance(method, TopicRanker):
+            pairs, stakes = judgements_from(early[self.target], early["moment"])
+            ask(estimator.fit, early[FEATURES], pairs, stakes if self.weighted else None)
+        else:
+            ask(estimator.fit, early[FEATURES], early[self.target])
+        return estimator
 
     def predict(self, method: Any) -> pd.DataFrame:
-        late = self.cases[self.cases["moment"] >= self.cut]
+        late = contract.numbered(self.cases[self.cases["moment"] >= self.cut])
         score = method if callable(method) else self.fitted(method).predict
-        late = late.assign(score=np.asarray(score(late[FEATURES])))
+        asked = pd.DataFrame({"id": late.get("topic", late.index)}, late.index)
+        # Ranks, since scikit-learn refuses an infinite score.
+        late["score"] = rankdata(ranking_scores(ask(score, late[FEATURES]), asked))
         rows = [
-            (moment, ndcg_score([topics[self.target]], [topics["score"].round(9)], k=10))
+            (moment, ndcg_score([topics[self.target]], [topics["score"]], k=10))
             for moment, topics in late.groupby("moment")
             if len(topics) > 1 and topics[self.target].any()
         ]
+        if not rows:
+            raise LabError("No later period has two topics and an outcome to rank them by.")
         items = pd.DataFrame(rows, columns=["moment", "ndcg"])
         return items.assign(unit=items["moment"].dt.floor(self.block))

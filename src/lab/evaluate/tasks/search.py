@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
+from lab.evaluate.answers import ranking_scores
+from lab.evaluate.contract import ask_each
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.tasks.trees import Trees
 from lab.methods.hierarchy.categories import ancestors
@@ -39,12 +42,16 @@ class Search:
 
     metrics: ClassVar = {
         "precision": mean_of("precision", by_unit=True),
-        "drift": mean_of("drift", by_unit=True, higher_is_better=False),
+        "drift": mean_of("drift", by_unit=True, higher_is_better=False, is_share=True),
     }
 
     @cached_property
+    def _trees(self) -> Trees:
+        return Trees(self.pages)
+
+    @cached_property
     def indexes(self) -> dict[str, SiteIndex]:
-        sites = Trees(self.pages).sites
+        sites = self._trees.sites
         return {
             name: SiteIndex(sites[name], self.template_share)
             for name in progress(sites, "Indexing")
@@ -56,11 +63,7 @@ class Search:
         return [section for site in judged for section in self._sections_of(site)]
 
     def _sections_of(self, site: str) -> Iterator[Section]:
-        index, judged = (
-            self.indexes[site],
-            self.pages[self.pages["site"] == site].dropna(subset="parent"),
-        )
-        gold = dict(zip(judged["id"], judged["parent"], strict=True))
+        index, gold = self.indexes[site], self._trees.golds.get(site, {})
         below = defaultdict(list)
         for page in index.ids:
             for above in [page, *ancestors(gold, page)]:
@@ -73,13 +76,18 @@ class Search:
                 yield Section(site, name, query, index.ids.get_indexer(below[head]))
 
     def predict(self, method: Callable[[Query], np.ndarray]) -> pd.DataFrame:
-        rows = [
-            (
-                section.site,
-                section.name,
-                np.isin(top_pages(method(section.query), TOP), section.pages).sum() / TOP,
-            )
-            for section in self.sections
-        ]
+        rows = []
+        for section in self.sections:
+            (answer,) = ask_each(method, [section.query], [f"{section.site}: {section.name}"])
+            found = self._best_pages(answer, section.site)
+            rows.append((section.site, section.name, np.isin(found, section.pages).sum() / TOP))
         items = pd.DataFrame(rows, columns=["site", "section", "precision"])
         return items.assign(drift=1 - items["precision"], unit=items["site"])
+
+    def _best_pages(self, answer: Any, site: str) -> np.ndarray:
+        """A page that scores 0 is not listed, unless 0 is not the foot of the method's scale."""
+        scores = ranking_scores(answer, pd.DataFrame({"id": self.indexes[site].ids}))
+        listed = scores > -np.inf
+        if scores[listed].min(initial=0) >= 0:  # unlike distances negated, or log-probabilities
+            listed = scores > 0
+        return top_pages(np.where(listed, rankdata(scores), 0), TOP)

@@ -18,7 +18,7 @@ class Encoder(TransformerMixin, BaseEstimator):
     `name` is a model's name on the Hugging Face hub, or its folder.
     """
 
-    reads_files = True  # so its results are never taken from the store
+    has_hidden_state = True  # it reads files, so its results are never taken from the store
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -110,7 +110,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.encoder = encoder
 
     @property
-    def reads_files(self) -> bool:
+    def has_hidden_state(self) -> bool:
         return bool(self.encoder)
 
     def fit(self, X: Any, y: Any) -> Self:

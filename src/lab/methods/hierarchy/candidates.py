@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lab.copying import private_copy
 from lab.methods.hierarchy.cues import CUES, standing
 from lab.methods.hierarchy.survey import Survey
 from lab.pages.site import Site
@@ -24,6 +25,12 @@ class Candidates:
     def sizes(self) -> np.ndarray:
         """How many candidates each child has."""
         return np.array([*Counter(child for child, _ in self.pairs).values()], int)
+
+    def __deepcopy__(self, memo: object) -> "Candidates":
+        """Much quicker than the general copy, which would visit every pair in every fold."""
+        copy = Candidates(list(self.pairs), private_copy(self.features), dict(self.first))
+        vars(copy)["sizes"] = self.sizes.copy()
+        return copy
 
 
 @stored
