@@ -145,7 +145,7 @@ def test_keyword_weights(lesson):
 
     _, characters, others = results["compare"].table().itertuples()
     assert characters.difference_high < -0.1 and abs(others.difference) < 0.05
-    task = Classification(results["variables"]["news"], train_size=40)
+    task = Classification(results["variables"]["news"], test=0.8, train_size=40)
     answers = results["compare"].of("characters, own class")
     assert answers["predicted"].value_counts(normalize=True).iloc[0] > 0.4
     for fold, (train, _) in enumerate(task.splits):

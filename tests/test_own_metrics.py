@@ -109,7 +109,12 @@ def test_ablate_takes_numpy_ranges_one_value_and_a_parameter_without_default(slo
         return slope * row["x"] + offset
 
     ablate = partial(
-        lab.ablate, line, LINE, gold="y", metric=lambda truth, answer: abs(truth - answer)
+        lab.ablate,
+        line,
+        LINE,
+        gold="y",
+        metric=lambda truth, answer: abs(truth - answer),
+        higher_is_better=False,
     )
     table = ablate({"slope": slopes}, design="grid").table()
     assert table["slope"].tolist() == tried

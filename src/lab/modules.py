@@ -20,6 +20,13 @@ def _lies_in(path: str, folders: Iterable[str]) -> bool:
     return any(Path(path).is_relative_to(folder) for folder in folders)
 
 
+def installed_packages() -> list[str]:
+    """Python's version, and the name and version of each package that a new process would find."""
+    folders = [*_INSTALLED, *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
+    records = {path.name for folder in folders for path in Path(folder).glob("*.dist-info")}
+    return [sys.version, *sorted(records)]
+
+
 def loaded() -> list[str]:
     """The folder of each loaded package and the file of each lone module.
 

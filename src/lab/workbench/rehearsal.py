@@ -21,7 +21,7 @@ from lab.data.runs import BRIEF, TOLERANCE, Run, read_run
 from lab.evaluate.claims import Claim
 from lab.workbench.notebooks import Notebook
 from lab.workbench.sources import tree_digest
-from lab.workbench.versions import installed_packages, library_digests, module_digests
+from lab.workbench.versions import library_digests, module_digests
 from lab.workbench.watching import Watch
 
 REHEARSING = "LAB_REHEARSING"  # set in the rehearsal's kernel, which must not start another
@@ -79,7 +79,7 @@ class Rehearsal:
         code = self._digest(notebook)
         if code == self.code or not self.figures:
             return code == self.code
-        facts = json.dumps([code, self.data, self.readings, installed_packages()])
+        facts = json.dumps([code, self.data, self.readings, modules.installed_packages()])
         key = hashlib.sha256(facts.encode()).hexdigest() if store.limit() else None
         figures = store.recalled(key, lambda: _figures(notebook, self.readings, self.data))
         now, then = (np.array(each, dtype=float) for each in (figures, self.figures))

@@ -19,6 +19,7 @@ from lab.evaluate.contract import gold_column
 from lab.evaluate.probing import ScoreFunction
 from lab.evaluate.scorers import Scorer
 from lab.files import whole_file
+from lab.language import say
 from lab.names import unused_name
 from lab.paths import from_home
 
@@ -76,8 +77,9 @@ class Result(comparison.Comparison):
 
     def _heading(self) -> str:
         """Says which task was chosen, as a table's columns may have decided that."""
-        items = len(self.of(next(iter(self.seconds))))
-        return f"Task: {self.task}, with {items:,} answers scored for each method."
+        count = f"{len(self.of(next(iter(self.seconds)))):,}"
+        sentence = "Task: {task}, with {count} answers scored for each method."
+        return say(sentence, task=say(self.task), count=count)
 
     def __repr__(self) -> str:
         return f"{self._heading()}\n{tables.readable(self._summary()).to_string(index=False)}"

@@ -27,7 +27,7 @@ from lab.workbench import folders
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.records import new_run
 from lab.workbench.sources import DataChoice
-from lab.workbench.versions import installed_packages, library_digests, module_digests
+from lab.workbench.versions import library_digests, module_digests
 from lab.workbench.watching import Watch
 
 Files = dict[str, bytes]
@@ -52,7 +52,7 @@ def fingerprints(jobs: list[Job]) -> list[str]:
 
     Which modules a job imports is known only once it has run; see `with_modules`.
     """
-    shared = [library_digests(), installed_packages(), os.environ.get("PYTHONPATH")]
+    shared = [library_digests(), modules.installed_packages(), os.environ.get("PYTHONPATH")]
     credits: dict[str, Any] = {}
 
     def fingerprint(job: Job) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,6 @@ _NUMERICAL = ("numpy", "pandas", "scipy", "sklearn")
 
 def _is_code(path: Path) -> bool:
     return path.suffix == ".py" or (path / "__init__.py").is_file()
-
-
-def installed_packages() -> list[str]:
-    """Python's version, and each installed package's name with its version."""
-    records = (path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
-    return [sys.version, *sorted(set(records))]
 
 
 def library_digests() -> list[str]:
@@ -57,5 +50,5 @@ def code_version(notebook: Notebook, settings: Mapping[str, Any]) -> str:
     own = []
     if not (shipped.path.exists() and shipped.code() == notebook.code()):
         own = [*notebook.code(), repr(settings), *module_digests(notebook)]
-    packages = [installed_packages(), *map(modules.signature, _NUMERICAL)]
+    packages = [modules.installed_packages(), *map(modules.signature, _NUMERICAL)]
     return json.dumps([library_digests(), own, packages])
