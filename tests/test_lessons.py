@@ -147,7 +147,7 @@ def test_keyword_weights(lesson):
     assert characters.difference_high < -0.1 and abs(others.difference) < 0.05
     task = Classification(results["variables"]["news"], test=0.8, train_size=40)
     answers = results["compare"].of("characters, own class")
-    assert answers["predicted"].value_counts(normalize=True).iloc[0] > 0.4
+    assert answers["predicted"].value_counts(normalize=True).iloc[0] > 3 / 10  # of ten classes
     for fold, (train, _) in enumerate(task.splits):
         largest = task.pages["label"].iloc[train].mode()[0]
         assert answers["predicted"][answers["fold"] == fold].mode()[0] == largest

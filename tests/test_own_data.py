@@ -9,6 +9,7 @@ import pytest
 import lab
 from lab import paths
 from lab.data.runs import read_run
+from lab.jobs import corpora
 
 SHOP, SHOP_GOLD = paths.SAMPLE / "sites/teashop", paths.SAMPLE / "sites/teashop.tsv"
 ODD = "=1+1 <b>$x$"
@@ -95,3 +96,45 @@ def test_gold_scores_only_the_pages_and_fields_that_it_has(lab_command):
     assert run.table("overall").set_index("method")["f1"]["ours"] == 1
     assert run.table("claims")["verdict"][0] == "untested"
     assert "the data has no gender or title or birthplace" in result.output
+
+
+def test_classes_may_have_our_columns_names(lab_command):
+    news = lab.load("thucnews-titles", sample=True)
+    names = dict(
+        zip(news["label"].unique(), ["high", "low", "label", "p", "seconds"], strict=False)
+    )
+    news = news.assign(label=news["label"].map(names)).dropna(subset="label")
+    news[["title", "label"]].to_csv("odd.csv", index=False)
+    run = lab.run("title_classification", data="odd.csv")
+    counts = run.table("confusion")
+    assert list(counts) == ["label_", *sorted(names.values())]
+    report = Path("results/latest/report.html").read_text("utf-8")
+    table = report.partition("confusion.csv</a>")[2].partition("</table>")[0]
+    assert re.findall("<td>(.*?)</td>", table) == list(map(str, counts.to_numpy().ravel()))
+
+
+def test_bodies_are_not_taken_for_titles(lab_command, monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    monkeypatch.setenv("USERPROFILE", str(Path.cwd()))
+    news = lab.load("thucnews-fulltext", sample=True)
+    news[["text", "label"]].to_csv("odd.csv", index=False)
+    run = lab.run("title_classification", data="~/odd.csv", out="~/out")
+    assert set(run.table("claims")["verdict"]) == {"untested"} and Path("out/report.html").exists()
+    assert "the data has no title" in {claim["lacking"] for claim in run.claims}
+    assert any("--column title=" in note for note in run.notes)
+
+    news.assign(text=news["title"] + "\n" + news["text"])[["text", "label"]].to_csv(
+        "whole.csv", index=False
+    )
+    assert corpora.news(Path("whole.csv"), None, {})["title"].tolist() == news["title"].tolist()
+
+
+def test_gold_may_give_the_home_page_as_its_own_parent(lab_command):
+    gold = pd.read_csv(SHOP_GOLD, sep="\t")
+    gold.loc[len(gold)] = "index.html"
+    gold.to_csv("gold.csv", index=False)
+    assert corpora.site(SHOP, Path("gold.csv"), {}).equals(corpora.site(SHOP, SHOP_GOLD, {}))
+    gold.loc[0, "parent"] = gold["page"][0]
+    gold.to_csv("gold.csv", index=False)
+    with pytest.raises(lab.LabError, match=f"gold.csv: the page '{gold['page'][0]}' is its own"):
+        corpora.site(SHOP, Path("gold.csv"), {})

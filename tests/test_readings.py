@@ -141,3 +141,38 @@ def test_every_shipped_verdict_has_a_source_and_the_declared_readings(name):
         run.table("claims")[["claim", "ours", "verdict"]], notebook, run, timed
     )
     assert not stale and again["survives"].tolist() == claims["survives"].tolist()
+
+
+def test_the_readings_follow_behaviour_and_not_text(lab_command, write_notebook, tmp_path_factory):
+    helpers = tmp_path_factory.mktemp("helpers")  # outside the paper's folder
+
+    def write(rule, name="rule", caption="Scores."):
+        (helpers / "rules.py").write_text(f"def {name}(score):\n    return {rule}")
+        step = f"import sys; sys.dont_write_bytecode = True; sys.path.append({str(helpers)!r})\nimport rules\n"
+        write_notebook(
+            step=f'{step}run.table("scores", pd.DataFrame([row | {{"score": rules.{name}(score)}}]), "{caption}")'
+        )
+        declare()
+
+    def survives():
+        return lab.run("toy").table("claims")["survives"].fillna("")[0]
+
+    write("score")
+    lab.sweep("toy", out="swept")
+    assert "no reference for the readings of toy" in lab_command("check", "swept").output
+    lab_command("reference", "swept")
+    assert "The sweep in swept matches" in lab_command("check", "swept").output
+
+    write("score + 0", "renamed", "The scores, reworded.")
+    Path("toy.toml").write_text(Path("toy.toml").read_text().replace("It scores", "It reaches"))
+    assert survives() == "2 of 3"
+
+    write("max(score, 0.6)")  # it moves only a reading that this run does not use
+    assert survives() == ""
+    lab.sweep("toy", out="swept")
+    result = lab_command("check", "swept")
+    assert result.exit_code == 1 and "ours: 0.6; expected 0.5" in result.output
+
+    lab.sweep("toy", {"score": [0.9]}, out="grid")
+    result = lab_command("check", "grid")
+    assert result.exit_code == 2 and "grid is a sweep" in result.output

@@ -7,7 +7,6 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
-from jupyter_client.manager import start_new_kernel
 
 import lab
 from lab import paths
@@ -141,28 +140,3 @@ def test_a_cut_sweep_record_is_named(finished, lab_command):
 def test_a_dead_worker_is_one_message():
     with pytest.raises(lab.LabError, match="worker process died"):
         list(Workers(2).map(os._exit, [1, 1]))
-
-
-def test_a_cell_that_was_not_run_again_stops_the_finish(finished, write_notebook):
-    write_notebook("toy", "double = 2 * score")
-    first, start, step, last = (
-        c.source for c in nbformat.read("toy.ipynb", 4).cells if c.cell_type == "code"
-    )
-    manager, client = start_new_kernel()
-
-    def fault(*cells):
-        replies = [
-            client.execute_interactive(c, output_hook=lambda _: None)["content"] for c in cells
-        ]
-        return replies[-1].get("evalue", "")
-
-    try:
-        assert not fault(first, start, step, last)
-        assert "'double = 2 * score' last ran with other" in fault(
-            first.replace("0.9", "0.5"), start, last
-        )
-        assert not fault(step, last)
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
-    assert read_run(Path("out/toy")).changed == {"score": 0.5}

@@ -11,6 +11,7 @@ from lab.data.runs import read_run
 from lab.workbench import folders
 
 V1 = Path(__file__).parent / "stored/v1"
+V2 = V1.with_name("v2")
 
 
 @pytest.mark.parametrize(
@@ -49,3 +50,19 @@ def test_a_sweep_opens_and_can_go_on(lab_command, write_notebook):
     write_notebook()
     assert lab_command("sweep", "toy", "--grid", "score=0.1", "--out", "out").exit_code == 0
     assert read_run(Path("out/k=2")).table("scores")["score"].tolist() == [0.2]
+
+
+def test_a_result_whose_direction_was_guessed_opens_with_the_true_one():
+    table = lab.Result.load(
+        V2 / "result.json", metric=lambda truth, answer: abs(truth - answer)
+    ).table()
+    assert table[["score", "better"]].to_numpy().tolist() == [[2.5, "lower"], [0, "lower"]]
+
+
+def test_a_papers_reference_and_readings_still_serve(lab_command):
+    shutil.copytree(V2 / "paper", "paper")
+    run = lab.run("paper", out="out")
+    assert run.table("claims")["survives"].tolist() == ["2 of 3"] and not run.notes
+    assert lab_command("check", "out").exit_code == 0
+    report = folders.write_report(Path("paper/reference/real")).read_text("utf-8")
+    assert "<td>high</td>\n      <td>7</td>\n      <td>3</td>" in report  # counts, and no interval

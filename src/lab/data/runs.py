@@ -27,6 +27,14 @@ def marked_as_sample(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: SAMPLE_MARK})
 
 
+def without_sample_mark(table: pd.DataFrame) -> pd.DataFrame:
+    """The table as it was before `marked_as_sample`, if it has been through that."""
+    names = (name for name in table if str(name).rstrip("_") in ("data", "origin"))
+    return table.drop(
+        columns=[name for name in names if set(map(str, table[name])) <= {SAMPLE_MARK}]
+    )
+
+
 @dataclass
 class Output:
     """A table, figure or view. `private` ones quote the data; `timing` ones vary by machine.

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lab.data.outputs import write_rows
-from lab.data.runs import SAMPLE_MARK, marked_as_sample
+from lab.data.runs import marked_as_sample, without_sample_mark
 from lab.display.journals import SAMPLE_NOTE, to_latex, write_docx
 from lab.display.tables import to_markdown
 from lab.errors import LabError, require_choice
@@ -36,10 +36,10 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
     table.columns = pd.Index(headings, name=result.columns.names[-1])
     if table.columns.has_duplicates:
         raise LabError(f"Two columns are called {table.columns[table.columns.duplicated()][0]!r}.")
-    if "data" in table and set(table["data"]) == {SAMPLE_MARK}:  # as a run's tables are marked
-        table = table.drop(columns="data")
-        table.attrs["sample"] = True
     sample = bool(table.attrs.get("sample"))
+    if len(table):  # a run's own tables are marked by a column
+        marked, table = table, without_sample_mark(table)
+        sample = table.attrs["sample"] = sample or table.shape != marked.shape
     if suffix in (".csv", ".xlsx"):
         if sample:
             table = marked_as_sample(table)

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from lab.data.runs import Run
+from lab.data.runs import Run, without_sample_mark
 from lab.display import tables
 from lab.display.glosses import with_glosses
 from lab.display.templates import templates
@@ -80,7 +80,7 @@ def _table_or_fault(run: Run, name: str) -> str:
 def _table(run: Run, name: str) -> pd.DataFrame:
     """Without the column that marks sample data in the CSV: the report says so in the caption."""
     table = run.table(name)
-    return table.iloc[:, :-1] if run.data == "sample" else table
+    return without_sample_mark(table) if run.data == "sample" else table
 
 
 def _picture(path: Path) -> str:

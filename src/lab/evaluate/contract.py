@@ -130,7 +130,7 @@ def carried(table: pd.DataFrame, own_columns: Collection[str] = ()) -> pd.DataFr
 def predictions(task: Any, name: str, method: Any) -> pd.DataFrame:
     """Run one method on any task, and check the table that the task gives."""
     # Our tasks call `ask` themselves, which lets them name the item.
-    is_ours = str(task.predict.__module__).startswith(_OUR_TASKS)
+    is_ours = str(getattr(task.predict, "__module__", "")).startswith(_OUR_TASKS)
     last_call = LastCall()
     with asking(name):
         try:
@@ -138,14 +138,16 @@ def predictions(task: Any, name: str, method: Any) -> pd.DataFrame:
         except AnswerError:
             raise
         except Exception as error:
-            if last_call.answered and isinstance(error, _SLIPS):
+            is_slip = isinstance(error, _SLIPS) and not isinstance(error, LabError)
+            if last_call.answered and is_slip:
                 raise _unusable(last_call, error) from error
             error.add_note(f"This happened in the method {name!r}.")
             raise
         _require_units(items)
     items = private_copy(items)  # a task may fill the same table again for the next method
     if MISSING not in items and "predicted" in items:
-        return items.assign(**{MISSING: items["predicted"].isna()})
+        gold = gold_column(items)  # where that is None too, None is the right answer
+        items[MISSING] = items["predicted"].isna() & (items[gold].notna() if gold else True)
     return items
 
 

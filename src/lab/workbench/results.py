@@ -78,8 +78,10 @@ class Result(comparison.Comparison):
     def _heading(self) -> str:
         """Says which task was chosen, as a table's columns may have decided that."""
         count = f"{len(self.of(next(iter(self.seconds)))):,}"
-        sentence = "Task: {task}, with {count} answers scored for each method."
-        return say(sentence, task=say(self.task), count=count)
+        task = say(self.task)
+        return say(
+            "Task: {task}, with {count} answers scored for each method.", task=task, count=count
+        )
 
     def __repr__(self) -> str:
         return f"{self._heading()}\n{tables.readable(self._summary()).to_string(index=False)}"
