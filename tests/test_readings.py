@@ -155,7 +155,7 @@ def test_the_readings_follow_behaviour_and_not_text(lab_command, write_notebook,
         declare()
 
     def survives():
-        return lab.run("toy").table("claims")["survives"].fillna("")[0]
+        return lab.run("toy").table("claims")["survives"].astype(object).fillna("")[0]
 
     write("score")
     lab.sweep("toy", out="swept")
