@@ -1,6 +1,7 @@
 """Ordinary mistakes, each of which must give the right figure or a message."""
 
 import pickle
+import warnings
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import ttest_1samp
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LinearRegression
@@ -19,6 +21,7 @@ from sklearn.metrics import (
     mean_absolute_error,
     roc_auc_score,
 )
+from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -415,7 +418,7 @@ def test_thinning_draws_each_fold_anew_and_keeps_every_class(classes, size, seed
 
 def test_a_ratio_is_no_share():
     seconds = np.random.default_rng(0).uniform(1, 2, 20)
-    assert statistics.interval(np.c_[seconds, seconds], statistics.ratio, kind="ratio") == (1, 1)
+    assert statistics.interval(np.c_[seconds, seconds], statistics.ratio, kind="amount") == (1, 1)
 
 
 @settings(max_examples=30)
@@ -468,3 +471,150 @@ def test_such_a_table_is_exported_as_it_is(tmp_path, suffix):
     lab.export(counts[["label", "low", "high", "p"]], path := tmp_path / f"t{suffix}")
     text = path.read_text("utf-8")
     assert "[0" not in text and "interval" not in text and text.count("high") == 2
+
+
+@pytest.mark.parametrize(
+    ("metric", "same"),
+    [
+        (adjusted_rand_score, lambda b: 1 - b),
+        (adjusted_rand_score, str),
+        (roc_auc_score, lambda b: b + 100),
+    ],
+)
+def test_a_p_value_ignores_what_its_metric_ignores(metric, same):
+    rng, truths = np.random.default_rng(0), np.arange(200) % 2
+    a, b = (truths ^ (rng.random(200) < 0.15) for _ in "ab")
+    table = pd.DataFrame({"gold": truths, "a": a / 2 + 0.1, "b": b})
+    methods = {
+        "a": lambda row: row["a"],
+        "b": lambda row: row["b"] / 2 + 0.2,
+        "same": lambda row: same(row["b"] / 2 + 0.2),
+    }
+    with warnings.catch_warnings(action="ignore"):
+        p = lab.compare(methods, table, metric=metric).table()["p"]
+    assert p[1] == pytest.approx(p[2]) and p[1] > 0.05
+
+
+def test_the_test_on_resamples_is_students_for_a_mean():
+    gaps = np.random.default_rng(0).normal(0.3, 1, 30)
+    resampled = np.random.default_rng(1).choice(gaps, (20_000, 30)).mean(axis=1)
+    expected = ttest_1samp(gaps, 0).pvalue
+    assert statistics.bootstrap_p(gaps.mean(), resampled, 30) == pytest.approx(expected, rel=0.05)
+
+
+def test_a_mixture_is_fitted_once_as_any_clusterer_is():
+    blobs = pd.DataFrame(
+        {"x": np.arange(60) % 3 * 10 + np.arange(60) / 60, "gold": np.arange(60) % 3}
+    )
+    assert score(GaussianMixture(3, random_state=0), blobs, metric=adjusted_rand_score).iloc[1] == 1
+
+
+def test_seeds_reach_the_global_generators_and_leave_an_ablated_seed_alone():
+    def guess(train, test):
+        return np.random.randint(2, size=len(test))
+
+    state = np.random.get_state()[1].copy()
+    assert score(guess, BITS, seeds=2).equals(score(guess, BITS, seeds=2))
+    assert (np.random.get_state()[1] == state).all()
+    chance = make_pipeline(DummyClassifier(strategy="uniform"))
+    full, short = (
+        lab.ablate(chance, BITS, {name: [1, 2]}, seeds=2).table()["accuracy"]
+        for name in ("dummyclassifier__random_state", "random_state")
+    )
+    assert full.equals(short) and full.nunique() == 3
+
+
+def test_no_variant_inherits_what_another_did_to_a_setting():
+    def once(row, seen, idle=1):
+        is_new = row["x"] not in seen
+        seen.add(row["x"])
+        return is_new * row["x"]
+
+    study = lab.ablate(
+        once, LINE, {"seen": [set()], "idle": 2}, gold="y", metric=mean_absolute_error
+    )
+    assert study.table()["difference"][1] == 0
+
+
+def test_a_curve_ends_where_the_training_data_does():
+    study = lab.ablate(
+        DummyClassifier(), BITS[["title", "label"]], {"train_size": [20, 1000, 5000]}, design="grid"
+    )
+    assert study.table()["train_size"].tolist() == [20, 240]
+
+
+@pytest.mark.filterwarnings("ignore:.*inplace")
+def test_a_list_is_refused_if_its_table_was_sorted_in_place():
+    def sorting(train, test):
+        test.sort_values("title", inplace=True)
+        return bits(test)
+
+    assert score(sorting, Classification(BITS))["accuracy"] == 1
+    with pytest.raises(lab.LabError, match="'mine' reordered"):
+        score(lambda *parts: sorting(*parts).tolist(), Classification(BITS))
+
+
+@pytest.mark.parametrize("off", [0, 1])
+def test_a_distance_is_no_share_though_it_is_0_or_1(off):
+    row = score(
+        lambda row: row["y2"] + off, LINE.assign(y2=LINE["y"]), gold="y", metric=mean_absolute_error
+    )
+    assert (row["low"], row["high"]) == pytest.approx((off, off))
+
+
+def test_pages_that_share_an_id_are_still_units_of_their_own():
+    pages = pd.DataFrame(
+        {"id": [1, 1, 2, 2], "html": [f"<p>{c}</p>" for c in "甲乙丙丁"], "text": list("甲乙丙丁")}
+    )
+    row = lab.compare({"none": lambda page: "", "all": extraction.all_text}, pages).table().iloc[1]
+    assert (row["f1"], row["wins"]) == (1, 4)
+
+
+def test_tables_of_two_metrics_do_not_lend_each_other_intervals():
+    parts = {name: pd.DataFrame({name: [0.5], "low": 0.4, "high": 0.6}) for name in ("mae", "r2")}
+    assert list(tables.readable(lab.stack(parts, "of"))) == ["of", "mae", "low", "high", "r2"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: lab.compare([DummyClassifier()], BITS), "must be a dict"),
+        (lambda: lab.compare({"a": DummyClassifier}, BITS), r"as in DummyClassifier\(\)"),
+        (lambda: lab.compare({"a": DummyClassifier()}, BITS, seeds=[-1]), "seeds must be"),
+        (lambda: lab.compare({"a": DummyClassifier()}, BITS).table(where="label"), "no condition"),
+        (
+            lambda: lab.compare({"a": DummyClassifier()}, BITS).table(where="label == @k"),
+            "cannot be read",
+        ),
+        (
+            lambda: lab.compare({"a": hierarchy.url_prefix}, SITES[["id", "html", "parent"]]),
+            "column site",
+        ),
+    ],
+)
+def test_a_slip_in_the_call_gets_a_message(call, message):
+    with pytest.raises(lab.LabError, match=message):
+        call()
+
+
+def test_numbers_may_name_methods_and_columns_and_masks_may_split():
+    table, early = LINE[["y", "x"]].set_axis([0, 1], axis=1), np.arange(40) < 30
+    methods = {1: lambda row: row[1], 0: lambda row: 2 * row[1]}
+    result = lab.compare(
+        methods, table, 1, gold=0, metric=mean_absolute_error, cv=[(early, ~early)]
+    )
+    assert result.table(baseline=0, also="seconds")["difference"][0] == 34.5
+
+
+def test_a_function_may_take_arrays_and_any_keyword():
+    def line(row, weights=np.ones(2), **options):  # noqa: B008
+        return weights.sum() * row["x"] + options["offset"]
+
+    study = lab.ablate(
+        line,
+        LINE,
+        {"weights": {"none": np.zeros(2)}, "offset": [1, 0]},
+        gold="y",
+        metric=mean_absolute_error,
+    )
+    assert study.table()["mean_absolute_error"].tolist() == [0, 39, 1]

@@ -72,8 +72,12 @@ def intervals_in(table: pd.DataFrame) -> dict[str, tuple[str, str]]:
         if not (_holds_numbers(table, low) and _holds_numbers(table, high)):
             continue
         place = names.index(low)
-        if place > 0 and names.index(high) == place + 1 and not (table[low] > table[high]).any():
-            found[names[place - 1]] = (low, high)
+        if place == 0 or names.index(high) != place + 1 or (table[low] > table[high]).any():
+            continue
+        figure = names[place - 1]
+        # In stacked tables of two metrics, some bounds belong to another column.
+        if not (table[figure].isna() & table[low].notna()).any():
+            found[figure] = (low, high)
     return found
 
 

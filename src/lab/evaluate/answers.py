@@ -1,6 +1,6 @@
 """Reading a method's answers to many items at once, in whichever form it gives them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from numbers import Real
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lab.evaluate.contract import ids_of, refusal, shown
+from lab.evaluate.contract import ask, ids_of, refusal, shown
 
 ANSWER_COLUMNS = ("predicted", "label")  # where a table has its answers: the first that it has
 _BY_POSITION = "Give a list in the items' order, or keep the index of the table that it was given."
@@ -17,6 +17,31 @@ _BY_POSITION = "Give a list in the items' order, or keep the index of the table 
 def is_missing(answer: Any) -> bool:
     """Whether an answer is None, NaN or the like."""
     return pd.api.types.is_scalar(answer) and bool(pd.isna(answer))
+
+
+def ask_about(method: Callable[..., Any], *inputs: Any) -> Any:
+    """As `contract.ask`, for a method that answers for each row of its last input.
+
+    If the method sorts those rows in place, a plain list of answers could be in either order.
+    """
+    given: list[Any] = []
+
+    def watched(*copies: Any) -> Any:
+        given.extend(copies)
+        return method(*copies)
+
+    answers = ask(watched if callable(method) else method, *inputs)
+    if not (isinstance(inputs[-1], pd.DataFrame) and isinstance(answers, list | np.ndarray)):
+        return answers
+    before, after = inputs[-1].index, given[-1].index
+    if len(answers) == len(before) == len(after) and after.isin(before).all():
+        moved = (answers[position] for position in before.get_indexer(after))
+        if not before.equals(after) and list(map(repr, moved)) != list(map(repr, answers)):
+            raise refusal(
+                f"reordered {_described(inputs[-1])} in place, so it is unclear which answer is "
+                "whose. Give a Series with their index."
+            )
+    return answers
 
 
 def aligned(

@@ -54,6 +54,7 @@ class Comparison:
         return unused_name(by, {*TABLE_COLUMNS, *self.metrics, *self.named_settings})
 
     def of(self, method: str) -> pd.DataFrame:
+        method = str(method)
         require_choice("method", method, self.seconds)
         return self.predictions[self.predictions["method"] == method].reset_index(drop=True)
 
@@ -64,7 +65,7 @@ class Comparison:
         baseline: str | Literal[False] | None = None,
         where: str | None = None,
         by: str | None = None,
-        also: tuple[str, ...] = (),
+        also: tuple[str, ...] | str = (),
     ) -> pd.DataFrame:
         """A row a method: its score and 95% interval, and its paired difference from the baseline.
 
@@ -75,12 +76,16 @@ class Comparison:
         items unanswered, they are scored as wrong, and `missing_answers` counts them.
         """
         metric = metric or next(iter(self.metrics))
-        baseline = self.baseline if baseline is None else baseline or None
+        also = (also,) if isinstance(also, str) else also
+        if baseline is None or baseline is False:
+            baseline = self.baseline if baseline is None else None
+        else:
+            baseline = str(baseline)
         require_choice("metric", metric, self.metrics)
         for name in also:
             require_choice("metric", name, [*self.metrics, "seconds"])
         require_choice("baseline", baseline, [*self.seconds, None])
-        items = self.predictions.query(where) if where else self.predictions
+        items = self._chosen(where) if where else self.predictions
         if items.empty:
             raise LabError(f"No item is left to score where {where}.")
         for name in self.metrics.keys() & {metric, *also}:
@@ -93,6 +98,16 @@ class Comparison:
         groups = items.groupby(by, sort=False, dropna=False)
         tables = {key: self._table(group, metric, baseline, also) for key, group in groups}
         return stack(tables, self.heading_of(by))
+
+    def _chosen(self, where: str) -> pd.DataFrame:
+        hint = "It must be true or false of each item, by its columns and by values written out."
+        try:
+            chosen = self.predictions.eval(where, local_dict={}, global_dict={})
+        except (NameError, SyntaxError, TypeError, ValueError) as error:
+            raise LabError(f"where={where!r} cannot be read ({error}). {hint}") from error
+        if not isinstance(chosen, pd.Series) or pd.api.types.infer_dtype(chosen) != "boolean":
+            raise LabError(f"where={where!r} is no condition. {hint}")
+        return self.predictions[chosen]
 
     def require_scorable(self, metric: str, chosen: pd.DataFrame) -> None:
         """Refuse, by a method's name, if the metric of the `chosen` items would not be true."""

@@ -117,6 +117,13 @@ def ids_of(table: pd.DataFrame) -> pd.Series:
     return pd.Series(table.index.to_flat_index(), table.index)
 
 
+def page_units(pages: pd.DataFrame) -> pd.Series:
+    """Each page is one unit, named by its `id`. Where ids repeat, the markup tells pages apart."""
+    if pages["id"].is_unique:
+        return pages["id"]
+    return pages.groupby(["id", "html"], sort=False, dropna=False).ngroup()
+
+
 def carried(table: pd.DataFrame, own_columns: Collection[str] = ()) -> pd.DataFrame:
     """A user's columns, fit to stand in the predictions beside ours and the task's `own_columns`.
 

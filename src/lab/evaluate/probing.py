@@ -100,6 +100,23 @@ def uses_other_labels(
     return actual == renamed != perfect
 
 
+def ignores_names_or_scale(
+    function: ScoreFunction, truths: np.ndarray, answers: np.ndarray
+) -> bool:
+    """Whether the score stays when the answers are renamed, shifted or doubled.
+
+    So it is for a measure of clusters, a correlation and the area under a curve.
+    """
+    changed = [_foreign(answers), *([2 * answers] if answers.dtype.kind in "iuf" else [])]
+    scores = [_tried(function, truths, other) for other in changed]
+    return bool(np.isclose(scores, _tried(function, truths, answers), rtol=1e-9, atol=0).any())
+
+
+def can_pass_one(function: ScoreFunction, truths: np.ndarray) -> bool:
+    """Whether an error grows past 1 on answers that are far off, as a distance does."""
+    return _tried(function, truths, _foreign(truths)) > 1
+
+
 def measured_direction(function: ScoreFunction, truths: np.ndarray) -> bool | None:
     """Whether the right answers score higher than spoilt ones; None if the trial cannot tell."""
     if _is_sklearns(function):

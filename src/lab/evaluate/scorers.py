@@ -26,9 +26,11 @@ class Scorer:
     higher_is_better: bool = True
     _kept: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
 
-    @property
-    def _kind(self) -> statistics.Kind:
-        return "score" if self.higher_is_better else "error"
+    def _kind(self, items: pd.DataFrame) -> statistics.Kind:
+        if self.higher_is_better:
+            return "score"
+        truths, _, _ = columns_of(items)
+        return "amount" if probing.can_pass_one(self.function, truths) else "error"
 
     def require_scorable(self, name: str, items: pd.DataFrame, chosen: pd.DataFrame) -> None:
         """Refuse one method's `items` if the function would give them an untrue score."""
@@ -105,22 +107,40 @@ class Scorer:
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
         units = items["unit"].nunique()
-        return statistics.bounds(*self._resampled(items, seed), units, seed, self._kind)
+        return statistics.bounds(*self._resampled(items, seed), units, seed, self._kind(items))
 
     def _is_share(self, items: pd.DataFrame, seed: int) -> bool:
         """By the resamples where it can be: a pseudo-value of F1 may pass 1, though no F1 does."""
         scores, alone = self._resampled(items, seed)
-        return statistics.looks_like_share(scores if self.higher_is_better else alone, self._kind)
+        evidence = scores if self.higher_is_better else alone
+        return statistics.looks_like_share(evidence, self._kind(items))
 
     def versus(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> dict[str, float]:
         """As a `Metric`'s, but without wins and losses."""
+        units = items["unit"].nunique()
+        gaps, alone = map(np.subtract, self._resampled(items, seed), self._resampled(base, seed))
+        low, high = statistics.bounds(gaps, alone, units, seed, "difference")
+        if self._is_share(items, seed) and self._is_share(base, seed):
+            low, high = statistics.within_one(low, high)
+        difference = self.point(items) - self.point(base)
+        if self._can_swap(items) and self._can_swap(base):
+            p = statistics.p_value(difference, self._swapped_gaps(items, base, seed))
+        else:
+            p = statistics.bootstrap_p(difference, gaps, units)
+        return {"difference": difference, "difference_low": low, "difference_high": high, "p": p}
+
+    def _can_swap(self, items: pd.DataFrame) -> bool:
+        """Whether an answer means the same among another method's. A cluster's number does not."""
+        truths, answers, _ = columns_of(items)
+        if np.ndim(self.function(truths.copy(), answers.copy())):  # each row is scored alone
+            return True
+        return not probing.ignores_names_or_scale(self.function, truths, answers)
+
+    def _swapped_gaps(self, items: pd.DataFrame, base: pd.DataFrame, seed: int) -> np.ndarray:
+        """The differences when the two methods' answers change places in a random half of units."""
         both = pd.concat([items, base])
         columns, is_first = columns_of(both), np.arange(len(both)) < len(items)
         unit, units = pd.factorize(both["unit"], sort=True)
-        gaps, alone = map(np.subtract, self._resampled(items, seed), self._resampled(base, seed))
-        low, high = statistics.bounds(gaps, alone, len(units), seed, "difference")
-        if self._is_share(items, seed) and self._is_share(base, seed):
-            low, high = statistics.within_one(low, high)
 
         def gap(first: np.ndarray) -> float:
             ours, theirs = ([column[rows] for column in columns] for rows in (first, ~first))
@@ -129,9 +149,7 @@ class Scorer:
             return np.nan
 
         swaps = np.random.default_rng(seed).random((RESAMPLES, len(units))) < 0.5
-        difference = self.point(items) - self.point(base)
-        p = statistics.p_value(difference, np.array([gap(is_first ^ s[unit]) for s in swaps]))
-        return {"difference": difference, "difference_low": low, "difference_high": high, "p": p}
+        return np.array([gap(is_first ^ swap[unit]) for swap in swaps])
 
 
 def _missing(items: pd.DataFrame) -> np.ndarray:

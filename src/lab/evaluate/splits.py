@@ -65,7 +65,8 @@ def by_splitter(cv: Any, rows: pd.DataFrame, truths: pd.Series, groups: np.ndarr
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The groups parameter is ignored")
         parts = list(check_cv(cv, truths, classifier=True).split(rows, truths, groups))
-    apart = [(np.asarray(a)[~np.isin(groups[a], groups[b])], np.asarray(b)) for a, b in parts]
+    positions = np.arange(len(rows))  # a split may also be a pair of masks
+    apart = [(positions[a][~np.isin(groups[a], groups[b])], positions[b]) for a, b in parts]
     if not all(len(train) for train, _ in apart):
         raise LabError("A split of this cv tests every group; use one that keeps groups whole.")
     return apart

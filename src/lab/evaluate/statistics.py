@@ -9,8 +9,8 @@ from scipy import special
 
 RESAMPLES = 4000
 ALPHA = 0.05
-# A score or an error may prove to be a share. A ratio, such as a speed-up, never is one.
-Kind = Literal["score", "error", "ratio", "difference"]
+# A score or an error may prove to be a share. An amount, such as a speed-up, never is one.
+Kind = Literal["score", "error", "amount", "difference"]
 Score = Callable[[np.ndarray], np.ndarray]
 
 
@@ -113,6 +113,18 @@ def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float
 def p_value(observed: float, shuffled: np.ndarray) -> float:
     as_far = ~(abs(shuffled) < abs(observed) - 1e-9)
     return np.nan if np.isnan(observed) else float((1 + as_far.sum()) / (1 + len(shuffled)))
+
+
+def bootstrap_p(observed: float, resampled: np.ndarray, units: int) -> float:
+    """Two-sided t-test of a difference, by the spread of its paired resamples."""
+    if units < 2 or np.isnan(observed) or np.isnan(resampled).all():
+        return np.nan
+    if abs(observed) < 1e-9:
+        return 1.0
+    error = np.nanstd(resampled) * np.sqrt(units / (units - 1))
+    p = 2 * special.stdtr(units - 1, -abs(observed) / error) if error else 0
+    # No less than a randomisation test could give on so many units and resamples.
+    return float(max(p, 0.5 ** (units - 1), 1 / (1 + len(resampled))))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

@@ -1,15 +1,19 @@
 """Running each variant of a method on a task, under each seed."""
 
 import inspect
+import random
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
+from lab.copying import private_copy
 from lab.errors import LabError
 from lab.evaluate import contract
 from lab.parallel import Workers
@@ -33,7 +37,8 @@ def settings_of(method: Any) -> dict[str, Any]:
     """By name. A pipeline's settings answer to their short names too, where those are unique."""
     if not hasattr(method, "get_params"):
         _, *parameters = inspect.signature(method).parameters.values()
-        return {p.name: p.default for p in parameters} | getattr(method, "keywords", {})
+        named = (p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD))
+        return {p.name: p.default for p in named} | getattr(method, "keywords", {})
     full = method.get_params()
     return full | {short: full[name] for short, name in _short_names(method).items()}
 
@@ -47,15 +52,35 @@ def _short_names(estimator: Any) -> dict[str, str]:
 
 def _configured(method: Any, settings: dict[str, Any], seed: int | None) -> Any:
     """An estimator is cloned and set, and a function gets the settings as keywords."""
+    is_estimator = hasattr(method, "get_params")
+    full_names = _short_names(method) if is_estimator else {}
+    seeded = {}
     if seed is not None:
         names = (n for n in settings_of(method) if n == "seed" or n.endswith("random_state"))
-        settings = dict.fromkeys(names, seed) | settings
-    if not settings:
+        seeded = dict.fromkeys(names, seed)
+    # A setting comes second, so that it replaces the seed by either of its names.
+    given = {full_names.get(n, n): value for n, value in [*seeded.items(), *settings.items()]}
+    if not given:
         return method
-    if not hasattr(method, "get_params"):
-        return partial(method, **settings)
-    full = _short_names(method)
-    return clone(method).set_params(**{full.get(n, n): value for n, value in settings.items()})
+    if is_estimator:
+        return clone(method).set_params(**given)
+    return partial(method, **private_copy(given))  # a function may change a list that it is given
+
+
+@contextmanager
+def _globally_seeded(seed: int | None) -> Iterator[None]:
+    """Seed Python's and NumPy's global generators for a while, for methods that draw from them."""
+    if seed is None:
+        yield
+        return
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 def _changed(task: Any, settings: dict[str, Any]) -> Any:
@@ -79,7 +104,7 @@ def _attempt(trials: list[_Trial], reuse: bool, number: int) -> tuple[pd.DataFra
 
     def timed() -> tuple[pd.DataFrame, float]:
         started = time.perf_counter()
-        with reusing(reuse):
+        with reusing(reuse), _globally_seeded(trial.seed):
             items = contract.predictions(trial.task, trial.name, trial.method)
         return items, time.perf_counter() - started
 
@@ -97,6 +122,11 @@ def _planned(
         has_seed = seed is not None and is_dataclass(task) and hasattr(task, "seed")
         seeded = _changed(task, {"seed": seed} if has_seed else {})
         for variant in variants:
+            if inspect.isclass(variant.method) and hasattr(variant.method, "get_params"):
+                call = f"{variant.method.__name__}()"
+                raise LabError(
+                    f"The method {variant.name!r} is a class; pass an instance, as in {call}."
+                )
             own = dict(variant.settings)
             of_task = {n: own.pop(n) for n in getattr(task, "settings", ()) if n in own}
             method = _configured(variant.method, own, seed)

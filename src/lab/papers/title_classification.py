@@ -189,6 +189,6 @@ def _speedups(
     rows = []
     for name in models:
         pairs = seconds[[baseline, name]].to_numpy()
-        low, high = interval(pairs, ratio, seed, "ratio")
+        low, high = interval(pairs, ratio, seed, "amount")
         rows.append((name, float(ratio(np.sum(pairs, axis=0))), low, high, seconds[name].sum()))
     return pd.DataFrame(rows, columns=["method", "speedup", "low", "high", "seconds"])

@@ -30,7 +30,7 @@ def _require_metric(metric: ScoreFunction | None, higher_is_better: bool | None)
 
 def _task(data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any) -> Any:
     has_gold = metric and isinstance(data, pd.DataFrame) and "gold" in data
-    task: Any = as_task(data, seed, gold or ("gold" if has_gold else None))
+    task: Any = as_task(data, seed, "gold" if gold is None and has_gold else gold)
     if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
         task = Classification(data)  # a cv speaks of the user's own rows, so none is dropped
     if task is not data:
@@ -52,7 +52,10 @@ def _is_sample(data: Data) -> bool:
 def _seeds(seeds: Seeds, first: int) -> list[int | None]:
     if seeds is None:
         return [None]
-    return list(map(int, seeds if isinstance(seeds, Iterable) else range(first, first + seeds)))
+    chosen = list(map(int, seeds if isinstance(seeds, Iterable) else range(first, first + seeds)))
+    if not chosen or len(set(chosen)) < len(chosen) or not all(0 <= n < 2**32 for n in chosen):
+        raise LabError("seeds must be a count, or a list of different numbers from 0 to 2**32 - 1.")
+    return list(chosen)
 
 
 def _checked(result: Result) -> Result:
@@ -90,6 +93,9 @@ def compare(
     each text is parsed and segmented once for all methods and later calls. That is faster, but the
     first method to need a text pays for it, so the times no longer compare.
     """
+    if not isinstance(methods, Mapping):
+        raise LabError('methods must be a dict from name to method, as in {"mine": my_method}.')
+    baseline = None if baseline is None else str(baseline)
     variants = [Variant(str(name), method) for name, method in methods.items()]
     names = [variant.name for variant in variants]
     require_choice("baseline", baseline, [*names, None])

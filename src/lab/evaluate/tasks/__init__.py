@@ -85,10 +85,10 @@ def as_task(data: Task | pd.DataFrame | str, seed: int = 0, gold: str | None = N
     if not isinstance(frame, pd.DataFrame):
         if not hasattr(frame, "predict"):
             raise LabError("data must be a data set's name, a DataFrame or a task.")
-        if gold:
+        if gold is not None:
             raise LabError("gold= goes with a table. A task has its own gold.")
         return frame
-    if gold:
+    if gold is not None:
         return Answers(frame, gold, seed=seed)
     fitting = _fitting(frame, seed)
     if frame.attrs.get("task") in fitting:

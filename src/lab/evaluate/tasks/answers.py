@@ -1,5 +1,6 @@
 """Any table with a column of right answers. It has no metric but the one that a user gives."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -9,7 +10,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GroupKFold
 
 from lab.evaluate import contract, splits
-from lab.evaluate.answers import aligned, is_missing
+from lab.evaluate.answers import aligned, ask_about, is_missing
 from lab.evaluate.contract import MISSING, ask
 from lab.evaluate.labels import as_gold_labels, with_gold_labels
 from lab.evaluate.tasks.estimators import is_clustering, reading_fields
@@ -58,14 +59,15 @@ class Answers:
     def _answers(self, method: Any, train: pd.DataFrame, test: pd.DataFrame) -> list[Any]:
         if not hasattr(method, "fit"):
             rows = self._inputs(test).to_dict("records")
-            return contract.ask_each(method, rows, contract.ids_of(test))
+            answers = contract.ask_each(method, rows, contract.ids_of(test))
+            return [list(each) if isinstance(each, Iterator) else each for each in answers]
         estimator = reading_fields(clone(method))
         if is_clustering(method):
-            answers = ask(estimator.fit_predict, self._inputs(test))
+            answers = ask_about(estimator.fit_predict, self._inputs(test))
         else:
             contract.require_learner(method, "fit", "predict")
             ask(estimator.fit, self._inputs(train), train[self.gold])
-            answers = ask(estimator.predict, self._inputs(test))
+            answers = ask_about(estimator.predict, self._inputs(test))
         return aligned(answers, test, trained_on=train.index)["predicted"].tolist()
 
 

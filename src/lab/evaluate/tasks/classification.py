@@ -1,6 +1,6 @@
 """Classification. Each group of near-duplicates is one unit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from lab.evaluate import contract, splits
-from lab.evaluate.answers import aligned, single_values
+from lab.evaluate.answers import aligned, ask_about, single_values
 from lab.evaluate.contract import MISSING, UNKNOWN, ask
 from lab.evaluate.duplicates import distinct
 from lab.evaluate.labels import as_gold_labels, warn_of_unknown, with_gold_labels
@@ -85,6 +85,12 @@ class Classification:
             return parts
         return splits.thinned(parts, self.pages["label"], self.train_size, self.seed)
 
+    @cached_property
+    def setting_limits(self) -> dict[str, int]:
+        """The most that each of the `settings` can be, on this data."""
+        whole = replace(self, train_size=None).splits
+        return {"train_size": max(len(train) for train, _ in whole)}
+
     def parts(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The training and test pages of the first split."""
         train, test = self.splits[0]
@@ -108,9 +114,9 @@ def _answers(method: Any, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFra
         contract.require_learner(method, "fit", "predict")
         estimator = reading_fields(clone(method))
         ask(estimator.fit, train.filter(FIELDS), train["label"].to_numpy())
-        answers = ask(estimator.predict, test.filter(FIELDS))
+        answers = ask_about(estimator.predict, test.filter(FIELDS))
     else:
-        answers = ask(method, train.filter(["label", *FIELDS]), test.filter(FIELDS))
+        answers = ask_about(method, train.filter(["label", *FIELDS]), test.filter(FIELDS))
     return aligned(answers, test, trained_on=train.index)
 
 

@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.base import ClusterMixin, clone
 
 from lab.evaluate import contract
-from lab.evaluate.answers import aligned, single_values
-from lab.evaluate.contract import MISSING, ask
+from lab.evaluate.answers import aligned, ask_about, single_values
+from lab.evaluate.contract import MISSING
 from lab.evaluate.metrics import Metric, mean_of
 from lab.methods.topics.vectors import ThreadVectors, compact
 
@@ -72,8 +72,8 @@ class Clustering:
         unlabelled = threads.filter(["title", "text", "replies", "time"])
         given = unlabelled if self.vectors is None else self.vectors
         if callable(method):
-            return ask(method, given)
+            return ask_about(method, given)
         contract.require_learner(method, "fit_predict")
         if isinstance(method, ClusterMixin) and self.vectors is None:
             given = compact(ThreadVectors().fit_transform(unlabelled))
-        return ask(clone(method).fit_predict, given)
+        return ask_about(clone(method).fit_predict, given)

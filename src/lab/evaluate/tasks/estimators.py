@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import ClusterMixin, clone
+from sklearn.base import ClassifierMixin, OutlierMixin, RegressorMixin, clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -32,7 +32,10 @@ def _first_step(estimator: Any) -> Any:
 
 
 def is_clustering(method: Any) -> bool:
-    return isinstance(method[-1] if isinstance(method, Pipeline) else method, ClusterMixin)
+    """Whether an estimator makes up its own labels, as k-means and a mixture of Gaussians do."""
+    last = method[-1] if isinstance(method, Pipeline) else method
+    has_fixed_labels = isinstance(last, ClassifierMixin | RegressorMixin | OutlierMixin)
+    return hasattr(last, "fit_predict") and not (has_fixed_labels and hasattr(last, "predict"))
 
 
 def reading_fields(estimator: Any) -> Any:

@@ -30,7 +30,8 @@ def bigram_scores(found: str, gold: str) -> tuple[float, float, float]:
     ours, theirs = (np.unique(each[:-1] << 21 | each[1:], return_counts=True) for each in codes)
     _, here, there = np.intersect1d(ours[0], theirs[0], assume_unique=True, return_indices=True)
     if not (common := int(np.minimum(ours[1][here], theirs[1][there]).sum())):
-        return 0.0, 0.0, 0.0
+        is_exact = len(unspaced(gold)) == 1 and unspaced(found) == unspaced(gold)  # it has no pair
+        return (1.0, 1.0, 1.0) if is_exact else (0.0, 0.0, 0.0)
     sizes = int(ours[1].sum()), int(theirs[1].sum())
     return common / sizes[0], common / sizes[1], 2 * common / sum(sizes)
 
@@ -72,8 +73,8 @@ class Extraction:
             scores[f"right_{name}"] = pages[name].fillna("").astype(str).map(unspaced) == said
         scores["clean"] = scores["f1"] >= CLEAN
         scores[MISSING] = [body is None for body in bodies]
-        items = pages.drop(columns=["html", "text"]).assign(predicted=bodies, unit=pages["id"])
-        return items.join(scores)
+        items = pages.assign(predicted=bodies, unit=contract.page_units(pages))
+        return items.drop(columns=["html", "text"]).join(scores)
 
     def _scorable(self) -> pd.DataFrame:
         """The pages that have a gold body, each with its `id`, `host` and frozen `half`."""

@@ -1,6 +1,7 @@
 """A method maps a `Page` to a profile. An item is one field of one page; a page is one unit."""
 
 import json
+import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,6 +26,7 @@ from lab.pages.page import Page, parsed_page
 Method = Callable[[Page], Mapping[str, Field | str]]
 STATED = ("right", "wrong", "missing")
 ANSWERED = ("right", "wrong", "spurious")
+log = logging.getLogger("lab")
 
 
 def outcome(field: str, found: str | None, gold: str | None) -> str:
@@ -109,6 +111,7 @@ class Profiles:
     def predict(self, method: Method | Any) -> pd.DataFrame:
         pages = contract.carried(contract.numbered(self.pages), ["field", "outcome"])
         pages["id"] = contract.ids_of(pages)
+        pages["unit"] = contract.page_units(pages)
         fields = [field for field in FIELDS if field in pages]
         methods = [method] * len(pages) if callable(method) else self._cross_validated(method)
         rows, given = [], []
@@ -119,8 +122,10 @@ class Profiles:
             golds = {field: page.pop(field) for field in fields}
             for field, gold in golds.items():
                 scored = _scored(field, profile.get(field), gold)
-                rows.append(page | scored | {"unit": page["id"], MISSING: is_missing(answer)})
+                rows.append(page | scored | {MISSING: is_missing(answer)})
         _require_known_fields(given, fields)
+        if unscored := {name for name, _ in given}.intersection(pages) - {*fields, "id"}:
+            log.warning("Profiles does not score %s; Answers does, by your metric.", min(unscored))
         items = pd.DataFrame(rows)
         return items if "half" in items else items.assign(half=halves(items["id"]))
 

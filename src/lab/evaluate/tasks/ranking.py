@@ -14,7 +14,7 @@ from sklearn.metrics import ndcg_score
 
 from lab.errors import LabError
 from lab.evaluate import contract
-from lab.evaluate.answers import ranking_scores
+from lab.evaluate.answers import ask_about, ranking_scores
 from lab.evaluate.contract import ask
 from lab.evaluate.metrics import mean_of
 from lab.methods.ranking import (
@@ -109,7 +109,7 @@ class Ranking:
         score = method if callable(method) else self.fitted(method).predict
         asked = pd.DataFrame({"id": late.get("topic", late.index)}, late.index)
         # Ranks, since scikit-learn refuses an infinite score.
-        late["score"] = rankdata(ranking_scores(ask(score, late[FEATURES]), asked))
+        late["score"] = rankdata(ranking_scores(ask_about(score, late[FEATURES]), asked))
         rows = [
             (moment, ndcg_score([topics[self.target]], [topics["score"]], k=10))
             for moment, topics in late.groupby("moment")

@@ -121,10 +121,10 @@ class Trees:
 
     @cached_property
     def golds(self) -> dict[str, dict[str, str]]:
-        golds = {}
+        golds, sites = {}, self.sites
         for name, pages in self.pages.dropna(subset="parent").groupby("site", sort=False):
             parents = dict(zip(pages["id"], pages["parent"], strict=True))
-            golds[name] = gold_tree(parents, self.sites[name].home, f"The gold of {name}")
+            golds[name] = gold_tree(parents, sites[name].home, f"The gold of {name}")
         return {name: gold for name, gold in golds.items() if gold}
 
     def leaving_out(self, column: str) -> "Trees":
