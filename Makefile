@@ -56,7 +56,7 @@ reference: cache encoder
 
 models: cache
 	$(BIN)/lab data fetch wcxb
-	$(BIN)/lab models
+	$(BIN)/python scripts/build_models.py
 
 bench: cache
 	$(BIN)/pip install --quiet --no-deps -r benchmarks/requirements.lock

@@ -15,11 +15,12 @@ import pandas as pd
 
 import lab
 from lab.display.style import COLOURS, GREY, new_figure, styled
-from lab.evaluate.tasks.extraction import bigram_scores
-from lab.methods.extraction import blocks, main_text
-from lab.methods.extraction.learning import BodyExtractor
+from lab.methods.extraction import main_text
+from lab.methods.extraction.ours import blocks
+from lab.methods.extraction.ours.learning import BodyExtractor
 from lab.pages.page import Page
 from lab.papers.title_classification import with_bodies
+from lab.tasks.extraction import bigram_scores
 
 SETS = {"magic-html-benchmark": "magic", "chinese-pages": "chinese", "wcxb": "wcxb"}
 SUBSETS = {

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.data.inputs.threads import read_threads
+from lab.jobs.inputs.threads import read_threads
 from lab.jobs.labels import class_folders
 from lab.jobs.train import read_labelled
 

@@ -9,10 +9,10 @@ import pytest
 
 import lab
 from lab.display import lessons, plots
-from lab.display.demos.graphs import PLACES
 from lab.display.glosses import gloss
 from lab.evaluate.tasks import per_class
 from lab.methods.title_bayes import title_classifier
+from lab.papers.common.drawing import PLACES
 from lab.papers.site_hierarchy import example
 from lab.progress import progress
 

@@ -15,8 +15,8 @@ from warcio import StatusAndHeaders, WARCWriter
 
 import lab
 from lab import paths
-from lab.data.inputs import limits
 from lab.jobs.extract import COLUMNS, extracted
+from lab.jobs.inputs import limits
 
 BODY = "今天上午，市图书馆新馆正式向读者开放，馆内设有阅览室和报告厅，可同时接待两千人。"
 PAGE = f"<html><title>新馆开放</title><h1>新馆开放</h1><p>{BODY}</p></html>"

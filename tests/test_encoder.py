@@ -19,7 +19,7 @@ from sklearn.pipeline import make_pipeline
 
 import lab
 from lab import paths
-from lab.data.model_files import read_model
+from lab.jobs.model_files import read_model
 from lab.methods.learners import Encoder, TextClassifier
 from lab.text import pretrained
 from lab.text.encoding import Encoding

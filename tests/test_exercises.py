@@ -17,10 +17,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lab
+from lab.classroom.feedback import fault
+from lab.classroom.values import plain, same
 from lab.display.lessons import use_language
 from lab.exercises import EXERCISES, check
-from lab.exercises.feedback import fault
-from lab.exercises.values import plain, same
 
 A = np.array
 

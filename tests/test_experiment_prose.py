@@ -11,7 +11,8 @@ from lab.evaluate.tasks import Classification, Search, Trees, confusion
 from lab.methods import hierarchy, ranking, topics
 from lab.methods.hierarchy.merging import merged_names
 from lab.methods.keyword_weights import keyword_classifier
-from lab.papers import forum_ranking, link_analysis, site_hierarchy
+from lab.papers import link_analysis, site_hierarchy
+from lab.papers.forum_topics import ranking_tables as forum_ranking
 
 each_reference = pytest.mark.parametrize("data", ["sample", "real"])
 

@@ -13,15 +13,15 @@ from hypothesis import strategies as st
 import lab
 from lab.errors import LabError
 from lab.evaluate.tasks import Extraction
-from lab.evaluate.tasks.extraction import fit
 from lab.methods.extraction import DocView, doc_view, main_text, text_blocks
-from lab.methods.extraction.blocks import cut
-from lab.methods.extraction.choosing import best_cut
-from lab.methods.extraction.labelling import in_gold
-from lab.methods.extraction.learning import BodyExtractor
-from lab.methods.extraction.model import BlockModel, shipped_model
-from lab.methods.extraction.variations import Lesson
+from lab.methods.extraction.ours.blocks import cut
+from lab.methods.extraction.ours.choosing import best_cut
+from lab.methods.extraction.ours.labelling import in_gold
+from lab.methods.extraction.ours.learning import BodyExtractor
+from lab.methods.extraction.ours.model import BlockModel, shipped_model
+from lab.methods.extraction.ours.variations import Lesson
 from lab.pages.page import Page
+from lab.tasks.extraction import fit
 
 HEADLINE = "青河湿地迎来首批越冬候鸟"
 STORY = [

@@ -6,12 +6,14 @@ import lab
 from lab.evaluate.tasks import Classification, Extraction, Trees, with_scores
 from lab.methods.classification.training import TextClassifier
 from lab.methods.extraction import doc_view
-from lab.methods.extraction.learning import BodyExtractor
-from lab.methods.hierarchy.learning import ParentRanker
-from lab.methods.hierarchy.ranker import shipped_weights
-from lab.methods.profiles.learning import ProfileRanker
+from lab.methods.extraction.ours.learning import BodyExtractor
+from lab.methods.hierarchy.ours.learning import ParentRanker
+from lab.methods.hierarchy.ours.ranker import shipped_weights
+from lab.methods.profiles.ours.learning import ProfileRanker
 from lab.methods.topics import topic_detector
-from lab.papers import expert_profiles, few_labels, small_forums, title_classification
+from lab.papers import expert_profiles, title_classification
+from lab.papers.common import few_labels
+from lab.papers.forum_topics import small_forums
 
 pytestmark = pytest.mark.usefixtures("mirror")
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import lab
 from lab.evaluate.tasks import Trees
-from lab.evaluate.tasks.trees import ancestor_overlap
 from lab.methods import hierarchy
 from lab.methods.hierarchy.merging import merge_trees
+from lab.tasks.trees import ancestor_overlap
 
 # The matrix printed in the paper.
 MATRIX = dict(

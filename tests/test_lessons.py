@@ -12,7 +12,7 @@ from IPython.display import HTML
 import lab
 from lab import paths
 from lab.classroom import editions
-from lab.display.demos.demo import Demo
+from lab.display.demo import Demo
 from lab.evaluate.tasks import Classification, per_class
 from lab.workbench.notebooks import notebooks
 

@@ -11,8 +11,8 @@ from test_extraction import HEADLINE, OTHERS, STORY, article, listing, page, par
 
 import lab
 from lab.methods.extraction import doc_view, main_text
-from lab.methods.extraction.blocks import cut
-from lab.methods.extraction.dates import days_in
+from lab.methods.extraction.ours.blocks import cut
+from lab.methods.extraction.ours.dates import days_in
 from lab.pages.page import Page
 
 FOOTER = "<div><p>版权所有 江岸学院</p><p>地址：青河市学院路三号，欢迎来信来电。</p></div>"
@@ -188,7 +188,7 @@ def test_text_that_a_sites_pages_repeat_is_no_body():
 
 
 def test_a_fault_in_reading_one_page_again_does_not_cost_the_rest(monkeypatch):
-    monkeypatch.setattr("lab.methods.extraction.template.Draft._read_again", lambda *_: 1 / 0)
+    monkeypatch.setattr("lab.methods.extraction.ours.template.Draft._read_again", lambda *_: 1 / 0)
     found = lab.extract(site([[PLUG], *([*own(n), PLUG] for n in range(6))]))
     assert "ZeroDivisionError" in found["error"][0]
     assert found["text"][1:].tolist() == ["\n".join(own(n)) for n in range(6)]

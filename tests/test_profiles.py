@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import lab
 from lab.errors import LabError
 from lab.evaluate.splits import halves
-from lab.evaluate.tasks.profiles import Profiles
 from lab.methods.profiles import FACTORS, PAPER_FIELDS, profile
 from lab.pages.page import Page
+from lab.tasks.profiles import Profiles
 
 MENU = "首页|师资队伍|教授|访问教授|博士生导师|高层次|招生信息|"
 BIOGRAPHY = "沈砚舟，男，1962年3月生，江苏扬州人，教授，博士生导师。"

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from sklearn.base import BaseEstimator
 
 import lab
-from lab.data.loaders.experts import _unseal, seal, written
 from lab.evaluate.tasks import Profiles
+from lab.loaders.experts import _unseal, seal, written
 from lab.methods.profiles import FIELDS
-from lab.methods.profiles.learning import ProfileRanker
-from lab.methods.profiles.values import agree
+from lab.methods.profiles.ours.learning import ProfileRanker
+from lab.methods.profiles.ours.values import agree
 
 
 def test_what_is_learnt_from_the_written_pages_carries_to_the_sample():

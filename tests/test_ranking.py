@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 import lab
 from lab.evaluate.tasks import Ranking
-from lab.evaluate.tasks.ranking import cases
 from lab.methods import ranking
 from lab.methods.ranking import FEATURES, TopicRanker
 from lab.methods.ranking.features import raw_features
+from lab.tasks.ranking import cases
 
 DAY = pd.Timedelta(days=1)
 FORUM = lab.load("weibo-hashtag-conv", sample=True)

@@ -8,7 +8,7 @@ import pytest
 import lab
 from lab.evaluate.tasks import Trees
 from lab.methods.profiles import paper_profile
-from lab.papers import site_sections
+from lab.papers.site_hierarchy import sections as site_sections
 from lab.text.boilerplate import without_boilerplate
 
 SITE = SimpleNamespace(home="home")

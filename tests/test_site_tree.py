@@ -7,12 +7,12 @@ from sklearn.base import BaseEstimator, clone
 
 import lab
 from lab import LabError, Site
-from lab.evaluate.tasks.trees import Trees
+from lab.ancestry import ancestors
 from lab.methods.hierarchy import ALL_CUES, categories, site_tree
-from lab.methods.hierarchy.categories import ancestors
-from lab.methods.hierarchy.learning import ParentRanker
-from lab.methods.hierarchy.ranker import shipped_weights
-from lab.methods.hierarchy.survey import Survey
+from lab.methods.hierarchy.ours.learning import ParentRanker
+from lab.methods.hierarchy.ours.ranker import shipped_weights
+from lab.methods.hierarchy.ours.survey import Survey
+from lab.tasks.trees import Trees
 
 HOME = "index.html"
 

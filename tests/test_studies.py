@@ -15,7 +15,7 @@ from lab.evaluate import statistics
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.tasks import Classification, Profiles, Search
 from lab.methods import extraction, hierarchy, profiles, ranking, topics
-from lab.methods.hierarchy.learning import ParentRanker
+from lab.methods.hierarchy.ours.learning import ParentRanker
 from lab.methods.keyword_weights import keyword_classifier
 from lab.text import counting
 

@@ -15,10 +15,10 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 import lab
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.tables import read_rows
-from lab.data.inputs.threads import read_threads
 from lab.data.outputs import write_rows
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.tables import read_rows
+from lab.jobs.inputs.threads import read_threads
 
 SHAPE = Shape(["id", "title", "text", "label"], [["label"], ["title", "text"]], bare_lines=True)
 CLEAN = 'id,title,label\n007,"主队获胜，球迷欢呼, 全城沸腾",体育\n008,NA,财经\n'

@@ -5,10 +5,10 @@ from sklearn.feature_selection import mutual_info_classif
 from sklearn.naive_bayes import MultinomialNB
 
 import lab
-from lab.evaluate.tasks.extraction import bigram_scores
 from lab.methods.extraction import paragraph_text
 from lab.methods.title_bayes import FeatureWords, TitleBayes, information_gain, title_classifier
 from lab.papers.title_classification import informative_shares
+from lab.tasks.extraction import bigram_scores
 
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.poisson(0.4, (60, 15)), RANDOM.integers(0, 3, 60)

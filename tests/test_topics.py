@@ -9,12 +9,12 @@ from sklearn.preprocessing import normalize
 
 import lab
 from lab.evaluate.tasks import Clustering
-from lab.evaluate.tasks.clustering import b_cubed
 from lab.methods import topics
 from lab.methods.topics import Cleaning, Regrouping, SinglePass, ThreadVectors
 from lab.methods.topics.cleaning import unflooded
-from lab.methods.topics.regrouping import FEE
-from lab.papers import small_forums
+from lab.methods.topics.ours.regrouping import FEE
+from lab.papers.forum_topics import small_forums
+from lab.tasks.clustering import b_cubed
 
 FORUM = lab.load("weibo-hashtag-conv", sample=True)
 UNCLEANED = Cleaning(False, False, False, False, False)

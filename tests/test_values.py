@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.data.inputs.values import day_comes_first, parse_count, parse_time
+from lab.jobs.inputs.values import day_comes_first, parse_count, parse_time
 
 AT = datetime(2024, 8, 4, 12, 0)
 

@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 import lab
-from lab.data.inputs.sites import read_site
+from lab.jobs.inputs.sites import read_site
 
 PAGE = "<html><title>新馆开放</title><p>今天上午，市图书馆新馆正式向读者开放。</p>".encode()
 LONG = PAGE + str(list(range(2000))).encode()

@@ -1,30 +1,31 @@
 """A workbench for Chinese web mining. The names below are imported on first use."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from lab.lazy import on_first_use
+
 _HOMES = {
-    "LabError": "lab.errors",
-    "Page": "lab.pages.page",
-    "Result": "lab.workbench.results",
-    "Run": "lab.data.runs",
-    "Site": "lab.pages.site",
-    "Task": "lab.evaluate.tasks",
-    "ablate": "lab.workbench.studies",
-    "classify": "lab.jobs.classify",
-    "compare": "lab.workbench.studies",
-    "export": "lab.display.export",
-    "extract": "lab.jobs.extract",
-    "load": "lab.data.loading",
-    "mine": "lab.jobs.mine",
-    "profiles": "lab.jobs.profiles",
-    "run": "lab.workbench.runner",
-    "stack": "lab.evaluate.comparison",
-    "start": "lab.workbench.experiment",
-    "sweep": "lab.workbench.sweep",
-    "topics": "lab.jobs.topics",
-    "train": "lab.jobs.train",
-    "tree": "lab.jobs.tree",
+    "LabError": "lab.errors:LabError",
+    "Page": "lab.pages.page:Page",
+    "Result": "lab.workbench.results:Result",
+    "Run": "lab.data.runs:Run",
+    "Site": "lab.pages.site:Site",
+    "Task": "lab.evaluate.tasks:Task",
+    "ablate": "lab.workbench.studies:ablate",
+    "classify": "lab.jobs.classify:classify",
+    "compare": "lab.workbench.studies:compare",
+    "export": "lab.display.export:export",
+    "extract": "lab.jobs.extract:extract",
+    "load": "lab.data.loading:load",
+    "mine": "lab.jobs.mine:mine",
+    "profiles": "lab.jobs.profiles:profiles",
+    "run": "lab.workbench.runner:run",
+    "stack": "lab.evaluate.comparison:stack",
+    "start": "lab.workbench.experiment:start",
+    "sweep": "lab.workbench.sweep:sweep",
+    "topics": "lab.jobs.topics:topics",
+    "train": "lab.jobs.train:train",
+    "tree": "lab.jobs.tree:tree",
 }
 
 if TYPE_CHECKING:  # editors and type checkers see the real things
@@ -51,11 +52,7 @@ if TYPE_CHECKING:  # editors and type checkers see the real things
     from lab.workbench.sweep import sweep as sweep
 else:
     __all__ = list(_HOMES)
-
-    def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'lab' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+    __getattr__ = on_first_use(__name__, _HOMES)
 
     def __dir__() -> list[str]:
         return __all__

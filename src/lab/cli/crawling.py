@@ -23,7 +23,7 @@ from lab.errors import LabError
 def crawl(url: str, out: Path, **limits: Any) -> None:
     """Save a site for the other commands. Stays on the site and obeys its robots.txt."""
     try:
-        from lab.data import crawling
+        from lab.jobs import crawling
     except ImportError:
         raise LabError(
             'Crawling needs Scrapy: run pip install ".[crawl]" in the checkout.'

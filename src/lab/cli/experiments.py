@@ -227,15 +227,4 @@ def reference(folders: tuple[Path, ...]) -> None:
         click.echo(f"The reference is in {home}")
 
 
-@click.command(hidden=True)
-def models() -> None:
-    """Rebuild the learnt models in the package from the real data. `make models` calls this."""
-    from lab.paths import MODELS
-    from lab.workbench.shipped_models import shipped_models
-
-    for name, text in shipped_models():
-        (MODELS / name).write_text(text, encoding="utf-8", newline="\n")
-        click.echo(MODELS / name)
-
-
-COMMANDS = (run, models, sweep, list_notebooks, check, reference)
+COMMANDS = (run, sweep, list_notebooks, check, reference)

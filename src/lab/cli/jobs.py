@@ -82,9 +82,9 @@ def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
 @column_option
 def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> None:
     """Find each page's parent and category in a saved site, and write a view beside OUT."""
-    from lab.data.inputs.sites import read_site
     from lab.display.tree_page import MARKER, tree_page
     from lab.jobs import tree as job
+    from lab.jobs.inputs.sites import read_site
 
     require_output(out, force, [site], job.COLUMNS)
     view = out.with_suffix(".html")

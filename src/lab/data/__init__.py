@@ -1,1 +1,1 @@
-"""The catalogue, the cache, loaders and stored formats."""
+"""The catalogue, the cache, downloads, and the formats in which results are stored."""

@@ -17,7 +17,7 @@ def _loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
     """A paper's loaders are in its own folder, which `lab.start` puts on the import path."""
     module, _, function = name.rpartition(".")
     try:
-        found = import_module(module if dataset.folder else f"lab.data.loaders.{module}")
+        found = import_module(module if dataset.folder else f"lab.loaders.{module}")
         return getattr(found, function)
     except (ImportError, AttributeError, ValueError) as error:
         raise LabError(f"The loader {name!r} of {dataset.name} is not there ({error}).") from error

@@ -13,10 +13,10 @@ import pyvis
 from jinja2 import FileSystemLoader
 from pyvis.network import Network
 
+from lab.ancestry import ancestors
 from lab.display.glosses import gloss
 from lab.display.style import COLOURS, GREY
 from lab.language import say
-from lab.methods.hierarchy.categories import ancestors
 
 _TEMPLATES = [Path(__file__).parent / "templates", Path(pyvis.__file__).parent / "lib"]
 

@@ -1,11 +1,13 @@
 """What a lesson shows: demonstrations and tables, in the language that it chooses."""
 
-from lab.display.demos.classes import beta, headline, page_blocks
-from lab.display.demos.forum import hot_list
-from lab.display.demos.graphs import convergence, rounds
-from lab.display.demos.people import biography
 from lab.display.glosses import glossed, table
 from lab.language import use_language
+from lab.papers.expert_profiles.demos import biography
+from lab.papers.forum_topics.demos import hot_list
+from lab.papers.keyword_weights.demos import beta
+from lab.papers.link_analysis.demos import convergence
+from lab.papers.site_hierarchy.demos import rounds
+from lab.papers.title_classification.demos import headline, page_blocks
 
 __all__ = [
     "beta",

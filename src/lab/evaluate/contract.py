@@ -25,7 +25,7 @@ MISSING = "missing_answer"  # the column that marks the items for which a method
 UNKNOWN = "unknown_answer"  # and the one for answers that are none of the gold's labels
 # Columns of the predictions that mean the same in every task.
 RESERVED = frozenset(["method", "seed", "unit", "gold", "predicted", MISSING, UNKNOWN])
-_OUR_TASKS = "lab.evaluate.tasks."
+_OUR_TASKS = ("lab.evaluate.tasks.", "lab.tasks.")
 _SLIPS = (AttributeError, IndexError, KeyError, TypeError, ValueError)
 _method_name: ContextVar[str | None] = ContextVar("method name", default=None)
 

@@ -8,19 +8,19 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import Document, read_documents
-from lab.data.inputs.tables import Source
 from lab.errors import LabError
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.documents import Document, read_documents
+from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
 from lab.jobs.pagewise import Record, attempted, each_page, frame
 from lab.jobs.unsure import unsure_rows
 from lab.methods.classification.model import Model
-from lab.methods.classification.terms import FIELDS
 from lab.methods.extraction import DocView, doc_view
 from lab.pages.page import Page
 from lab.parallel import Workers
 from lab.paths import from_home
+from lab.text.fields import FIELDS
 
 if TYPE_CHECKING:
     import pandas as pd

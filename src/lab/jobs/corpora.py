@@ -11,24 +11,24 @@ from pathlib import Path
 
 import pandas as pd
 
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import Document, read_documents
-from lab.data.inputs.sites import read_site
-from lab.data.inputs.tables import is_table
-from lab.data.inputs.threads import read_frame, read_threads
-from lab.data.inputs.values import says_nothing
 from lab.errors import LabError
-from lab.evaluate.tasks.trees import gold_tree
 from lab.jobs.classify import fields_of
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.documents import Document, read_documents
+from lab.jobs.inputs.sites import read_site
+from lab.jobs.inputs.tables import is_table
+from lab.jobs.inputs.threads import read_frame, read_threads
+from lab.jobs.inputs.values import says_nothing
 from lab.jobs.labels import class_folders, classes_of, only_labelled
 from lab.jobs.pagewise import Record, each_page
 from lab.jobs.profiles import markup_of, read_biographies
 from lab.jobs.topics import read_moment
 from lab.jobs.train import read_labelled, require_classes
-from lab.methods.classification.terms import FIELDS
 from lab.methods.profiles import FIELDS as PROFILE_FIELDS
-from lab.methods.profiles.values import normal_value
+from lab.methods.profiles.ours.values import normal_value
 from lab.parallel import Workers
+from lab.tasks.trees import gold_tree
+from lab.text.fields import FIELDS
 
 FEWEST = 5
 Columns = Mapping[str, str]

@@ -6,13 +6,13 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import Document, read_documents
-from lab.data.inputs.tables import Source
 from lab.errors import require_choice
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.documents import Document, read_documents
+from lab.jobs.inputs.tables import Source
 from lab.jobs.pagewise import Record, attempted, each_page, frame
 from lab.methods.extraction import DocView, paragraph_text
-from lab.methods.extraction.template import Draft, views
+from lab.methods.extraction.ours.template import Draft, views
 from lab.pages.page import Page
 from lab.parallel import Workers
 from lab.paths import from_home

@@ -9,19 +9,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from lab.data.inputs.documents import Document
-from lab.data.inputs.sites import read_site
-from lab.data.inputs.tables import Source
 from lab.jobs.classify import UNKNOWN, class_of, page_fields
 from lab.jobs.extract import finished
+from lab.jobs.inputs.documents import Document
+from lab.jobs.inputs.sites import read_site
+from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
 from lab.jobs.pagewise import Record, each_page
 from lab.jobs.tree import tree_table
 from lab.methods.classification.model import Model
-from lab.methods.extraction.template import Draft
+from lab.methods.extraction.ours.template import Draft
 from lab.methods.profiles import FIELDS, profile
 from lab.methods.profiles.fields import RANKS, ROLES
-from lab.methods.profiles.values import normal_value
+from lab.methods.profiles.ours.values import normal_value
 from lab.pages.page import Page
 from lab.parallel import Workers
 from lab.paths import from_home

@@ -4,8 +4,8 @@ import logging
 from dataclasses import asdict
 from pathlib import Path
 
-from lab.data import model_files
 from lab.errors import LabError
+from lab.jobs import model_files
 from lab.methods.classification.model import Model
 from lab.paths import from_home
 from lab.text.encoding import Encoding

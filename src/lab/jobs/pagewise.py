@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lab.data.inputs.documents import LISTED, Document, report_failures
 from lab.errors import LabError
+from lab.jobs.inputs.documents import LISTED, Document, report_failures
 from lab.parallel import Workers
 from lab.progress import progress
 

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import Document, read_documents, read_files
-from lab.data.inputs.tables import Source
 from lab.errors import LabError, require_choice
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.documents import Document, read_documents, read_files
+from lab.jobs.inputs.tables import Source
 from lab.jobs.pagewise import Record, each_page, frame
 from lab.methods.profiles import FIELDS, paper_profile, profile
-from lab.methods.profiles.names import is_surely_a_name, name_in
+from lab.methods.profiles.ours.names import is_surely_a_name, name_in
 from lab.pages.page import Page, as_html
 from lab.parallel import Workers
 from lab.paths import from_home

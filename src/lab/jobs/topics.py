@@ -8,16 +8,22 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.tables import Source
-from lab.data.inputs.threads import positions_of, read_frame, read_threads
-from lab.data.inputs.values import parse_time
 from lab.errors import LabError, require_choice
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.tables import Source
+from lab.jobs.inputs.threads import positions_of, read_frame, read_threads
+from lab.jobs.inputs.values import parse_time
 from lab.language import say
 from lab.methods import ranking
 from lab.methods.ranking.activity import last_time
-from lab.methods.ranking.forum import basis, forum_features, lacking, require_order, require_usable
-from lab.methods.ranking.ranker import DEFAULT_WEIGHTS
+from lab.methods.ranking.ours.forum import (
+    DEFAULT_WEIGHTS,
+    basis,
+    forum_features,
+    lacking,
+    require_order,
+    require_usable,
+)
 from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_detector
 from lab.paths import from_home
 

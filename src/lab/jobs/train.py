@@ -7,25 +7,26 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from lab.data import model_files
-from lab.data.inputs.columns import Shape
-from lab.data.inputs.documents import read_documents
-from lab.data.inputs.tables import Source, is_table, name_of
 from lab.errors import LabError, require_choice
 from lab.evaluate.tasks.classification import Classification
 from lab.evaluate.tasks.estimators import whole_text
 from lab.evaluate.validation import cross_validated
 from lab.files import require_replaceable
+from lab.jobs import model_files
 from lab.jobs.classify import fields_of
+from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.documents import read_documents
+from lab.jobs.inputs.tables import Source, is_table, name_of
 from lab.jobs.labels import class_folders, only_labelled
 from lab.jobs.models import save_model
 from lab.jobs.pagewise import each_page
 from lab.jobs.unsure import is_unsure_table
 from lab.methods.classification.model import Model
-from lab.methods.classification.terms import FIELDS, METHODS
+from lab.methods.classification.terms import METHODS
 from lab.methods.classification.training import TextClassifier
 from lab.parallel import Workers
 from lab.paths import from_home
+from lab.text.fields import FIELDS
 from lab.text.reuse import reusing
 
 Sources: TypeAlias = "Source | list[Source]"

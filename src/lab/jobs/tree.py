@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from lab.data.inputs.sites import read_site
-from lab.data.inputs.tables import Source
 from lab.errors import require_choice
+from lab.jobs.inputs.sites import read_site
+from lab.jobs.inputs.tables import Source
 from lab.methods import hierarchy
-from lab.methods.hierarchy.headlines import headlines
+from lab.methods.hierarchy.ours.headlines import headlines
 from lab.pages.site import Site
 from lab.paths import from_home
 

@@ -6,9 +6,9 @@ from itertools import count
 from pathlib import Path
 
 from lab.data import outputs
-from lab.data.inputs.tables import Source, is_table
+from lab.jobs.inputs.tables import Source, is_table
 from lab.jobs.pagewise import Record
-from lab.methods.classification.terms import FIELDS
+from lab.text.fields import FIELDS
 from lab.text.normalise import canonical, unspaced
 
 LEADING = ["id", "label", "guess", "score"]

@@ -18,7 +18,6 @@ from IPython.display import HTML, Image, display
 
 from lab import modules
 from lab.data import cache
-from lab.data.inputs.headings import WORDS
 from lab.data.loading import load_dataset
 from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run, marked_as_sample, read_run
 from lab.data.spreadsheets import types_to_keep, write_csv
@@ -35,7 +34,7 @@ from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.passes import RULE, Pass
 from lab.workbench.readings import STALE, with_survival
 from lab.workbench.records import collected, new_run
-from lab.workbench.skipping import needs_of, skip_cells_unless, why_not
+from lab.workbench.skipping import USUAL_COLUMNS, needs_of, skip_cells_unless, why_not
 from lab.workbench.sources import DataChoice
 from lab.workbench.versions import code_version
 
@@ -80,7 +79,7 @@ class Experiment:
             with collected(self._run.notes):
                 self._own = source.read(notebook, settings)
             print(f"Read {len(self._own):,} items from {source.data}.", *self._run.notes, sep="\n")
-        self._columns = {*WORDS, "replies", *notebook.about["needs"], *self._own}
+        self._columns = {*USUAL_COLUMNS, *notebook.about["needs"], *self._own}
         shell = get_ipython()
         is_live = shell is not None and variables is shell.user_ns and not unattended()
         self._pass = Pass(shell, self._given, self._edited_parameter) if is_live else None

@@ -12,6 +12,12 @@ from IPython import get_ipython
 
 from lab.errors import LabError
 
+# The columns that the readers of users' files know, which a cell may always ask for.
+USUAL_COLUMNS = frozenset(
+    {"id", "url", "html", "title", "text", "description", "keywords", "anchors", "label"}
+    | {"time", "date", "clicks", "comments", "pictures", "replies", "thread", "above", "below"}
+    | {"page", "body", "parent", "name", "gender", "rank", "supervisor_role", "birth", "birthplace"}
+)
 _NEEDS = re.compile(r"(?i)#\s*needs?:(.*)")
 _HINTS = {
     "ablations": "set ablations = True to run it",

@@ -1,8 +1,12 @@
-"""One task a job: how its methods are called, and how their answers are scored."""
+"""One task a job: how its methods are called, and how their answers are scored.
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any, Protocol
+`Classification` and `Answers` suit any table, and are here. The tasks of web mining are in
+`lab.tasks`, and are loaded only when they are asked for.
+"""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Protocol
 
 import pandas as pd
 
@@ -14,13 +18,26 @@ from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.splits import per_class
 from lab.evaluate.tasks.answers import Answers
 from lab.evaluate.tasks.classification import Classification, confusion
-from lab.evaluate.tasks.clustering import Clustering
 from lab.evaluate.tasks.estimators import whole_text, with_scores
-from lab.evaluate.tasks.extraction import Extraction
-from lab.evaluate.tasks.profiles import Profiles
-from lab.evaluate.tasks.ranking import Ranking
-from lab.evaluate.tasks.search import Search
-from lab.evaluate.tasks.trees import Trees
+from lab.lazy import on_first_use
+
+_HOMES = {
+    "Clustering": "lab.tasks.clustering:Clustering",
+    "Extraction": "lab.tasks.extraction:Extraction",
+    "Profiles": "lab.tasks.profiles:Profiles",
+    "Ranking": "lab.tasks.ranking:Ranking",
+    "Search": "lab.tasks.search:Search",
+    "Trees": "lab.tasks.trees:Trees",
+}
+if TYPE_CHECKING:
+    from lab.tasks.clustering import Clustering
+    from lab.tasks.extraction import Extraction
+    from lab.tasks.profiles import Profiles
+    from lab.tasks.ranking import Ranking
+    from lab.tasks.search import Search
+    from lab.tasks.trees import Trees
+else:
+    __getattr__ = on_first_use(__name__, _HOMES)
 
 __all__ = [
     "Answers",
@@ -54,26 +71,22 @@ class Task(Protocol):
         """One row an item, the same for every method. `unit` names what is resampled."""
 
 
-def _fitting(frame: pd.DataFrame, seed: int) -> dict[str, Callable[[], Task]]:
-    """The tasks whose gold the table's columns could be, by how a user would ask for each."""
-    columns, found = set(frame), dict[str, Callable[[], Task]]()
-    if {"html", "parent"} <= columns:
-        found["Trees"] = partial(Trees, frame)
-    if {"html", "name"} <= columns:
-        found["Profiles"] = partial(Profiles, frame)
-    if {"html", "text"} <= columns:
-        found["Extraction"] = partial(Extraction, frame)
-    if "label" in columns and columns & {"title", "text"}:
-        found["Classification.without_copies"] = partial(
-            Classification.without_copies, frame, seed=seed
-        )
-    if {"label", "replies"} <= columns:
-        found["Clustering"] = partial(Clustering, frame)
-    if "reply_times" in columns:
-        found["Ranking.of_threads"] = partial(Ranking.of_threads, frame)
-    if "heat" in columns:
-        found["Ranking.of_hot_list"] = partial(Ranking.of_hot_list, frame)
-    return found
+# How a user would ask for each task, and the sets of columns that could be its gold.
+_GOLD_COLUMNS = {
+    "Trees": [{"html", "parent"}],
+    "Profiles": [{"html", "name"}],
+    "Extraction": [{"html", "text"}],
+    "Classification.without_copies": [{"label", "title"}, {"label", "text"}],
+    "Clustering": [{"label", "replies"}],
+    "Ranking.of_threads": [{"reply_times"}],
+    "Ranking.of_hot_list": [{"heat"}],
+}
+
+
+def _made(name: str, frame: pd.DataFrame, seed: int) -> Task:
+    if name == "Classification.without_copies":
+        return Classification.without_copies(frame, seed=seed)
+    return resolve_name(f"{__name__}:{name}")(frame)
 
 
 def as_task(data: Task | pd.DataFrame | str, seed: int = 0, gold: str | None = None) -> Task:
@@ -90,9 +103,10 @@ def as_task(data: Task | pd.DataFrame | str, seed: int = 0, gold: str | None = N
         return frame
     if gold is not None:
         return Answers(frame, gold, seed=seed)
-    fitting = _fitting(frame, seed)
+    columns = set(frame)
+    fitting = [name for name, sets in _GOLD_COLUMNS.items() if any(map(columns.issuperset, sets))]
     if frame.attrs.get("task") in fitting:
-        return fitting[frame.attrs["task"]]()
+        return _made(frame.attrs["task"], frame, seed)
     if len(fitting) > 1:
         choices = " or ".join(f"{name}(table)" for name in fitting)
         raise LabError(
@@ -104,5 +118,4 @@ def as_task(data: Task | pd.DataFrame | str, seed: int = 0, gold: str | None = N
             f"No task has its gold in the columns {', '.join(map(str, frame))}; name yours with "
             "gold= and score it with metric=, or pass a task from lab.evaluate.tasks."
         )
-    (make,) = fitting.values()
-    return make()
+    return _made(fitting[0], frame, seed)

@@ -15,8 +15,8 @@ from lab.evaluate.duplicates import distinct
 from lab.evaluate.labels import as_gold_labels, warn_of_unknown, with_gold_labels
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.tasks.estimators import reading_fields, whole_text
-from lab.methods.classification.terms import FIELDS
 from lab.names import unused_name
+from lab.text.fields import FIELDS
 
 NO_ANSWER = "(no answer)"
 _OWN_COLUMNS = ("id", "label", "title", "fold", "correct")

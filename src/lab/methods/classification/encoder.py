@@ -6,9 +6,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from lab.methods.classification.terms import FIELDS, joined
+from lab.methods.classification.terms import joined
 from lab.methods.classification.training import first_readings, pages_of
 from lab.text.encoding import Encoding
+from lab.text.fields import FIELDS
 from lab.text.pretrained import locate
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from lab.text.codes import codes_of
 from lab.text.dictionary import dictionary
+from lab.text.fields import FIELDS
 from lab.text.normalise import canonical
 from lab.text.reuse import reusable
 from lab.text.segment import Words, cutter, tagger
 
-FIELDS = ("title", "description", "keywords", "text", "anchors")
 METHODS = ("best", "paper", "keywords", "svm")
 OPENING = 2000  # characters of a long text that "best" reads
 TELLING = 10  # content terms, as of three or four words

@@ -13,9 +13,10 @@ from lab.errors import LabError, require_choice
 from lab.methods.classification import blending, experts, terms
 from lab.methods.classification.experts import Expert
 from lab.methods.classification.model import Model, directions
-from lab.methods.classification.terms import FIELDS, METHODS
+from lab.methods.classification.terms import METHODS
 from lab.text.copies import near_duplicate_groups
 from lab.text.encoding import Encoding
+from lab.text.fields import FIELDS
 from lab.text.pretrained import locate
 
 # The usual factors of a class's smallness, and of an encoder's margins; and what an encoder leaves

@@ -1,12 +1,11 @@
 """Body extraction (正文抽取). Each method maps a `Page` to its body text.
 
-Ours runs through `blocks`, `features`, `model`, `body` and `view`, and goes by `cues`. Its
-learner is in `learning`, which is not imported here because scikit-learn is slow to load.
+The paper's method is in `paper`, and ours is in `ours`.
 """
 
-from lab.methods.extraction.body import TextBlock, main_text, text_blocks
+from lab.methods.extraction.ours.body import TextBlock, main_text, text_blocks
+from lab.methods.extraction.ours.view import DocView, doc_view
 from lab.methods.extraction.paper import all_text, paragraph_text
-from lab.methods.extraction.view import DocView, doc_view
 
 __all__ = [
     "DocView",

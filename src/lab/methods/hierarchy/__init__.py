@@ -2,8 +2,8 @@
 
 from lab.methods.hierarchy.baselines import all_under_home, breadth_first, url_prefix
 from lab.methods.hierarchy.categories import categories
+from lab.methods.hierarchy.ours.ranker import ALL_CUES, site_tree
 from lab.methods.hierarchy.paper import paper_tree, reduce_links
-from lab.methods.hierarchy.ranker import ALL_CUES, site_tree
 
 __all__ = [
     "ALL_CUES",

@@ -4,18 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from lab.methods.hierarchy.breadcrumbs import breadcrumbs, sections
-from lab.methods.hierarchy.labels import labels
+from lab.ancestry import ancestors
+from lab.methods.hierarchy.ours.breadcrumbs import breadcrumbs, sections
+from lab.methods.hierarchy.ours.labels import labels
 from lab.pages.site import Site
 from lab.pages.trails import HOME_WORDS
-
-
-def ancestors(parents: Mapping[str, str], page: str) -> list[str]:
-    """From the page's parent upwards. Stops short of a cycle, which a user's method may make."""
-    chain = {page: None}
-    while page in parents and (page := parents[page]) not in chain:
-        chain[page] = None
-    return list(chain)[1:]
 
 
 def categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:

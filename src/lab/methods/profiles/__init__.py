@@ -1,8 +1,8 @@
 """Expert profiles. Each method maps a `Page` to a dict from field name to `Field`."""
 
 from lab.methods.profiles.fields import FIELDS, PAPER_FIELDS, Field, Profile
+from lab.methods.profiles.ours.ranker import FACTORS, profile
 from lab.methods.profiles.paper import FEATURES, feature_fields, name_candidates, paper_profile
-from lab.methods.profiles.ranker import FACTORS, profile
 
 __all__ = [
     "FACTORS",

@@ -2,7 +2,7 @@
 
 from lab.methods.ranking.activity import as_of, snapshot_activity, thread_activity
 from lab.methods.ranking.features import FEATURES, topic_features
-from lab.methods.ranking.ranker import TopicRanker, judgements_from
+from lab.methods.ranking.paper import TopicRanker, judgements_from
 
 __all__ = [
     "FEATURES",

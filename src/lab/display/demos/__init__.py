@@ -1,1 +1,0 @@
-"""Live demonstrations. `lab.display.lessons` has their public names."""

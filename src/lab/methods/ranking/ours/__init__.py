@@ -1,0 +1,1 @@
+"""Our way to rank a user's table of threads, whatever columns it lacks."""

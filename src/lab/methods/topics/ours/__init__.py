@@ -1,0 +1,1 @@
+"""Our topic detector, in `detector`, and the labels that we give to topics."""

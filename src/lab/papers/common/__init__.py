@@ -1,0 +1,1 @@
+"""What the analyses, exercises or demonstrations of several papers share."""
