@@ -1,99 +1,215 @@
-"""What a site's pages declare of their own places, read in the light of one another."""
+"""What a site's pages declare of their own places, read in the light of one another.
+
+A trail is a page's breadcrumbs without the home page, as in 茶叶 > 绿茶 > 龙井. Each crumb has a
+text, and the saved page that it links to: None if it is no link, and "" if that page was not saved.
+A path is a trail's texts alone.
+"""
 
 import re
 from collections import Counter
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 
 from lab.methods.hierarchy.ours.headlines import headlines
 from lab.methods.hierarchy.ours.pagination import first_pages
+from lab.pages.outline import Link, Outline
 from lab.pages.site import Site
 from lab.pages.trails import Crumb, Trail
 from lab.text.titles import MANY
 
-Edges = list[tuple[str, str]]
+Edges = list[tuple[str, str]]  # pairs of child and parent
+Path = tuple[str, ...]
 
+SMALL_SITE = 20  # pages with trails. On so few, each may well have a trail of its own
+# A last crumb that only says "this page", as 正文 and "details" do.
 _THIS_PAGE = re.compile(
     r".{0,4}(正文|详情|詳情|详细)[页頁]?|(文章|详细)?内容页?|列表页?|details?", re.I
 )
 
 
 def breadcrumbs(site: Site) -> dict[str, Trail]:
-    """The levels between home and each page that has a trail."""
-    found = {page: trail for page in sorted(site.ids) if (trail := _trail(site, page)) is not None}
-    paths = {page: tuple(crumb.text for crumb in trail) for page, trail in found.items()}
-    first, headline = site.derived(first_pages), site.derived(headlines)
-    below = {(n[:i], headline[first[p]]) for p, n in paths.items() for i in range(1, len(n) + 1)}
-    sizes = Counter(path for path, _ in below)  # how many unlike pages each path of names has
-    places = Counter(path[-1] for path in set(paths.values()) if sizes[path] > 1)
-    # A level may be linked by a second address, or not at all: its names tell which page it is.
-    named = {paths[p][:i]: c.page for p in found for i, c in enumerate(found[p], 1) if c.page}
+    """For each page that has a trail, the levels between the home page and that page."""
+    trails = _Trails(site)
+    # Every page is read before any is linked, as one page may show what a level of another is.
+    levels = {page: trails.levels_above(page) for page in trails.printed}
+    linked = {page: trails.with_pages(page, levels[page]) for page in levels}
 
-    def levels(page: str) -> Trail:
-        """Of the crumbs after the last saved page, one may stand for this page itself."""
-        trail, path, title = found[page], paths[page], site.outlines[page].title
-        for end in range(len(trail), 0, -1):
-            name, target = trail[end - 1]
-            if target:
+    if not any(linked.values()):  # trails that never go below home are decoration
+        return {}
+    # If most pages have a trail of their own, those are really links to the next page.
+    if len(set(linked.values())) >= (len(linked) + SMALL_SITE) / 2:
+        return {}
+    return linked
+
+
+class _Trails:
+    """A site's trails as they are `printed`, and what they show when taken together."""
+
+    def __init__(self, site: Site) -> None:
+        self._outlines = site.outlines
+        self._first_page = site.derived(first_pages)
+        self._headline = site.derived(headlines)
+        self.printed: dict[str, Trail] = {}
+        for page in sorted(site.ids):
+            trail = _printed_trail(site, page)
+            if trail is not None:
+                self.printed[page] = trail
+        self._paths = {
+            page: tuple(crumb.text for crumb in trail) for page, trail in self.printed.items()
+        }
+
+        # How many pages of different headlines lie at or below each path.
+        below: set[tuple[Path, str]] = set()
+        for page, path in self._paths.items():
+            headline = self._headline[self._first_page[page]]
+            below.update((path[:depth], headline) for depth in range(1, len(path) + 1))
+        self._pages_below = Counter(path for path, _ in below)
+
+        # How many paths of several pages end in each text.
+        shared_paths = (path for path in set(self._paths.values()) if self._pages_below[path] > 1)
+        self._paths_ending_in = Counter(path[-1] for path in shared_paths)
+
+        # A level may be linked by a second address, or not at all: its path tells which page it is.
+        self._page_at: dict[Path, str] = {}
+        for page, trail in self.printed.items():
+            for depth, crumb in enumerate(trail, 1):
+                if crumb.page:
+                    self._page_at[self._paths[page][:depth]] = crumb.page
+
+    def levels_above(self, page: str) -> Trail:
+        """The page's trail, less the crumb that stands for the page itself and any after it.
+
+        That crumb can only be one of those after the last link to a saved page.
+        """
+        trail = self.printed[page]
+        for depth in range(len(trail), 0, -1):
+            crumb = trail[depth - 1]
+            if crumb.page:
                 break
-            titled = name.rstrip(".…") in title if target is None else title.startswith(name)
-            called = name == headline[page] or (titled and sizes[path[:end]] == 1)
-            if called:
-                named.setdefault(path[:end], first[page])
-            if called or named.get(path[:end]) == first[page] or _THIS_PAGE.fullmatch(name):
-                return trail[: end - 1]
+            path = self._paths[page][:depth]
+            if self._names_the_page(crumb, path, page):
+                self._page_at.setdefault(path, self._first_page[page])
+                return trail[: depth - 1]
+            is_own_level = self._page_at.get(path) == self._first_page[page]
+            if is_own_level or _THIS_PAGE.fullmatch(crumb.text):
+                return trail[: depth - 1]
+
         # A last crumb that is no link is a level only if it gathers pages, and in few places.
-        if trail and trail[-1].page is None and (sizes[path] == 1 or places[path[-1]] >= MANY):
-            return trail[:-1]
+        if trail and trail[-1].page is None:
+            path = self._paths[page]
+            if self._pages_below[path] == 1 or self._paths_ending_in[path[-1]] >= MANY:
+                return trail[:-1]
         return trail
 
-    for page, trail in {page: levels(page) for page in found}.items():
-        pages = [c.page or named.get(paths[page][:i]) for i, c in enumerate(trail, 1)]
-        for i, (name, to) in enumerate(found[page][1 : len(pages) + 1]):
-            if pages[i] == page and name != trail[i][0] and (to == page or name == headline[page]):
-                pages[i] = ""  # a section that links to its first subsection, which comes next
-        found[page] = tuple(map(Crumb, paths[page], pages[: [*pages, page].index(page)]))
-    # Trails that never go below home are decoration, and one for each page is a "next" link.
-    return found if any(found.values()) and 2 * len({*found.values()}) < len(found) + 20 else {}
+    def _names_the_page(self, crumb: Crumb, path: Path, page: str) -> bool:
+        if crumb.text == self._headline[page]:
+            return True
+        title = self._outlines[page].title
+        if crumb.page is None:
+            is_in_title = crumb.text.rstrip(".…") in title  # a long title is often cut short
+        else:
+            is_in_title = title.startswith(crumb.text)
+        # A title often holds its section's name too, but a section has other pages.
+        return is_in_title and self._pages_below[path] == 1
+
+    def with_pages(self, page: str, levels: Trail) -> Trail:
+        """The levels, each with its saved page if any trail shows one. They stop above `page`."""
+        linked = []
+        for depth, crumb in enumerate(levels, 1):
+            target = crumb.page or self._page_at.get(self._paths[page][:depth])
+            if target == page:
+                if not self._leads_to_its_first_subsection(page, depth):
+                    break
+                target = ""  # the section has no page of its own
+            linked.append(Crumb(crumb.text, target))
+        return tuple(linked)
+
+    def _leads_to_its_first_subsection(self, page: str, depth: int) -> bool:
+        """Whether the crumb at this depth links to `page`, only for the next to name it anew."""
+        trail = self.printed[page]
+        if depth >= len(trail):
+            return False
+        section = trail[depth - 1]
+        following = trail[depth]
+        is_this_page = following.page == page or following.text == self._headline[page]
+        return is_this_page and following.text != section.text
 
 
-def _trail(site: Site, page: str) -> Trail | None:
-    """The first that goes below home. A menu differs in being on the home page, or on its items."""
+def _printed_trail(site: Site, page: str) -> Trail | None:
+    """Of the page's rows of links, the first that is no menu and goes below home.
 
-    def is_menu(trail: Trail) -> bool:
-        items = sum(trail in site.outlines[c.page].trails for c in trail[:-1] if c.page)
-        return items > 1 or (len(trail) > 1 and trail in site.outlines[site.home].trails)
+    It is empty if the page's only trail stops at home, and None if the page has none.
+    """
+    trails = [trail for trail in site.outlines[page].trails if not _is_menu(site, trail)]
+    if not trails:
+        return None
+    return next((trail for trail in trails if trail), trails[0])
 
-    return max(filterfalse(is_menu, site.outlines[page].trails), key=bool, default=None)
+
+def _is_menu(site: Site, trail: Trail) -> bool:
+    """A menu looks like a trail, but stands unchanged on the home page, or on its own items."""
+    items = [crumb.page for crumb in trail[:-1] if crumb.page]
+    if sum(trail in site.outlines[item].trails for item in items) > 1:
+        return True
+    return len(trail) > 1 and trail in site.outlines[site.home].trails
 
 
 def sections(site: Site) -> dict[str, dict[str, str]]:
-    """Each page's menu sections that only link to their first subsection: its id by their name."""
-    outlines, headline = site.outlines, site.derived(headlines)
+    """Find the menu's sections that have no page, and only link to their first subsection.
+
+    The result gives, for each page, the sections that it is a subsection of: a dict from the
+    section's name to the id of its first subsection.
+    """
+    headline = site.derived(headlines)
+    home_menu = {(link.target, link.text) for link in site.outlines[site.home].links}
     found: dict[str, dict[str, str]] = {page: {} for page in site.ids}
-    menu = {(link.target, link.text) for link in outlines[site.home].links}
-    for outline in outlines.values():
-        for outer, link in pairwise(sorted(outline.links, key=lambda link: link.target)):
-            head, name, place = link.target, outer.text, (link.block, link.under)
-            if (head, name) in menu and name not in ("", link.text, headline[head]):
-                # The second link is nested in the first, or in a side menu that the name heads.
-                beside = link.text == headline[head] and name in outlines[head].headings
-                if link.in_list and not link.in_passing and (link.under == head or beside):
-                    links = outline.links + outlines[head].links
-                    peers = [k.target for k in links if (k.block, k.under) == place]
-                    for peer in peers if peers[0] == head and len({*peers}) > 1 else ():
-                        found[peer][name] = head
+    for outline in site.outlines.values():
+        # The sign is two links to one page: by the section's name, and then by the page's own.
+        by_target = sorted(outline.links, key=lambda link: link.target)
+        for section_link, own_link in pairwise(by_target):
+            first = own_link.target
+            name = section_link.text
+            if (first, name) not in home_menu or name in ("", own_link.text, headline[first]):
+                continue
+            if not _is_entry_under(own_link, name, site.outlines[first], headline[first]):
+                continue
+            subsections = _listed_with(own_link, outline.links + site.outlines[first].links)
+            if subsections[0] == first and len(set(subsections)) > 1:
+                for subsection in subsections:
+                    found[subsection][name] = first
     return found
 
 
+def _is_entry_under(link: Link, section: str, target: Outline, target_headline: str) -> bool:
+    """Whether a link is nested in its section's link, or is in a side menu with that heading."""
+    if not link.in_list or link.in_passing:
+        return False
+    is_nested = link.under == link.target
+    is_in_side_menu = link.text == target_headline and section in target.headings
+    return is_nested or is_in_side_menu
+
+
+def _listed_with(link: Link, links: list[Link]) -> list[str]:
+    """The targets of the list that the link is in, in their order."""
+    place = (link.block, link.under)
+    return [other.target for other in links if (other.block, other.under) == place]
+
+
 def declared(site: Site) -> tuple[Edges, Edges]:
-    """Children and parents: as pages say of themselves, and as their trails say of others."""
-    own: Edges = []
-    others: Counter[tuple[str, str]] = Counter()
+    """The parents that pages declare, as two lists of pairs of child and parent.
+
+    The first has what each page says of itself, by its trail or by a link that leads up. The second
+    has what the trails say of the pages along them, the commonest first.
+    """
     trails = site.derived(breadcrumbs)
+    first_page = site.derived(first_pages)
+    own: Edges = []
+    of_others: Counter[tuple[str, str]] = Counter()
     for page in sorted(site.ids):
-        saved = [crumb.page for crumb in trails.get(page, ()) if crumb.page]
-        up = site.outlines[page].turns.get("up") or site.outlines[page].turns.get("category")
-        own += [(page, [site.home, *saved][-1])] if page in trails else []
-        own += [(page, site.derived(first_pages)[up])] if up else []
-        others.update((child, parent) for parent, child in pairwise([site.home, *saved]))
-    return own, [edge for edge, _ in others.most_common()]
+        if page in trails:
+            above = [site.home, *(crumb.page for crumb in trails[page] if crumb.page)]
+            own.append((page, above[-1]))
+            of_others.update((child, parent) for parent, child in pairwise(above))
+        turns = site.outlines[page].turns
+        if up := turns.get("up") or turns.get("category"):
+            own.append((page, first_page[up]))
+    return own, [edge for edge, _ in of_others.most_common()]
