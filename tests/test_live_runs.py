@@ -59,7 +59,7 @@ def live(request, kernel, lab_command, tmp_path):
     frontend = Frontend(kernel, request.param)
     frontend.cells = {
         "": f"%reset -f\nimport os, lab.workbench.passes as p; os.chdir({str(tmp_path)!r})\n"
-        "for old in p._latest.values(): old._deleted.clear()"
+        "for old in p._kernels.values(): get_ipython().events.unregister('post_run_cell', old.latest._after_cell)\np._kernels.clear()"
     }
     assert not frontend.run("")
     frontend.cells = dict(CELLS)
@@ -87,9 +87,7 @@ def test_part_of_a_pass_replaces_nothing(live, cells):
 
 
 def test_a_first_pass_must_be_whole_too(live):
-    assert "The first begins 'double = 2 * beta'" in live.run(
-        "parameters", "start", "second", "finish"
-    )
+    assert "begins 'double = 2 * beta'" in live.run("parameters", "start", "second", "finish")
     assert not saved()
 
 
@@ -100,7 +98,7 @@ def test_no_result_of_an_old_value_is_saved_under_the_new_one(live):
     assert "'double' is not defined" in live.run("start", "first")
     assert "Nothing was saved" in live.run("look", "work", "second", "finish")
     assert saved() == WHOLE
-    assert not live.run("first", "further", "finish") and saved() == WHOLE_CHANGED
+    assert not live.run("first", "second", "further", "finish") and saved() == WHOLE_CHANGED
 
 
 def test_putting_the_old_value_back_does_not_hide_what_ran_under_the_new_one(live):
@@ -131,7 +129,7 @@ def test_run_all_saves_after_a_cell_was_deleted(live):
     assert not live.run(deleted=["work"]) and saved() == WHOLE_CHANGED
     del live.cells["second"]
     error = live.run(deleted=["second"])
-    assert not error if live.sends_ids else "If you have deleted cells, save the notebook" in error
+    assert not error if live.sends_ids else "save the notebook first" in error
 
 
 def test_a_switch_may_take_tables_away_and_one_cell_may_be_run_again(live):
@@ -139,3 +137,61 @@ def test_a_switch_may_take_tables_away_and_one_cell_may_be_run_again(live):
     assert not live.run() and len(saved()[1]) == 3
     live.cells = dict(CELLS)
     assert not live.run() and not live.run("second", "finish") and saved() == WHOLE
+
+
+TRIPLE = {"work": "double = 3 * beta"}
+
+
+def save_edit(name, source):
+    notebook = nbformat.read("toy.ipynb", 4)
+    next(cell for cell in notebook.cells if cell.id == name).source = source
+    nbformat.write(notebook, "toy.ipynb")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [[], ["work"], ["start", "first", "work", "second", "further"]],
+    ids=["not run", "run alone", "run out of turn"],
+)
+def test_an_edit_holds_the_run_back_until_the_cells_below_have_run(live, cells):
+    assert not live.run()
+    live.cells |= TRIPLE
+    save_edit("work", TRIPLE["work"])
+    assert "has not run in its turn" in live.run(*cells, "finish")
+    assert not live.run("work", "first", "second", "further", "finish")
+    assert saved()[1]["first"] == 1.5
+
+
+@pytest.mark.parametrize("live", [True], indirect=True)
+def test_in_jupyterlab_an_unsaved_cell_is_known_too(live):
+    assert not live.run()
+    assert "begins 'double" in live.run("start", "first", "second", "further", "finish")
+    assert not live.run()
+    live.cells |= {"second": "1 / 0", "extra": CELLS["second"].replace("second", "extra")}
+    assert "division" in live.run("second") and "in its turn" in live.run("finish")
+    live.cells["second"] = CELLS["second"]
+    assert not live.run("second", "extra", "further", "finish") and "extra" in saved()[1]
+    assert not live.run("finish", deleted=["extra"]) and saved() == WHOLE
+    live.cells["parameters"] += "\nleast = 2"
+    assert "A cell above lab.start was edited" in live.run("parameters", "finish")
+
+
+def test_a_variable_from_above_the_start_is_not_set_aside(live):
+    assert not live.run()
+    live.cells = (
+        {"parameters": "", "new": "FACTOR = 2"} | CELLS | {"work": "double = FACTOR * beta"}
+    )
+    assert not live.run()
+    live.cells = {"parameters": "", "new": ""} | live.cells | CHANGED
+    assert not live.run() and saved() == WHOLE_CHANGED
+
+
+def test_an_edited_module_must_be_loaded_again(live):
+    name = f"rules_{live.sends_ids}"  # the kernel is shared
+    Path(f"{name}.py").write_text("FACTOR = 2")
+    live.cells["work"] = f"import {name} as rules\ndouble = rules.FACTOR * beta"
+    assert not live.run()
+    Path(f"{name}.py").write_text("FACTOR = 3.0")
+    assert f"{name}.py was edited after it was imported" in live.run()
+    live.cells["work"] = "import importlib; importlib.reload(rules)\n" + live.cells["work"]
+    assert not live.run() and saved()[1]["first"] == 1.5

@@ -1,6 +1,7 @@
 """Every notebook on a user's files, with gold and without."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -134,7 +135,34 @@ def test_gold_may_give_the_home_page_as_its_own_parent(lab_command):
     gold.loc[len(gold)] = "index.html"
     gold.to_csv("gold.csv", index=False)
     assert corpora.site(SHOP, Path("gold.csv"), {}).equals(corpora.site(SHOP, SHOP_GOLD, {}))
+    typed = pd.concat([gold, gold[:1]]).map("./{}".format)
+    typed.loc[typed["page"] == "./index.html", "parent"] = "N/A"
+    typed.to_csv("gold.csv", index=False)
+    assert corpora.site(SHOP, Path("gold.csv"), {}).equals(corpora.site(SHOP, SHOP_GOLD, {}))
+    Path("gold.csv").write_text("page,parent\nindex.html,about/index.html")
+    with pytest.raises(lab.LabError, match="is the home page"):
+        corpora.site(SHOP, Path("gold.csv"), {})
     gold.loc[0, "parent"] = gold["page"][0]
     gold.to_csv("gold.csv", index=False)
     with pytest.raises(lab.LabError, match=f"gold.csv: the page '{gold['page'][0]}' is its own"):
         corpora.site(SHOP, Path("gold.csv"), {})
+
+
+@pytest.mark.parametrize(("every", "said"), [(2, "are left out"), (50, "too few")])
+def test_pages_without_titles_are_counted(tmp_path, caplog, every, said):
+    news = lab.load("thucnews-fulltext", sample=True)[["label", "title", "text"]]
+    news.assign(title=news["title"].where(news.index % every == 0)).to_csv(
+        tmp_path / "n.csv", index=False
+    )
+    pages = corpora.news(tmp_path / "n.csv", None, {})
+    assert f"{300 - 300 // every} of 300 pages have no title" in caplog.text and said in caplog.text
+    assert ("title" in pages) == (every == 2) and len(pages) == 300
+
+
+def test_a_quoted_tilde_is_the_home_folder(lab_command, monkeypatch):
+    shutil.copytree(SHOP, "home/shop")
+    monkeypatch.setenv("HOME", str(Path("home").resolve()))
+    monkeypatch.setenv("USERPROFILE", str(Path("home").resolve()))
+    assert lab_command("extract", "~/shop", "-o", "~/pages.csv").exit_code == 0
+    assert len(pd.read_csv("home/pages.csv")) == len(lab.extract("~/shop"))
+    assert not Path("~").exists()

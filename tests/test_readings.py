@@ -176,3 +176,16 @@ def test_the_readings_follow_behaviour_and_not_text(lab_command, write_notebook,
     lab.sweep("toy", {"score": [0.9]}, out="grid")
     result = lab_command("check", "grid")
     assert result.exit_code == 2 and "grid is a sweep" in result.output
+
+
+def test_other_data_puts_the_readings_out_of_date(lab_command):
+    lab_command("init", "moods", "--paper", "mood")
+    lab.sweep("moods", out="swept")
+    lab_command("reference", "swept")
+    assert not lab.run("moods").notes
+    reviews = Path("moods/mood_reviews.txt")
+    reviews.write_text(
+        reviews.read_text("utf-8").replace("周到", "不错"), "utf-8"
+    )  # another reading's word
+    assert lab.run("moods").notes == [readings.STALE]
+    assert "has changed since swept was swept" in lab_command("reference", "swept").output

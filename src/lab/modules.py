@@ -87,3 +87,32 @@ def own_signature() -> str:
 def _own_signature(module_count: int) -> str:
     """Worked out again only after an import."""
     return "".join(map(signature, filter(is_own, loaded())))
+
+
+@lru_cache(None)
+def _is_own_file(file: str) -> bool:
+    return is_own(file) and not _lies_in(file, [sysconfig.get_path("stdlib")])
+
+
+class ImportWatch:
+    """Tells when a live process holds older code of a user's module than its file does."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, tuple[object, str]] = {}  # by file: the import, and its signature
+
+    def note(self, allow_edits: bool = False) -> None:
+        """Take in new imports and reloads. With `allow_edits`, all edits so far count as loaded."""
+        for module in list(sys.modules.values()):
+            attributes = getattr(module, "__dict__", {})
+            file = attributes.get("__file__")
+            spec = attributes.get("__spec__")  # a reload makes a new one
+            if not (spec and isinstance(file, str) and _is_own_file(file)):
+                continue
+            if allow_edits or file not in self._seen or self._seen[file][0] is not spec:
+                self._seen[file] = spec, signature(file)
+
+    def edited(self) -> str:
+        """The name of a file that has changed since it was imported; empty if none has."""
+        self.note()
+        changed = (file for file, (_, then) in self._seen.items() if signature(file) != then)
+        return Path(next(changed, "")).name

@@ -8,7 +8,14 @@ from typing import Any
 import click
 
 from lab.cli.jobs import require_output, write
-from lab.cli.options import INPUT, column_option, force_option, output_option, worker_options
+from lab.cli.options import (
+    INPUT,
+    OUTPUT,
+    column_option,
+    force_option,
+    output_option,
+    worker_options,
+)
 from lab.errors import LabError
 from lab.files import has_marker, require_replaceable, whole_file
 
@@ -55,7 +62,7 @@ def _save_plot(score: dict[str, Any], path: Path) -> None:
 
 @click.command()
 @click.argument("labelled", type=INPUT, nargs=-1, required=True)
-@click.option("-o", "--out", required=True, type=Path, metavar="MODEL", help="Where to save it.")
+@click.option("-o", "--out", required=True, type=OUTPUT, metavar="MODEL", help="Where to save it.")
 @force_option
 @click.option(
     "--method",
@@ -77,7 +84,7 @@ def _save_plot(score: dict[str, Any], path: Path) -> None:
     show_default=True,
     help="Of the cross-validation that scores the model; 0 or 1 skips it.",
 )
-@click.option("--plot", type=Path, metavar="FILE.png", help="Plot how often each score is right.")
+@click.option("--plot", type=OUTPUT, metavar="FILE.png", help="Plot how often each score is right.")
 @column_option
 def train(
     labelled: tuple[Path, ...], out: Path, force: bool, plot: Path | None, **options: Any

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from lab.cli.options import POSITIVE
+from lab.cli.options import OUTPUT, POSITIVE
 from lab.errors import LabError
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("url")
-@click.option("-o", "--out", required=True, type=Path, metavar="SITE.warc.gz")
+@click.option("-o", "--out", required=True, type=OUTPUT, metavar="SITE.warc.gz")
 @click.option("--max-pages", "pages", type=click.IntRange(1), default=5000)
 @click.option(
     "--max-depth", "depth", type=click.IntRange(0), default=50, help="Links away from URL."

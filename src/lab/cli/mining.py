@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from lab.cli.options import INPUT, base_url_option, column_option, force_option, worker_options
+from lab.cli.options import (
+    INPUT,
+    OUTPUT,
+    base_url_option,
+    column_option,
+    force_option,
+    worker_options,
+)
 from lab.data import outputs
 from lab.errors import LabError
 from lab.files import require_replaceable
@@ -14,7 +21,7 @@ from lab.files import require_replaceable
 @click.command()
 @click.argument("site", type=INPUT)
 @click.option(
-    "-o", "--out", required=True, type=Path, metavar="OUT", help="An .xlsx file, or a folder."
+    "-o", "--out", required=True, type=OUTPUT, metavar="OUT", help="An .xlsx file, or a folder."
 )
 @click.option(
     "--format",

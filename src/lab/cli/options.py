@@ -6,8 +6,19 @@ from typing import Any
 
 import click
 
-INPUT = click.Path(exists=True, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
+from lab.paths import from_home
+
+
+class UserPath(click.Path):
+    """A path that may begin with ~, which a shell leaves as it is in quotes, and on Windows."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(from_home(value), param, ctx)
+
+
+INPUT = UserPath(exists=True, path_type=Path)
+OUTPUT = UserPath(readable=False, path_type=Path)
+FOLDER = UserPath(file_okay=False, path_type=Path)
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 
 
@@ -29,7 +40,7 @@ force_option = click.option(
 
 def output_option(command: Callable[..., Any]) -> Callable[..., Any]:
     kinds = "A .csv, .tsv, .jsonl or .xlsx file."
-    out = click.option("-o", "--out", required=True, type=Path, metavar="OUT", help=kinds)
+    out = click.option("-o", "--out", required=True, type=OUTPUT, metavar="OUT", help=kinds)
     return out(force_option(command))
 
 

@@ -92,6 +92,11 @@ class Run:
         given = {name: self.parameters.get(name) for name in FURTHER if name not in self.changed}
         return {name: value for name, value in given.items() if value}
 
+    @property
+    def data_digests(self) -> list[str]:
+        """Of each data set that the run read."""
+        return [dataset["digests"] for dataset in self.datasets]
+
     def table(self, name: str) -> pd.DataFrame:
         path = self.folder / f"{name}.csv"
         output = next((o for o in self.outputs if o.file == path.name), Output(name, "table", ""))

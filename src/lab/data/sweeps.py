@@ -23,7 +23,7 @@ def _digests(out: Path) -> dict[str, str]:
 
 def read_record(out: Path) -> dict[str, Any]:
     """Empty if there is none. `readings` has the `choices`, the `default` point, the choices
-    that were `fixed`, a digest of what was `declared`, and the `rehearsal`."""
+    that were `fixed`, digests of what was `declared` and of the `data`, and the `rehearsal`."""
     path = out / "sweep.json"
     if not path.exists():
         return {}

@@ -37,11 +37,18 @@ HEADLINE_SHARE = 0.9  # of first lines that must look like headlines, for them t
 log = logging.getLogger("lab")
 
 
+def _as_ids(typed: pd.Series, ids: pd.Series) -> pd.Series:
+    """Paths as the pages' ids have them: with forward slashes, and without a leading "./"."""
+    paths = typed.str.replace("\\", "/").str.removeprefix("./")
+    return typed.where(typed.isin(ids), paths)
+
+
 def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> pd.DataFrame:
     if gold is None:
         return pages
     table = read_frame(gold, Shape(["page", *names], [["page"], names], option=""))
-    table["page"] = table["page"].str.replace("\\", "/")
+    table["page"] = _as_ids(table["page"], pages["id"])
+    table = table.drop_duplicates(table.columns.intersection(["page", *names]))
     for fault, rows in {
         "is not in the data": ~table["page"].isin(pages["id"]),
         "is listed twice": table["page"].duplicated(),
@@ -72,7 +79,8 @@ def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     pages = _with_gold(pages.assign(**facts, **shared), gold, ["parent"])
     if gold is None:
         return pages
-    pages["parent"] = pages["parent"].str.replace("\\", "/").replace("", None)
+    parents = _as_ids(pages["parent"], pages["id"])
+    pages["parent"] = parents.mask(parents.fillna("").map(says_nothing))
     if len(lost := pages["parent"].dropna()[lambda parents: ~parents.isin(pages["id"])]):
         raise LabError(f"{gold} names the parent {lost.iloc[0]!r}, which is not in the site.")
     given = pages.dropna(subset="parent").set_index("id")["parent"].to_dict()
@@ -98,7 +106,26 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     pages = pages.fillna("")
     if "title" not in pages:
         pages = _with_headlines(pages)
+    if "title" in pages and "label" in pages:
+        pages = _with_enough_titles(pages)
     return _with_gold(pages, gold, ["body"])
+
+
+def _with_enough_titles(pages: pd.DataFrame) -> pd.DataFrame:
+    """Say how many pages have no title. If too few have one to split, titles are not judged."""
+    untitled = pages["title"].str.strip() == ""
+    if not untitled.any():
+        return pages
+    counted = f"{untitled.sum():,} of {len(pages):,} pages have no title"
+    if not _can_be_split(pages["label"][~untitled]):
+        log.warning("%s, which leaves too few to judge titles by.", counted)
+        return pages.drop(columns="title")
+    log.warning("%s, and are left out where titles alone are scored.", counted)
+    return pages
+
+
+def _can_be_split(labels: pd.Series) -> bool:
+    return bool((labels.value_counts() >= FEWEST).sum() >= 2)
 
 
 def _is_headline(line: str) -> bool:
@@ -128,7 +155,7 @@ def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
 
 def _with_enough(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
     require_classes(pages, path)
-    if (pages["label"].value_counts() >= FEWEST).sum() < 2:
+    if not _can_be_split(pages["label"]):
         raise LabError(
             f"{path} is too small to split: two classes need {FEWEST} pages or more each."
         )

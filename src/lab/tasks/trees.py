@@ -46,6 +46,11 @@ def gold_tree(parents: Mapping[str, str], home: str, source: str) -> dict[str, s
                 f"{source}: the page {page!r} is its own ancestor. Parents must lead up to the "
                 f"home page, {home!r}."
             )
+    if home in tree:
+        raise LabError(
+            f"{source}: {home!r} is the home page, to which no method can give a parent. Take "
+            "that row out."
+        )
     return tree
 
 

@@ -82,7 +82,7 @@ class Experiment:
         self._columns = {*USUAL_COLUMNS, *notebook.about["needs"], *self._own}
         shell = get_ipython()
         is_live = shell is not None and variables is shell.user_ns and not unattended()
-        self._pass = Pass(shell, self._given, self._edited_parameter) if is_live else None
+        self._pass = Pass(shell, notebook, self._given, self._edited_parameter) if is_live else None
 
     @property
     def earlier(self) -> dict[str, Any]:
@@ -171,6 +171,8 @@ class Experiment:
         if self.sample:
             output.caption += f" ({SAMPLE_MARK})"
         self._outputs[output.file] = (output, content)
+        if self._pass:
+            self._pass.note_result(output.file)
         return output
 
     @staticmethod
@@ -202,6 +204,9 @@ class Experiment:
                 self._run.notes.append(change)
 
     def _require_whole(self) -> None:
+        if self._pass:
+            current = self._pass.results()
+            self._outputs = {file: kept for file, kept in self._outputs.items() if file in current}
         stored = read_run(self._run.folder)
         replaced = [output.file for output in stored.outputs] if stored else []
         if replaced and not self._outputs:
@@ -209,7 +214,8 @@ class Experiment:
         # With other data or switches, the stored run says nothing of what this one should have.
         is_alike = stored is not None and _scope(stored) == _scope(self._run)
         if self._pass:
-            self._pass.require_whole(self.notebook, self._outputs, replaced if is_alike else [])
+            notes = self._pass.require_whole(replaced if is_alike else [])
+            self._run.notes += [note for note in notes if note not in self._run.notes]
 
     @property
     def _tables(self) -> dict[str, pd.DataFrame]:

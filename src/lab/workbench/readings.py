@@ -20,8 +20,8 @@ from lab.workbench.rehearsal import REHEARSING, Rehearsal
 from lab.workbench.skipping import needs_of
 
 STALE = (
-    "The paper's claims, readings or figures have changed since the reference's readings, so "
-    "survives is left empty. Run lab sweep, and lab reference on its folder."
+    "The paper's claims, readings, data or figures have changed since the reference's readings, "
+    "so survives is left empty. Run lab sweep, and lab reference on its folder."
 )
 _JUDGING = ("kind", "paper", "bar", "at_most", "baseline_wins", "higher_is_better")
 
@@ -96,7 +96,8 @@ def with_survival(
         record, table = read_readings(folder_in(paths.REFERENCE, notebook.name))
     if not record:
         return empty, False
-    if not is_current(record, notebook):
+    has_other_data = record.get("data", run.data_digests) != run.data_digests
+    if has_other_data or not is_current(record, notebook):
         return empty, True
     found = survival(table, {name: scalar(run.parameters[name]) for name in notebook.readings})
     found = found.reindex(range(len(judged))).set_axis(judged.index)  # claims may be reworded

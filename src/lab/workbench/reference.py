@@ -18,6 +18,7 @@ from lab.evaluate.claims import COLUMNS
 from lab.workbench.notebooks import Notebook
 from lab.workbench.readings import folder_in, is_current
 from lab.workbench.rehearsal import Rehearsal
+from lab.workbench.sources import DataChoice
 
 
 def runs_in(folder: Path) -> list[Run]:
@@ -39,7 +40,22 @@ def _home(run: Run) -> Path:
     return folder / "reference"
 
 
+def _notebook_of(run: Run) -> Notebook:
+    """The run's paper, as it is now."""
+    folder = _home(run).parent if "paper" in run.inputs else paths.NOTEBOOKS
+    return Notebook(folder / f"{run.notebook}.ipynb", folder)
+
+
+def _require_not_own(run: Run) -> None:
+    if run.data == "own":
+        raise LabError(
+            f"{run.folder} ran on your own data, and a reference is only of a paper's real data "
+            "or its sample."
+        )
+
+
 def reference_for(run: Run) -> Run:
+    _require_not_own(run)
     places = (home / run.data / run.notebook for home in (_home(run), paths.REFERENCE))
     reference = next(filter(None, map(read_run, places)), None)
     if reference is None:
@@ -71,7 +87,7 @@ def differences(run: Run) -> list[str]:
     reference = reference_for(run)
     lost = (o.file for o in run.outputs if not (run.folder / o.file).is_file())
     found = [f"{file} is not in {run.folder}" for file in lost]
-    if [d["digests"] for d in run.datasets] != [d["digests"] for d in reference.datasets]:
+    if run.data_digests != reference.data_digests:
         found.append("it read other data than the reference did")
     timed = {output.name for output in reference.outputs if output.timing}
     names = [*_due(reference, run), *_due(run, reference)]
@@ -99,6 +115,8 @@ def sweep_differences(folder: Path) -> list[str]:
     """Every way in which a sweep of readings departs from the reference's. Timings aside."""
     record, ours = sweeps.read_readings(folder)
     run = read_run(folder / record["default"]) if record else None
+    if record and not run:
+        raise LabError(f"{folder} has a sweep's tables without its runs, as a reference does.")
     if not run or run.data != "real" or record["fixed"] or run.changed.keys() - {BRIEF}:
         raise LabError(
             f"{folder} is a sweep, and the reference has one only for a paper's readings, on real "
@@ -155,6 +173,10 @@ def _default_reading(folder: Path) -> Run | None:
         raise LabError(f"{folder} is not a sweep of readings on real data, with no parameter set.")
     if (sweeps.read_readings(folder)[1]["verdict"] == "failed").any():
         raise LabError(f"Some readings in {folder} failed. Run the sweep again.")
+    notebook = _notebook_of(run)
+    data_now = [each["digests"] for each in DataChoice("real").credits(notebook, run.parameters)]
+    if data_now != run.data_digests or not is_current(record["readings"], notebook):
+        raise LabError(f"The paper has changed since {folder} was swept. Run the sweep again.")
     return run
 
 
@@ -162,8 +184,7 @@ def _renew_readings(run: Run) -> None:
     """If the code has changed and behaves as before, record that, to spare others the rehearsal."""
     folder = folder_in(_home(run), run.notebook)
     record = sweeps.read_record(folder).get("readings")
-    paper = Path(run.inputs.get("paper", paths.NOTEBOOKS))
-    notebook = Notebook(paper / f"{run.notebook}.ipynb", paper)
+    notebook = _notebook_of(run)
     if record and record.get("rehearsal") and is_current(record, notebook):
         rehearsal = Rehearsal(**record["rehearsal"]).stamped(notebook)
         sweeps.replace_readings(folder, record | {"rehearsal": asdict(rehearsal)})
@@ -177,6 +198,7 @@ def write_reference(folders: Sequence[Path]) -> list[Path]:
     swept = {folder: run for folder in folders if (run := _default_reading(folder))}
     runs = [run for folder in folders if folder not in swept for run in runs_in(folder)]
     for run in runs:
+        _require_not_own(run)
         if run.error or run.changed or run.data not in ("real", "sample"):
             raise LabError(f"{run.folder} is not a finished run with the default parameters.")
     for run in runs:

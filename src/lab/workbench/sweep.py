@@ -134,6 +134,7 @@ def _record(default: Point, runs: list[Run]) -> dict[str, Any]:
         "default": default.folder.name,
         "fixed": fixed,
         "declared": readings.declared(notebook),
+        "data": runs[0].data_digests,
         "rehearsal": rehearsal,
     }
 
