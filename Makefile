@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
 ENCODER := google-bert/bert-base-chinese
 
 # A mirror beside the checkout supplies the real data without any download.
@@ -8,13 +9,18 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test lint install cache encoder reproduce readings reference models bench lock translations
+.PHONY: run test test-slow test-all lint install cache encoder reproduce readings reference models bench lock translations
 
 run: cache
 	$(BIN)/lab run $(ARGS)
 
 test: install
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: install
+	$(PYTEST) -m slow $(ARGS)
+
+test-all: test test-slow
 
 lint: install
 	$(BIN)/ruff check .
@@ -64,7 +70,7 @@ bench: cache
 
 # After changing a text in both languages.
 translations: install
-	$(BIN)/python tests/translations.py
+	$(BIN)/python tests/support/translations.py
 
 # Needs uv.
 lock:

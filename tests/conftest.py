@@ -3,7 +3,7 @@ import json
 import os
 import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 import nbformat
 import pytest
@@ -12,6 +12,7 @@ from hypothesis import settings
 
 from lab.cli import main
 from lab.language import use_language
+from support.servers import QuietHandler
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,6 +20,13 @@ os.environ["HF_HUB_OFFLINE"] = "1"  # no test may reach the hub
 
 gc.set_threshold(20_000)  # as in a run
 MIRROR = os.environ.get("LAB_MIRROR")
+
+
+def pytest_collection_modifyitems(items):
+    """Every test on the real data is slow."""
+    for item in items:
+        if "mirror" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -45,11 +53,6 @@ def mirror(isolated, monkeypatch):
 def lab_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
-"""The docs' examples run, and what the docs name exists."""
+"""The docs' examples print what the docs say, and what the docs name exists."""
 
+import doctest
+import logging
 import re
 import shlex
 from pathlib import Path
@@ -8,8 +10,14 @@ from pkgutil import resolve_name
 import pandas as pd
 import pytest
 
+import lab
+
 ROOT = Path(__file__).parents[1]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("README*.md")),
+    ROOT / "CONTRIBUTING.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def blocks(page):
@@ -18,23 +26,57 @@ def blocks(page):
     )
 
 
-@pytest.mark.parametrize(
-    "page",
-    [p for p in PAGES if re.search("```(python|console)", p.read_text("utf-8"))],
-    ids=lambda p: p.name,
-)
-def test_examples_run(page, lab_command):
-    scope = {}
-    for language, name, text in blocks(page):
+AS_SHOWN = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE  # "..." stands for anything
+
+
+def assert_as_shown(printed, shown):
+    assert doctest.OutputChecker().check_output(shown, printed, AS_SHOWN), printed
+
+
+def pages_with_examples():
+    for page in PAGES:
+        text = page.read_text("utf-8")
+        if re.search("```(python|console)", text):
+            starts_a_kernel = "$ lab run" in text
+            yield pytest.param(page, id=page.name, marks=[pytest.mark.slow] * starts_a_kernel)
+
+
+@pytest.mark.parametrize("page", list(pages_with_examples()))
+def test_examples_print_what_is_shown(page, lab_command, capsys, monkeypatch):
+    """A command's output stands below it, and Python's in a block of `text` after the code."""
+    monkeypatch.setattr(logging.getLogger("lab"), "propagate", False)  # notes go to the terminal
+    scope, found = {}, blocks(page)
+    for (language, name, text), following in zip(found, [*found[1:], ("", "", "")], strict=True):
         if name:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text, encoding="utf-8")
         elif language == "python":
             exec(text, scope)
+            shown = following[2] if following[:2] == ("text", "") else ""
+            assert_as_shown(capsys.readouterr().out, shown)
         elif language == "console":
-            for line in text.splitlines():
-                result = lab_command(*shlex.split(line)[2:])
+            for example in text.split("$ lab ")[1:]:
+                command, _, shown = example.partition("\n")
+                result = lab_command(*shlex.split(command))
                 assert result.exit_code == 0, result.output
+                assert shown.strip(". \n"), f"lab {command} shows nothing of its output"
+                assert_as_shown(result.output, shown.replace("...\n", "..."))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name in ("run", "Run", "sweep")))
+        for name in lab.__all__
+    ],
+)
+def test_every_name_in_lab_has_an_example_that_runs(name, lab_command):
+    """`help(lab.NAME)` is how people learn it."""
+    test = doctest.DocTestParser().get_doctest(
+        getattr(lab, name).__doc__, {"lab": lab}, name, None, 0
+    )
+    failed, attempted = doctest.DocTestRunner(optionflags=AS_SHOWN).run(test)
+    assert attempted and not failed
 
 
 @pytest.mark.parametrize(
@@ -46,7 +88,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_map_of_the_papers_names_real_functions_and_tests():
-    tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/*.py"))
+    tests = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/**/*.py"))
     rows = [
         line
         for line in (ROOT / "docs/papers.md").read_text("utf-8").splitlines()

@@ -33,7 +33,7 @@ jobs:
           python -m pip install --no-deps -r requirements.lock
           python -m pip install --no-deps -e .
       - name: Test the lessons, and marking
-        run: python -m pytest -q tests/test_{lessons,exercises,demonstrations,translations,classroom,kit}.py
+        run: python -m pytest -q tests/classroom tests/papers/test_{lessons,exercises,demonstrations}.py
       - name: Run the experiments on the sample
         run: |
           lab run --data sample

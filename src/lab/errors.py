@@ -6,7 +6,16 @@ from difflib import get_close_matches
 
 
 class LabError(ValueError):
-    """The command line and Jupyter print this without a traceback."""
+    """A fault that a user can put right. The command line and Jupyter print no traceback for it.
+
+    Examples
+    --------
+    >>> try:
+    ...     lab.load("site")
+    ... except lab.LabError as error:
+    ...     print(error)
+    Unknown data set 'site'. Did you mean 'sites'?
+    """
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this. There, a command's option is a parameter."""

@@ -48,8 +48,23 @@ def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:
 
 
 def load(name: str, sample: bool = False) -> pd.DataFrame:
-    """Read and verify a data set from the cache or the mirror. This never downloads.
+    """Read a data set from the cache or the mirror, and verify it. This never downloads.
 
-    With `sample=True` it gives the model-written stand-in, which has the same columns.
+    Parameters
+    ----------
+    name
+        One that `lab data list` shows.
+    sample
+        Whether to give the small model-written stand-in, which has the same columns.
+
+    Returns
+    -------
+    DataFrame
+        A row for each page, title or thread.
+
+    Examples
+    --------
+    >>> list(lab.load("thucnews-titles", sample=True))
+    ['id', 'label', 'title', 'split']
     """
     return load_dataset(find(name), sample)

@@ -58,10 +58,24 @@ class Output:
 
 @dataclass
 class Run:
-    """`files` holds the SHA-256 of everything that `lab` wrote, to tell it from a user's files.
+    """One notebook's finished run, as `lab.run` gives it. `table(name)` reads a table of it.
 
-    `inputs` has `data`, perhaps `gold` and `columns`, and the `paper`'s folder unless it is ours.
-    `modules` says where the code that it imported lay, so that a sweep can tell if that changes.
+    Attributes
+    ----------
+    parameters, changed
+        Every parameter's value, and those that differ from the author's.
+    inputs
+        `data`, perhaps `gold` and `columns`, and the `paper`'s folder unless it is ours.
+    modules
+        Where the code that it imported lay, so that a sweep can tell if that changes.
+    files
+        The SHA-256 of everything that `lab` wrote, to tell it from a user's files.
+
+    Examples
+    --------
+    >>> run = lab.run("link_analysis", data="sample")
+    >>> run.table("claimed")["method"].tolist()
+    ['text only', 'HITS', 'ARC', 'Average', 'Sim']
     """
 
     folder: Path

@@ -17,7 +17,26 @@ from lab.paths import from_home
 
 
 def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None:
-    """A table to .md, .tex, .docx, .csv or .xlsx; a figure to .png, .svg or .pdf."""
+    """Write a table or a figure, in the format that the file's name asks for.
+
+    Parameters
+    ----------
+    result
+        A DataFrame, a result of `compare` or `ablate`, or a matplotlib figure.
+    path
+        For a table, a .md, .tex, .docx, .csv or .xlsx file. For a figure, .png, .svg or .pdf.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from pathlib import Path
+    >>> scores = pd.DataFrame({"method": ["mine"], "f1": 0.8, "low": 0.7, "high": 0.9})
+    >>> lab.export(scores, "scores.md")
+    >>> print(Path("scores.md").read_text("utf-8"))
+    | method | F1 |
+    | --- | ---: |
+    | mine | 0.800 [0.700, 0.900] |
+    """
     path = Path(from_home(path))
     suffix = path.suffix.lower()
     if isinstance(result, Comparison):

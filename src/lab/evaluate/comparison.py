@@ -182,7 +182,29 @@ def _corrected(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
-    """Join tables under a new first column, and correct their tests as one family."""
+    """Join tables under a new first column, and correct their tests as one family.
+
+    Parameters
+    ----------
+    tables
+        The tables, by the value that each gets in the new column.
+    name
+        The new column's name.
+
+    Returns
+    -------
+    DataFrame
+        All the rows. If they have a column `p`, then `p_holm` is worked out anew over them all.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> tests = {"news": pd.DataFrame({"p": [0.01]}), "forum": pd.DataFrame({"p": [0.04]})}
+    >>> lab.stack(tests, "set")
+         set     p  p_holm
+    0   news  0.01    0.02
+    1  forum  0.04    0.04
+    """
     joined = pd.concat(tables, names=[name, None])
     joined = joined.rename_axis([unused_name(name, joined), None])
     joined = joined.reset_index(0).reset_index(drop=True)

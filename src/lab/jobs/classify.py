@@ -126,10 +126,38 @@ def classify(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
-    """One row a page. With `explain`, `words` holds the words that decided its label.
+    """Give each text or page its class.
 
-    With `unsure`, only that many rows: those most worth labelling next, as `train` reads them.
-    `encoder` lets the model's encoder be downloaded, or gives the folder that it is now in.
+    Parameters
+    ----------
+    model
+        A classifier from `lab.train`, or its file.
+    pages
+        Pages, a table with `title` or `text`, or a text file with one text a line.
+    explain
+        Whether to add `words`: those that decided the label.
+    unsure
+        Give only this many rows: those most worth labelling next, in a form that `train` reads.
+    encoder
+        Lets the model's encoder be downloaded, or gives the folder that it is now in.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    jobs, scheduler
+        How many processes to use, with -1 for every core; or the address of a Dask cluster.
+
+    Returns
+    -------
+    DataFrame
+        One row a page, with its `label` and `score`. The label is empty if no word is known.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> titles = ["球队赢得比赛", "球员比赛进球", "银行下调利率", "银行股票上涨"]
+    >>> labelled = pd.DataFrame({"title": titles, "label": ["体育", "体育", "财经", "财经"]})
+    >>> model, _ = lab.train(labelled, folds=0)
+    >>> lab.classify(model, pd.DataFrame({"title": ["银行利率"]}))["label"].tolist()
+    ['财经']
     """
     pages = from_home(pages)
     return frame(*classified(model, pages, explain, unsure, encoder, columns, jobs, scheduler))

@@ -80,5 +80,29 @@ def extract(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
-    """One row a page. `method` is "best" or "paper"; `columns` maps our names to your headings."""
+    """Extract each page's body, headline, date and type.
+
+    Parameters
+    ----------
+    pages
+        A file, a folder or an archive of pages, or a table with a column `html`.
+    method
+        "best" is ours, and "paper" is that of Zhao, Zhao and Miao.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    jobs, scheduler
+        How many processes to use, with -1 for every core; or the address of a Dask cluster.
+
+    Returns
+    -------
+    DataFrame
+        One row a page. One that cannot be read has the cause in `error`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> html = "<h1>明前绿茶上市</h1><p>今年的明前绿茶已经到店，欢迎新老顾客前来品尝。</p>"
+    >>> lab.extract(pd.DataFrame({"html": [html]})).loc[0, ["title", "text"]].tolist()
+    ['明前绿茶上市', '今年的明前绿茶已经到店，欢迎新老顾客前来品尝。']
+    """
     return frame(extracted(from_home(pages), method, columns, jobs, scheduler), COLUMNS)

@@ -56,7 +56,32 @@ def mine(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """The tables `sections`, `articles` and `people`. A `model` gives each article a `class`."""
+    """Turn a saved site into tables of its sections, its articles and its people.
+
+    Parameters
+    ----------
+    site
+        A folder, an archive or a WARC file of one site, or a table with `id` and `html`.
+    base_url
+        The home page's address, if the links leave it unclear.
+    model
+        A classifier from `lab.train`, or its file. It gives each article a `class`.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    jobs, scheduler
+        How many processes to use, with -1 for every core; or the address of a Dask cluster.
+
+    Returns
+    -------
+    dict
+        The three DataFrames, by name.
+
+    Examples
+    --------
+    >>> college = lab.load("sites", sample=True).query("site == 'college'")
+    >>> list(lab.mine(college))
+    ['sections', 'articles', 'people']
+    """
     classifier = None if model is None else load_model(model)
     workers = Workers(jobs, scheduler)
     saved, unread, ids = read_site(from_home(site), base_url, columns)

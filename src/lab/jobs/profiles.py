@@ -114,9 +114,32 @@ def profiles(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> "pd.DataFrame":
-    """One row a page; a page about nobody has empty fields. Options are as for `lab.extract`.
+    """Extract the name, title, birth and other fields of the person whom each page is about.
 
-    Each of `fields` is a label, such as 办公地点, whose value gets a column of that name.
+    Parameters
+    ----------
+    pages
+        Pages, text files, or a table with `text` or `html`.
+    method
+        "best" is ours, and "paper" is that of Zhu, Zhou, Yin, Chen and Liu.
+    fields
+        Further labels, such as 办公地点. The value beside each gets a column of that name.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    jobs, scheduler
+        How many processes to use, with -1 for every core; or the address of a Dask cluster.
+
+    Returns
+    -------
+    DataFrame
+        One row a page. A page about nobody has empty fields.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> people = pd.DataFrame({"text": ["王志强，男，1962年3月生，江苏扬州人，教授。"]})
+    >>> lab.profiles(people).loc[0, ["name", "title", "birth"]].tolist()
+    ['王志强', '教授', '1962-03']
     """
     rows = profiled(from_home(pages), method, columns, jobs, scheduler, fields)
     return frame(rows, columns_of(fields))

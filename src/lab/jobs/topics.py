@@ -44,11 +44,42 @@ def topics(
     judgements: Source | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """One row a thread, in the table's order. A thread left out has the reason in `note`.
+    """Group a forum's threads into topics, and rank the topics.
 
-    `threshold` is for the "paper" method and `granularity` for the "best". Ranking is as of `at`,
-    by default the table's last time, with the given `weights` or ones learnt from `judgements`: a
-    table of thread ids, `above` and `below`. A weight on a feature that the table lacks is refused.
+    Parameters
+    ----------
+    threads
+        A table with `title` or `text`, and perhaps `id`, `time`, `clicks` and `comments`.
+    replies
+        A table of the threads' replies, with `thread`, `text` and `time`.
+    method
+        "best" is ours, and "paper" is that of Wen.
+    threshold
+        For "paper": the cosine above which a thread joins a topic.
+    granularity
+        For "best": above 1, it gives more and smaller topics.
+    at
+        The moment of the ranking. By default, the table's last time.
+    period_hours
+        The length of the period whose comments count as current.
+    weights
+        Of the ranking's features. One on a feature that the table lacks is refused.
+    judgements
+        A table of thread ids, `above` and `below`, to learn the weights from.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+
+    Returns
+    -------
+    DataFrame
+        One row a thread, in the table's order. A thread left out has the reason in `note`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> titles = ["东区水管爆裂停水", "江边夜市开张", "东区水管何时修好"]
+    >>> lab.topics(pd.DataFrame({"title": titles}))["topic_rank"].tolist()
+    [1, 2, 1]
     """
     require_choice("method", method, ("best", "paper"))
     if not (0 < granularity <= 1e6 and 0 < period_hours <= 1e6):

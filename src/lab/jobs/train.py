@@ -88,12 +88,42 @@ def train(
     columns: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> tuple[Model, pd.DataFrame]:
-    """The model, also saved to `out` if that is given, and its cross-validated score.
+    """Fit a classifier to labelled texts or pages, and cross-validate it.
 
-    `method` is "best", "paper" (titles and naive Bayes), "keywords" or "svm". `encoder` is a
-    pretrained model's folder, or its name on the Hugging Face hub. The score has one row, whose
-    `classes` and `reliability` are lists of records; it is empty if `folds` is 0 or the pages are
-    too few. Only with `force` may `out` replace a file that is not a model.
+    Parameters
+    ----------
+    labelled
+        A table with `label` and `title` or `text`, a folder with a folder for each class, or a
+        list of those.
+    out
+        Where to save the model, if anywhere.
+    method
+        "best" is ours. The others are "paper" (titles and naive Bayes), "keywords" and "svm".
+    encoder
+        A pretrained model's folder, or its name on the Hugging Face hub.
+    folds
+        Of the cross-validation. With 0, nothing is scored.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    force
+        Whether `out` may replace a file that is not a model.
+
+    Returns
+    -------
+    model
+        For `lab.classify`.
+    score : DataFrame
+        One row, whose `classes` and `reliability` are lists of records. It is empty if `folds`
+        is 0 or the pages are too few.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> titles = ["球队赢得比赛", "球员比赛进球", "银行下调利率", "银行股票上涨"]
+    >>> labelled = pd.DataFrame({"title": titles, "label": ["体育", "体育", "财经", "财经"]})
+    >>> model, score = lab.train(labelled, "news.model", folds=2)
+    >>> score["pages"].tolist()
+    [4]
     """
     require_choice("method", method, METHODS)
     out = from_home(out)

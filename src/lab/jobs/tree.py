@@ -22,7 +22,30 @@ def tree(
     method: str = "best",
     columns: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    """One row a page. `category` is the path of names above it, and `label` is its own."""
+    """Find each page's parent in a saved site.
+
+    Parameters
+    ----------
+    site
+        A folder, an archive or a WARC file of one site, or a table with `id` and `html`.
+    base_url
+        The home page's address, if the links leave it unclear.
+    method
+        "best" is ours, and "paper" is that of Deng, Zheng and Peng.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+
+    Returns
+    -------
+    DataFrame
+        One row a page. `category` is the path of names above it, and `label` is its own name.
+
+    Examples
+    --------
+    >>> shop = lab.load("sites", sample=True).query("site == 'teashop'")
+    >>> lab.tree(shop).set_index("id").loc["about/garden.html", "parent"]
+    'about/index.html'
+    """
     require_choice("method", method, ("best", "paper"))
     return tree_table(*read_site(from_home(site), base_url, columns), method)[COLUMNS]
 

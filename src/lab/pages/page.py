@@ -36,9 +36,20 @@ def as_html(text: str) -> str:
 
 
 class Page:
-    """A page's DOM, and the fields that the papers read from it.
+    """A parsed page, with its `dom` and the fields that the papers read from it.
 
-    Whatever the CSS selector `mask` matches is removed before anything can see it.
+    Parameters
+    ----------
+    html
+        The markup, as text or as bytes in any encoding.
+    mask
+        A CSS selector. Whatever it matches is removed before anything can see it.
+
+    Examples
+    --------
+    >>> page = lab.Page("<title>绿茶</title><nav>首页</nav><p>新茶到店。</p>", mask="nav")
+    >>> page.title, page.text
+    ('绿茶', '新茶到店。')
     """
 
     def __init__(self, html: str | bytes, mask: str = "") -> None:

@@ -33,12 +33,28 @@ class _MaskedPages(UserDict[str, str | bytes]):
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    """Pages by id (the path below the site's root folder, or a URL), in page order.
+    """A saved site: its pages, and the links between them. `Site.saved` needs only the pages.
 
-    `prefixes` are the beginnings of addresses that mean the root folder, such as "/" or
-    "http://old.example/". `mask` is removed from every page; see `Page`. `root` is for ids that
-    begin above the root folder, as with a host's name. `Site.saved` works these out.
-    `redirects` maps each URL that redirected to the URL that it gave.
+    Attributes
+    ----------
+    html
+        The pages by id, in page order. An id is a path below the site's root folder, or a URL.
+    home
+        The home page's id.
+    prefixes
+        The beginnings of addresses that mean the root folder, such as "/" or "http://old.example/".
+    mask
+        A CSS selector for what is removed from every page; see `Page`.
+    root
+        What the ids begin with above the root folder, such as a host's name.
+    redirects
+        Each URL that redirected, with the URL that it gave.
+
+    Examples
+    --------
+    >>> site = lab.Site.saved({"index.html": '<a href="tea.html">绿茶</a>', "tea.html": "龙井"})
+    >>> site.home, site.outlinks
+    ('index.html', {'index.html': ['tea.html'], 'tea.html': []})
     """
 
     html: Mapping[str, str | bytes]

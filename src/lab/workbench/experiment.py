@@ -293,10 +293,29 @@ def _is_filled(cell: Any) -> bool:
 
 
 def start(name: str, variables: dict[str, Any]) -> Experiment:
-    """Call as `lab.start(NAME, globals())` after the parameters cell.
+    """Begin an experiment. A notebook calls this once, just below its parameters.
 
-    Checks the parameters and converts them in place, so that Run All, plain papermill and
+    It checks the parameters and converts them in place, so that Run All, plain papermill and
     `lab run` all give the same result.
+
+    Parameters
+    ----------
+    name
+        The notebook's name.
+    variables
+        The notebook's `globals()`.
+
+    Returns
+    -------
+    Experiment
+        It loads the data, keeps tables and figures, and saves them all at `finish()`.
+
+    Examples
+    --------
+    >>> data, jump = "sample", "1/5"
+    >>> run = lab.start("link_analysis", globals())
+    >>> jump, run.sample
+    (0.2, True)
     """
     notebook = find_notebook(name)
     if not notebook.is_shipped and str(notebook.folder) not in sys.path:

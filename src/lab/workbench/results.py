@@ -70,7 +70,25 @@ def _saved_direction(record: dict[str, Any], metric: ScoreFunction | None) -> bo
 
 
 class Result(comparison.Comparison):
-    """What `lab.compare` and `lab.ablate` give."""
+    """What `lab.compare` and `lab.ablate` give: every answer, and the tables made from them.
+
+    Attributes
+    ----------
+    predictions
+        A row for each method and item. `of(name)` gives one method's rows.
+    seconds
+        How long each method took.
+
+    Examples
+    --------
+    >>> news = lab.load("thucnews-titles", sample=True)
+    >>> result = lab.compare({"sport": lambda train, test: ["体育"] * len(test)}, news)
+    >>> result.table()["accuracy"].tolist()
+    [0.1]
+    >>> result.save("result.json")
+    >>> len(lab.Result.load("result.json").of("sport"))
+    300
+    """
 
     def _summary(self) -> pd.DataFrame:
         return self.table(also=("seconds",) if self.settings is None else ())

@@ -280,10 +280,35 @@ def run(
     out: str | Path = "results/latest",
     fresh: bool = False,
 ) -> Run:
-    """Run a notebook, given its name or path, as `lab run` does. If it fails, that is an error.
+    """Run a notebook as `lab run` does. If it fails, that is a `LabError`.
 
-    The run's `table(name)` gives any of its tables, "claims" among them. With `fresh`, it uses
-    none of the work that earlier runs kept.
+    Parameters
+    ----------
+    notebook
+        Its name or path, or a paper's folder.
+    parameters
+        The values to change, by name. `lab list` shows them.
+    data
+        "auto", "real", "sample", or the path of your own data.
+    gold
+        With your own data: a table of its right answers.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    out
+        The folder for the run and the report.
+    fresh
+        Whether to compute everything, and use none of the work that earlier runs kept.
+
+    Returns
+    -------
+    Run
+        Its `table(name)` gives any of its tables, "claims" among them.
+
+    Examples
+    --------
+    >>> run = lab.run("link_analysis", {"jump": 0.3}, data="sample")
+    >>> run.changed, set(run.table("claims")["verdict"])
+    ({'jump': 0.3}, {'sample data'})
     """
     jobs = plan([notebook], parameters or {}, str(data), str(gold), columns, fresh)
     (finished,) = run_reported(jobs, Path(from_home(out)), Workers())

@@ -79,19 +79,53 @@ def compare(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Result:
-    """Run each method on `data`: a data set's name, a DataFrame, or a task.
+    """Score several methods on the same items, and test each against a baseline.
 
-    The `baseline` is the first method unless another is named. `metric` is a function of an array
-    of truths and one of answers; with it, any table will do whose `gold` column has the truths.
-    `higher_is_better` gives its direction, which is never guessed: it may be left out only if the
-    metric is scikit-learn's, or if its name and its behaviour agree. `cv` is as in scikit-learn.
+    Each method gets copies of its inputs, without the right answers. A missing answer counts as
+    wrong, and an answer that cannot be scored honestly is a `LabError`.
 
-    Each method gets copies of its inputs. A missing answer counts as wrong, and the table counts
-    those; an answer that cannot be scored honestly is a `LabError`.
+    Parameters
+    ----------
+    methods
+        Functions or scikit-learn estimators, by name.
+    data
+        A data set's name, a DataFrame, or a task from `lab.evaluate.tasks`. A table's columns
+        choose its task.
+    baseline
+        The name of the method that the others are tested against. By default, the first.
+    metric
+        Your own score: a function of an array of right answers and an array of answers.
+    higher_is_better
+        The direction of `metric`, which is never guessed. It may be left out for a metric of
+        scikit-learn's, or one whose name and behaviour agree.
+    gold
+        The column of right answers, in a table of any kind. It needs a `metric`.
+    cv
+        The splits, as in scikit-learn.
+    seeds
+        A count or a list. Each seed draws the splits and seeds the methods anew.
+    seed
+        For the splits, the intervals and the tests, and the first of a count of `seeds`.
+    reuse
+        Whether to parse and segment each text once for all methods. That is faster, but the
+        first method pays for it, so the times no longer compare.
+    jobs, scheduler
+        How many processes to use, with -1 for every core; or the address of a Dask cluster.
 
-    Each of `seeds`, a count or a list, draws the splits and seeds the methods anew. With `reuse`,
-    each text is parsed and segmented once for all methods and later calls. That is faster, but the
-    first method to need a text pays for it, so the times no longer compare.
+    Returns
+    -------
+    Result
+        Its `table()` has the scores, intervals and tests, and `of(name)` a method's answers.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from sklearn.metrics import accuracy_score
+    >>> reviews = pd.DataFrame({"text": ["好", "很好", "差", "不好"], "good": [1, 1, 0, 0]})
+    >>> methods = {"always": lambda row: 1, "has 好": lambda row: "好" in row["text"]}
+    >>> result = lab.compare(methods, reviews, gold="good", metric=accuracy_score)
+    >>> result.table()["accuracy_score"].tolist()
+    [0.5, 0.75]
     """
     if not isinstance(methods, Mapping):
         raise LabError('methods must be a dict from name to method, as in {"mine": my_method}.')
@@ -123,14 +157,39 @@ def ablate(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Result:
-    """Run `method`, an estimator or a function with keywords, under each of the `settings`.
+    """Score one method under several settings, to see what each is worth.
 
-    Each setting has one value, several, or a dict from label to value. "one at a time" changes one
-    setting of the method as given, which is the baseline. "grid" tries every combination, against
-    the one that equals the method as given, else the first; there `method` may be a dict of them.
+    Parameters
+    ----------
+    method
+        An estimator, or a function with keywords. On a grid, it may be a dict of them.
+    data
+        As for `compare`.
+    settings
+        For each parameter of the method: one value, several, or a dict from label to value.
+    design
+        "one at a time" changes one setting of the method as given, which is the baseline.
+        "grid" tries every combination, against the one that equals the method as given, or
+        else the first.
+    metric, higher_is_better, gold, cv, seeds, seed, jobs, scheduler
+        As for `compare`. An item's results under all seeds stay one unit, so more seeds steady
+        the figures without pretending to be more data.
 
-    The other options are as for `compare`. An item's results under all seeds stay in one unit, so
-    more seeds steady the figures without pretending to be more data.
+    Returns
+    -------
+    Result
+        Its table has a row for each variant, and `plot()` draws the effects.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from sklearn.metrics import mean_absolute_error
+    >>> points = pd.DataFrame({"x": [1, 2, 3], "y": [2, 4, 6]})
+    >>> def line(row, slope=1):
+    ...     return slope * row["x"]
+    >>> study = lab.ablate(line, points, {"slope": [2, 4]}, gold="y", metric=mean_absolute_error)
+    >>> study.table()["mean_absolute_error"].tolist()
+    [2.0, 0.0, 4.0]
     """
     _require_metric(metric, higher_is_better)
     task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)

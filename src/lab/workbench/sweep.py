@@ -174,8 +174,38 @@ def sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> pd.DataFrame:
-    """Run a notebook at each point of the grid, or else at each of its readings, as `lab sweep`
-    does, and give `sweep.csv`."""
+    """Run a notebook at each point of a grid, or under each of its readings, as `lab sweep` does.
+
+    Parameters
+    ----------
+    notebook
+        Its name or path, or a paper's folder.
+    grid
+        The values to try, by parameter. Without it, the readings in its `.toml` are tried.
+    parameters
+        Values that stay fixed.
+    data
+        "auto", "real", "sample", or the path of your own data.
+    gold
+        With your own data: a table of its right answers.
+    columns
+        Which of your headings to take for our names, as in {"title": "题目"}.
+    out
+        The sweep's folder. By default, results/sweep/NAME.
+    jobs, scheduler
+        How many processes to use, with -1 for every core; or the address of a Dask cluster.
+
+    Returns
+    -------
+    DataFrame
+        A row for each claim at each point, as in `sweep.csv`.
+
+    Examples
+    --------
+    >>> claims = lab.sweep("link_analysis", {"jump": [0.1, 0.3]}, data="sample")
+    >>> claims["jump"].unique().tolist()
+    [0.1, 0.3]
+    """
     (job,) = runner.plan([notebook], parameters or {}, str(data), str(gold), columns)
     folder = Path(from_home(out) or Path("results/sweep", job.notebook.name))
     points = plan(job, grid or {}, parameters or {}, folder)

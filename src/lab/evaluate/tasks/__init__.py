@@ -61,7 +61,23 @@ __all__ = [
 
 
 class Task(Protocol):
-    """Data with its gold, and the way that a method is run and scored on it."""
+    """Data with its right answers, and the way that a method is run and scored on it.
+
+    Any object with `metrics` and `predict` is a task.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import mean_of
+    >>> class Lengths:
+    ...     metrics = {"right": mean_of("right")}
+    ...
+    ...     def predict(self, method):
+    ...         words = pd.DataFrame({"word": ["茶", "绿茶"], "length": [1, 2], "unit": [0, 1]})
+    ...         return words.assign(right=words["word"].map(method) == words["length"])
+    >>> lab.compare({"len": len, "one": lambda word: 1}, Lengths()).table()["right"].tolist()
+    [1.0, 0.5]
+    """
 
     @property
     def metrics(self) -> Mapping[str, Metric]:

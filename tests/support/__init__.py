@@ -1,0 +1,1 @@
+"""Helpers that several test files use. Shared fixtures are in `conftest.py`."""
