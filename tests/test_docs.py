@@ -29,6 +29,12 @@ def blocks(page):
 AS_SHOWN = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE  # "..." stands for anything
 
 
+@pytest.fixture(autouse=True)
+def no_progress_bars(monkeypatch):
+    """One appears only on a slow machine, and would count as output."""
+    monkeypatch.setattr("lab.progress.unattended", lambda: True)
+
+
 def assert_as_shown(printed, shown):
     assert doctest.OutputChecker().check_output(shown, printed, AS_SHOWN), printed
 
