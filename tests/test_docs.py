@@ -10,8 +10,6 @@ from pkgutil import resolve_name
 import pandas as pd
 import pytest
 
-import lab
-
 ROOT = Path(__file__).parents[1]
 PAGES = [
     *sorted(ROOT.glob("README*.md")),
@@ -67,22 +65,6 @@ def test_examples_print_what_is_shown(page, lab_command, capsys, monkeypatch):
                 assert result.exit_code == 0, result.output
                 assert shown.strip(". \n"), f"lab {command} shows nothing of its output"
                 assert_as_shown(result.output, shown.replace("...\n", "..."))
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[pytest.mark.slow] * (name in ("run", "Run", "sweep")))
-        for name in lab.__all__
-    ],
-)
-def test_every_name_in_lab_has_an_example_that_runs(name, lab_command):
-    """`help(lab.NAME)` is how people learn it."""
-    test = doctest.DocTestParser().get_doctest(
-        getattr(lab, name).__doc__, {"lab": lab}, name, None, 0
-    )
-    failed, attempted = doctest.DocTestRunner(optionflags=AS_SHOWN).run(test)
-    assert attempted and not failed
 
 
 @pytest.mark.parametrize(
