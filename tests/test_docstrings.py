@@ -24,6 +24,7 @@ ANALYSES = [
     "lab.papers.title_classification",
     "lab.papers.common.few_labels",
 ]
+MADE_BY_LAB = {"lab.LabError", "lab.Result", "lab.Run"}  # no user calls their constructors
 STARTS_A_KERNEL = {"run", "Run", "sweep"}
 
 
@@ -80,12 +81,10 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("lab.progress.unattended", lambda: True)
 
 
-@pytest.mark.parametrize("name", list(PUBLIC))
+@pytest.mark.parametrize("name", [name for name in PUBLIC if name not in MADE_BY_LAB])
 def test_a_public_docstring_gives_the_parameters_and_the_result(name):
     value = PUBLIC[name]
     docstring = inspect.cleandoc(value.__doc__ or "")
-    if inspect.isclass(value) and issubclass(value, Exception):
-        return
     signature = inspect.signature(value)
     entries = re.findall(r"^\S[^:\n]*", section(docstring, "Parameters"), re.MULTILINE)
     described = set(re.findall(r"\w+", " ".join(entries)))

@@ -4,8 +4,15 @@ from collections.abc import Mapping
 
 
 def ancestors(parents: Mapping[str, str], page: str) -> list[str]:
-    """From the page's parent upwards. Stops short of a cycle, which a user's method may make."""
-    chain = {page: None}
-    while page in parents and (page := parents[page]) not in chain:
-        chain[page] = None
-    return list(chain)[1:]
+    """The page's parent, grandparent and so on. Stops short of a cycle, which a method may make.
+
+    >>> ancestors({"post": "news", "news": "home"}, "post")
+    ['news', 'home']
+    """
+    chain = []
+    seen = {page}
+    while page in parents and parents[page] not in seen:
+        page = parents[page]
+        chain.append(page)
+        seen.add(page)
+    return chain

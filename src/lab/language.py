@@ -11,7 +11,21 @@ _chosen = "en"
 
 
 def use_language(language: str) -> None:
-    """Show demonstrations, hints and tables' headings in "en" or "zh" from now on."""
+    """Show demonstrations, hints and tables' headings in "en" or "zh" from now on.
+
+    Parameters
+    ----------
+    language
+        "en" for English, or "zh" for Chinese.
+
+    Examples
+    --------
+    >>> from lab.display.lessons import use_language
+    >>> use_language("fr")
+    Traceback (most recent call last):
+    lab.errors.LabError: Unknown language 'fr'. Choose from: en, zh.
+    >>> use_language("en")
+    """
     global _chosen
     require_choice("language", language, LANGUAGES)
     _chosen = language

@@ -9,23 +9,32 @@ from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lab.errors import LabError
 
+if TYPE_CHECKING:
+    from distributed import Future
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-CONNECT_SECONDS = 15
-PATIENCE = 3  # CPU seconds; starting the workers takes about one
-MOST_UNASKED = 8  # a shared server's other cores are left alone
-WORKER_BYTES = 5e8
-AHEAD = 16  # batches for each worker
+# Is given a pickled function and pickled batches of items, and gives each batch's results.
+Backend = Callable[[bytes, Iterator[bytes]], Iterator[list[Any]]]
+
+EVERY_CORE = -1
+SCHEDULER_TIMEOUT_SECONDS = 15
+FIRST_WORKER_TIMEOUT_SECONDS = 60
+SECONDS_BEFORE_SPREADING = 3  # of CPU time; starting the workers takes about one
+MAX_AUTOMATIC_WORKERS = 8  # a shared server's other cores are left alone
+WORKER_BYTES = 5e8  # the memory that is allowed for each
+BATCHES_AHEAD_PER_WORKER = 16
+BATCHES_AHEAD_PER_CLUSTER_THREAD = 2
 _DIED = "A worker process died, which often means that memory ran out. Try fewer --jobs."
 
 
 @dataclass(frozen=True)
 class Workers:
-    """`jobs` processes here (-1 for one a core), or the cluster whose `scheduler` is given.
+    """Who does the work: `jobs` processes here (-1 for one a core), or a `scheduler`'s cluster.
 
     With `jobs=None`, work starts in this process, and moves to the cores once it proves long.
     """
@@ -34,64 +43,73 @@ class Workers:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        if self.jobs is not None and self.jobs < 1 and self.jobs != -1:
+        if self.jobs is not None and self.jobs < 1 and self.jobs != EVERY_CORE:
             raise LabError(f"jobs must be 1 or more, or -1 for every core, not {self.jobs}.")
 
     def count(self, bytes_each: float) -> int:
-        """How many to use here. Unless a number was given, no more than fit in the free memory."""
-        if self.jobs not in (None, -1):
-            return cast(int, self.jobs)
+        """How many processes to use here. With `jobs=None`, no more than fit in the free memory."""
+        if self.jobs is not None and self.jobs != EVERY_CORE:
+            return self.jobs
         from joblib import cpu_count
         from psutil import virtual_memory
 
-        fitting = min(MOST_UNASKED, int(virtual_memory().available / bytes_each))
-        return cpu_count() if self.jobs else max(1, min(cpu_count(), fitting))
+        if self.jobs == EVERY_CORE:
+            return cpu_count()
+        n_fitting = int(virtual_memory().available / bytes_each)
+        return max(1, min(cpu_count(), n_fitting, MAX_AUTOMATIC_WORKERS))
 
     def map(
         self, function: Callable[[Item], Result], items: Iterable[Item], batch: int = 1
     ) -> Iterator[Result]:
-        """Results in the items' order, with only a few batches in memory at once.
+        """Apply a function to each item, and give the results in the items' order.
 
+        A worker is sent `batch` items at a time, and only a few batches are in memory at once.
         Results travel back as values, so the workers need no folder in common with the caller.
         """
         if self.scheduler:
-            return _sent(function, items, batch, partial(_on_cluster, address=self.scheduler))
-        return self._here(function, iter(items), batch)
+            return _map_with(partial(_on_cluster, address=self.scheduler), function, items, batch)
+        return self._map_locally(function, iter(items), batch)
 
-    def _here(
+    def _map_locally(
         self, function: Callable[[Item], Result], items: Iterator[Item], batch: int
     ) -> Iterator[Result]:
         if self.jobs is None:
             started = time.process_time()
             for item in items:
                 yield function(item)
-                if time.process_time() - started > PATIENCE:
+                if time.process_time() - started > SECONDS_BEFORE_SPREADING:
                     break
             else:
-                return
-        if (count := self.count(WORKER_BYTES)) == 1:
+                return  # the items ran out first
+        count = self.count(WORKER_BYTES)
+        if count == 1:
             yield from map(function, items)
         else:
-            yield from _sent(function, items, batch, partial(_on_cores, jobs=count))
+            yield from _map_with(partial(_on_cores, jobs=count), function, items, batch)
 
 
-def _sent(
-    function: Callable[[Item], Result], items: Iterable[Item], batch: int, send: Callable[..., Any]
+def _map_with(
+    backend: Backend, function: Callable[[Item], Result], items: Iterable[Item], batch: int
 ) -> Iterator[Result]:
     from cloudpickle import dumps
 
-    stream = iter(items)
-    batches = iter(lambda: list(islice(stream, batch)), [])
     # Pickled here, so that what cannot be sent fails at once; Dask would hang on it.
-    return chain.from_iterable(send(dumps(function), map(dumps, batches)))
+    pickled_batches = map(dumps, _batched(iter(items), batch))
+    return chain.from_iterable(backend(dumps(function), pickled_batches))
+
+
+def _batched(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
+    while batch := list(islice(items, size)):
+        yield batch
 
 
 # A worker keeps the function, with any data in it, from one batch to the next.
-_unpacked = lru_cache(1)(pickle.loads)
+_unpickled_function = lru_cache(1)(pickle.loads)
 
 
-def _apply(function: bytes, items: bytes) -> list[Any]:
-    return list(map(_unpacked(function), pickle.loads(items)))
+def _apply(function: bytes, batch: bytes) -> list[Any]:
+    """What a worker does with one batch."""
+    return list(map(_unpickled_function(function), pickle.loads(batch)))
 
 
 def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[list[Any]]:
@@ -99,12 +117,12 @@ def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[
 
     # Neither costs a result: tasks that Ctrl-C left undone, and a worker that was replaced.
     warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped", module="joblib")
-    pool = Parallel(jobs, return_as="generator", batch_size=1)
+    round_size = BATCHES_AHEAD_PER_WORKER * jobs
     try:
-        with pool:
+        with Parallel(jobs, return_as="generator", batch_size=1) as pool:
             for first in batches:  # in rounds, or results would pile up before a slow reader
-                parts = chain([first], islice(batches, AHEAD * jobs - 1))
-                yield from pool(delayed(_apply)(function, part) for part in parts)
+                this_round = chain([first], islice(batches, round_size - 1))
+                yield from pool(delayed(_apply)(function, batch) for batch in this_round)
     except BrokenExecutor as error:
         raise LabError(_DIED) from error
 
@@ -117,20 +135,20 @@ def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iter
             'A scheduler needs Dask: run pip install ".[cluster]" in the checkout.'
         ) from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        client.wait_for_workers(1, timeout=4 * CONNECT_SECONDS)
+        client = Client(address, timeout=SCHEDULER_TIMEOUT_SECONDS, set_as_default=False)
+        client.wait_for_workers(1, timeout=FIRST_WORKER_TIMEOUT_SECONDS)
     except (OSError, ValueError) as error:
         raise LabError(f"No Dask scheduler with a worker answers at {address}.") from error
     warnings.filterwarnings("ignore", "Sending large graph")
     with client:
         # A task, and not scattered data, so that the scheduler can remake it if its worker dies.
         shared = client.submit(bytes, function, pure=False)
-        window = 2 * sum(client.nthreads().values())
-        pending: deque[Any] = deque()
+        max_pending = BATCHES_AHEAD_PER_CLUSTER_THREAD * sum(client.nthreads().values())
+        pending: deque[Future] = deque()
         try:
-            for part in batches:
-                pending.append(client.submit(_apply, shared, part, pure=False))
-                if len(pending) > window:
+            for batch in batches:
+                pending.append(client.submit(_apply, shared, batch, pure=False))
+                if len(pending) > max_pending:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()

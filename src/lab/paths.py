@@ -27,23 +27,28 @@ def from_home(given: Given) -> Given:
 
 
 def cache_folder() -> Path:
+    """Where the real data sets are kept once they have been fetched."""
     if folder := os.environ.get("LAB_CACHE"):
         return Path(folder).expanduser()
     return user_cache_path("web-mining-lab") if ROOT == _BUNDLED else ROOT / "datasets" / "cache"
 
 
 def mirror_folder() -> Path | None:
+    """A folder of archives from which the cache is filled without a download, if one is named."""
     folder = os.environ.get("LAB_MIRROR")
     return Path(folder).expanduser() if folder else None
 
 
 def vector_folder() -> Path:
-    """Apart from the data cache, which gets handed out: vectors say much about their texts."""
+    """Where an encoder's vectors are kept.
+
+    That is apart from the data cache, which gets handed out: vectors say much about their texts.
+    """
     folder = os.environ.get("LAB_VECTORS")
     return Path(folder).expanduser() if folder else user_cache_path("web-mining-lab-vectors")
 
 
 def work_folder() -> Path:
-    """Apart from the data cache too, as it may hold a user's own texts."""
+    """Where `store` keeps finished work: apart from the data cache, as it may hold users' texts."""
     folder = os.environ.get("LAB_WORK")
     return Path(folder).expanduser() if folder else user_cache_path("web-mining-lab-work")

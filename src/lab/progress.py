@@ -14,15 +14,16 @@ PAPER = "LAB_PAPER"  # and this to the folder that it was copied from
 
 
 def unattended() -> bool:
+    """Whether this process is a kernel of the runner's, which nobody is watching."""
     return RUNNING in os.environ
 
 
 def progress(items: Iterable[Item], description: str) -> Iterable[Item]:
-    """Shown once the loop has run for a second, in a terminal or a live notebook."""
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    if not watched or unattended():
+    """The same items, with a bar that appears after a second in a terminal or a live notebook."""
+    in_notebook = "ipykernel" in sys.modules
+    if not (in_notebook or sys.stderr.isatty()) or unattended():
         return items
     from tqdm import tqdm  # plain text: a widget would leave an error in a saved notebook
 
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    stream = sys.stdout if in_notebook else sys.stderr
     return tqdm(items, say(description), leave=False, delay=1, file=stream)

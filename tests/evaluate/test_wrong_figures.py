@@ -291,7 +291,7 @@ def test_a_reused_result_is_each_callers_own():
 
 def test_a_changed_site_is_what_its_method_goes_on_with_and_no_other(monkeypatch):
     monkeypatch.setattr(store, "_version", "1")
-    monkeypatch.setattr(store, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(store, "MIN_SECONDS_TO_KEEP", 0)
     paper = partial(hierarchy.paper_tree, repair=True)
 
     def without_links(site):

@@ -33,7 +33,12 @@ class Frontend:
         for name in names or self.cells:
             request = self.client.session.msg(
                 "execute_request",
-                {"code": self.cells[name], "silent": False, "stop_on_error": False},
+                {
+                    "code": self.cells[name],
+                    "silent": False,
+                    "store_history": True,
+                    "stop_on_error": False,
+                },
             )
             if self.sends_ids:
                 request["metadata"] = {"cellId": name, "deletedCells": list(deleted)}
@@ -122,6 +127,13 @@ def test_run_all_saves_an_edit_that_the_file_does_not_have(live, edit, results, 
     assert first_time or not live.run()
     live.cells |= CHANGED | edit
     assert not live.run() and saved() == (0.7, results)
+
+
+def test_a_second_run_all_sets_nothing_aside_though_the_parameters_are_unsaved(live):
+    live.cells |= CHANGED
+    assert not live.run()
+    live.cells["look"] = "assert not run.earlier and double == 1.4"
+    assert not live.run("parameters", "start", "look")
 
 
 def test_run_all_saves_after_a_cell_was_deleted(live):

@@ -33,7 +33,7 @@ def test_the_global_seed_reaches_an_unseeded_estimator(monkeypatch):
 
     unkept = list(accuracies())
     monkeypatch.setattr(store, "_version", "1")
-    monkeypatch.setattr(store, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(store, "MIN_SECONDS_TO_KEEP", 0)
     assert list(accuracies()) == unkept and len(set(unkept)) == 3
     before = len(store.entries())
     assert len(set(accuracies(random_state=0))) == 1 and len(store.entries()) == before + 1
@@ -109,7 +109,7 @@ def test_a_compiled_loop_notices_an_edit_to_one_that_it_calls(tmp_path):
 
 @pytest.mark.slow
 def test_a_reproduction_computes_everything(lab_command, write_notebook):
-    step = "from lab import store\nstore.WORTH_KEEPING = 0\nimport time\n"
+    step = "from lab import store\nstore.MIN_SECONDS_TO_KEEP = 0\nimport time\n"
     write_notebook(
         step=step
         + "run.table('made', pd.DataFrame({'at': [store.recalled(store.key_of(1), time.time_ns)]}), '')"

@@ -23,13 +23,14 @@ from lab.evaluate.tasks import Classification
 from lab.methods.learners import Encoder, TextClassifier
 from lab.methods.title_bayes import title_classifier
 from lab.workbench import runner, versions
+from lab.workbench.fingerprints import job_fingerprints
 from lab.workbench.notebooks import Notebook, notebooks
 
 
 @pytest.fixture(autouse=True)
 def keeping(isolated, monkeypatch):
     monkeypatch.setattr(store, "_version", "1")
-    monkeypatch.setattr(store, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(store, "MIN_SECONDS_TO_KEEP", 0)
 
 
 @pytest.fixture
@@ -185,9 +186,9 @@ def test_a_change_in_an_imported_folder_makes_a_sweeps_point_stale(lab_command, 
 
     def fingerprint_after_editing(path):
         Path(path).write_text("X = 1")
-        return runner.fingerprints(runner.plan(["toy"], {}, "auto"))[0]
+        return job_fingerprints(runner.plan(["toy"], {}, "auto"))[0]
 
-    first = runner.fingerprints(runner.plan(["toy"], {}, "auto"))[0]
+    first = job_fingerprints(runner.plan(["toy"], {}, "auto"))[0]
     assert fingerprint_after_editing("env/b.py") == first != fingerprint_after_editing("lists/a.py")
 
 
@@ -195,7 +196,7 @@ def test_a_change_in_an_imported_folder_makes_a_sweeps_point_stale(lab_command, 
 def test_a_second_run_reads_the_firsts_work_unless_a_parameter_could_have_changed_it(
     lab_command, write_notebook
 ):
-    step = "from lab import store\nstore.WORTH_KEEPING = 0\nimport time\n"
+    step = "from lab import store\nstore.MIN_SECONDS_TO_KEEP = 0\nimport time\n"
     step += "run.table('made', pd.DataFrame({'at': [store.recalled(store.key_of(1), time.time_ns)]}), 'When.')"
     write_notebook(step=step)
     first, second, third = (
@@ -209,7 +210,9 @@ def test_workers_do_not_run_far_ahead_of_a_slow_reader():
     results = parallel.Workers(2).map(abs, (taken.append(item) or item for item in range(500)))
     assert next(results) == 0
     time.sleep(0.5)
-    assert len(taken) <= 2 * parallel.AHEAD and list(results) == list(range(1, 500))
+    assert len(taken) <= 2 * parallel.BATCHES_AHEAD_PER_WORKER and list(results) == list(
+        range(1, 500)
+    )
 
 
 def test_work_moves_to_the_cores_only_once_it_proves_long(monkeypatch):
@@ -219,7 +222,7 @@ def test_work_moves_to_the_cores_only_once_it_proves_long(monkeypatch):
         return list(parallel.Workers(None).map(lambda item: (item, os.getpid()), range(9), 2))
 
     assert done() == [(item, os.getpid()) for item in range(9)]
-    monkeypatch.setattr(parallel, "PATIENCE", -1)
+    monkeypatch.setattr(parallel, "SECONDS_BEFORE_SPREADING", -1)
     assert [(item, where == os.getpid()) for item, where in done()] == [
         (item, item == 0) for item in range(9)
     ]

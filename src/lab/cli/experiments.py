@@ -197,7 +197,8 @@ def check(folder: Path) -> None:
     """Compare a run, or a sweep of readings, with the reference. Exits 1 if any figure differs."""
     from lab.data.runs import TOLERANCE
     from lab.data.sweeps import read_record
-    from lab.workbench.reference import differences, runs_in, sweep_differences
+    from lab.workbench.checking import differences, sweep_differences
+    from lab.workbench.reference import runs_in
 
     if read_record(folder):
         checked = [(f"The sweep in {folder}", "real", sweep_differences(folder))]

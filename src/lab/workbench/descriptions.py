@@ -4,12 +4,37 @@ import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 from lab.errors import LabError, require_choice
 
-# An example of each key's value. A dict stands for a table, and "*" for any name in it.
-_RULES = dict.fromkeys(
+
+class Description(TypedDict):
+    """What a paper's `.toml` says. docs/your-paper.md explains each key to its authors."""
+
+    title: str
+    citation: str
+    order: int  # the paper's place in the report
+    datasets: list[str]
+    yours: NotRequired[list[str]]  # the data sets for which a user's own data can stand
+    reader: NotRequired[str]  # the function that reads a user's own data
+    needs: list[str]  # further columns that a cell may name in `# needs:`
+    deviations: list[str]
+    stand_ins: list[str]  # deviations that hold only for the workbench's own data
+    data: dict[str, dict[str, Any]]  # data sets that are not in the catalogue
+    parameters: dict[str, dict[str, Any]]  # the rules of each parameter
+    readings: dict[str, dict[str, Any]]
+    claims: list[dict[str, Any]]
+
+
+# A schema is an example of a valid value, so a dict stands for a table and a list for a list.
+_TEXT = ""
+_TRUE_OR_FALSE = True
+_WHOLE_NUMBER = 0
+_ANYTHING = None
+_ANY_KEY = "*"
+
+_RULES_SCHEMA = dict.fromkeys(
     [
         "usual",
         "choices",
@@ -21,74 +46,135 @@ _RULES = dict.fromkeys(
         "file",
         "for_reader",
         "parsed_by",
-    ]
+    ],
+    _ANYTHING,
 )
-_CLAIM: dict[str, Any] = {
-    **dict.fromkeys(["text", "kind", "table", "column", "note", "source"], ""),
-    **dict.fromkeys(["row", "settings", "own"], {"*": None}),  # noqa: RUF024 (never changed)
-    **{"paper": None, "bar": None, "at_most": True, "baseline_wins": True, "needs": [""]},
-    "higher_is_better": True,
+_CLAIM_SCHEMA = {
+    "text": _TEXT,
+    "kind": _TEXT,
+    "table": _TEXT,
+    "column": _TEXT,
+    "note": _TEXT,
+    "source": _TEXT,
+    "row": {_ANY_KEY: _ANYTHING},
+    "settings": {_ANY_KEY: _ANYTHING},
+    "own": {_ANY_KEY: _ANYTHING},
+    "paper": _ANYTHING,
+    "bar": _ANYTHING,
+    "at_most": _TRUE_OR_FALSE,
+    "baseline_wins": _TRUE_OR_FALSE,
+    "needs": [_TEXT],
+    "higher_is_better": _TRUE_OR_FALSE,
 }
-_READING = {"values": [None], "why": "", "crossed": True}
-_ORIGIN = dict.fromkeys(["repo", "commit", "paths", "list", "blobs", "url", "sha256", "size"])
-_DATA: dict[str, Any] = {
-    **dict.fromkeys(["summary", "credit", "licence", "loader", "sample", "digest", "file"], ""),
-    **{"size": 0, "origin": _ORIGIN, "details": {"*": None}},
+_READING_SCHEMA = {"values": [_ANYTHING], "why": _TEXT, "crossed": _TRUE_OR_FALSE}
+_ORIGIN_SCHEMA = dict.fromkeys(
+    ["repo", "commit", "paths", "list", "blobs", "url", "sha256", "size"], _ANYTHING
+)
+_DATASET_SCHEMA = {
+    "summary": _TEXT,
+    "credit": _TEXT,
+    "licence": _TEXT,
+    "loader": _TEXT,
+    "sample": _TEXT,
+    "digest": _TEXT,
+    "file": _TEXT,
+    "size": _WHOLE_NUMBER,
+    "origin": _ORIGIN_SCHEMA,
+    "details": {_ANY_KEY: _ANYTHING},
 }
-_FORM: dict[str, Any] = {
-    **{"title": "", "citation": "", "order": None, "reader": ""},
-    **{key: [""] for key in ("datasets", "yours", "needs", "deviations", "stand_ins")},
-    **{"data": {"*": _DATA}, "parameters": {"*": _RULES}, "claims": [_CLAIM]},
-    "readings": {"*": _READING},
+_SCHEMA = {
+    "title": _TEXT,
+    "citation": _TEXT,
+    "order": _ANYTHING,
+    "reader": _TEXT,
+    "datasets": [_TEXT],
+    "yours": [_TEXT],
+    "needs": [_TEXT],
+    "deviations": [_TEXT],
+    "stand_ins": [_TEXT],
+    "data": {_ANY_KEY: _DATASET_SCHEMA},
+    "parameters": {_ANY_KEY: _RULES_SCHEMA},
+    "claims": [_CLAIM_SCHEMA],
+    "readings": {_ANY_KEY: _READING_SCHEMA},
 }
-_KINDS = {
+_TYPE_NAMES = {
     str: "text",
     bool: "true or false",
     int: "a whole number",
     list: "a list",
     dict: "a table",
 }
+_FURTHER_KEYS_OF_CLAIM = {"level": ["table", "column"], "direction": ["table"]}
+# An unknown key at the top is taken for a typing slip if it is this similar to one of ours.
+_SLIP_SIMILARITY = 0.8
+_LAST_IN_ORDER = 99
 
 
-def _check(value: Any, form: Any, name: str) -> None:
-    if form is not None and not isinstance(value, type(form)):
-        raise LabError(f"{name} must be {_KINDS[type(form)]}.")
-    if isinstance(form, list):
-        for item in value:
-            _check(item, form[0], f"Each of {name}")
-    for key, item in value.items() if isinstance(form, dict) else ():
-        if "*" not in form:
-            require_choice("key", key, form)
-        _check(item, form.get(key, form.get("*")), key)
+def read_description(path: Path) -> Description:
+    """Read and check a paper's `.toml`, and fill in what it leaves out.
 
-
-def read_description(path: Path) -> dict[str, Any]:
-    """A key of the author's own, such as `doi`, may stand at the top, if unlike any of ours."""
+    A key of the author's own, such as `doi`, may stand at the top, if it is unlike any of ours.
+    """
     try:
-        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        _check({k: v for k, v in given.items() if get_close_matches(k, _FORM, 1, 0.8)}, _FORM, "")
-        for claim in given.get("claims", []):
-            _require_whole(claim)
-        for name, reading in given.get("readings", {}).items():
-            if len(reading.get("values", [])) < 2 or not reading.get("why", "").strip():
-                raise LabError(f"The reading {name} needs two values or more, and a why.")
-        texts = [claim["text"] for claim in given.get("claims", [])]
-        if "readings" in given and len(set(texts)) < len(texts):
-            raise LabError("Two claims have one text, so their readings could not be told apart.")
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _check_content(content)
     except ValueError as error:
         raise LabError(f"{path}: {error}") from error
-    lists: dict[str, Any] = {
-        k: [] for k in ("datasets", "needs", "deviations", "stand_ins", "claims")
-    }
-    return (
-        lists
-        | {"title": path.stem, "citation": "", "order": 99, "data": {}, "parameters": {}}
-        | {"readings": {}}
-        | given
+    defaults = Description(
+        title=path.stem,
+        citation="",
+        order=_LAST_IN_ORDER,
+        datasets=[],
+        needs=[],
+        deviations=[],
+        stand_ins=[],
+        data={},
+        parameters={},
+        readings={},
+        claims=[],
     )
+    return cast(Description, defaults | content)
 
 
-def _require_whole(claim: Mapping[str, Any]) -> None:
-    further = {"level": ["table", "column"], "direction": ["table"]}.get(claim.get("kind", ""), [])
-    if lacking := [key for key in ("text", "kind", *further) if key not in claim]:
-        raise LabError(f"The claim {claim.get('text', '')!r} needs a {lacking[0]}.")
+def _check_content(content: Mapping[str, Any]) -> None:
+    meant_as_ours = {
+        key: value
+        for key, value in content.items()
+        if get_close_matches(key, _SCHEMA, n=1, cutoff=_SLIP_SIMILARITY)
+    }
+    _check_against(_SCHEMA, meant_as_ours, name="")
+
+    claims = content.get("claims", [])
+    for claim in claims:
+        _require_claim_keys(claim)
+    for name, reading in content.get("readings", {}).items():
+        if len(reading.get("values", [])) < 2 or not reading.get("why", "").strip():
+            raise LabError(f"The reading {name} needs two values or more, and a why.")
+    texts = [claim["text"] for claim in claims]
+    if "readings" in content and len(set(texts)) < len(texts):
+        raise LabError("Two claims have one text, so their readings could not be told apart.")
+
+
+def _check_against(schema: Any, value: Any, name: str) -> None:
+    """Refuse a value that has another type than the schema, or a key that the schema lacks."""
+    if schema is _ANYTHING:
+        return
+    if not isinstance(value, type(schema)):
+        raise LabError(f"{name} must be {_TYPE_NAMES[type(schema)]}.")
+    if isinstance(schema, list):
+        for item in value:
+            _check_against(schema[0], item, f"Each of {name}")
+    elif isinstance(schema, dict):
+        for key, item in value.items():
+            if _ANY_KEY in schema:
+                _check_against(schema[_ANY_KEY], item, key)
+            else:
+                require_choice("key", key, schema)
+                _check_against(schema[key], item, key)
+
+
+def _require_claim_keys(claim: Mapping[str, Any]) -> None:
+    required = ["text", "kind", *_FURTHER_KEYS_OF_CLAIM.get(claim.get("kind", ""), [])]
+    for key in required:
+        if key not in claim:
+            raise LabError(f"The claim {claim.get('text', '')!r} needs a {key}.")

@@ -6,6 +6,7 @@ import io
 import re
 import sys
 import time
+from collections.abc import Sized
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -25,16 +26,15 @@ from lab.display import tables
 from lab.display.glosses import with_glosses
 from lab.display.report import SURVIVES
 from lab.errors import LabError, require_choice
-from lab.evaluate.claims import Claim, verdicts
 from lab.paths import from_home
 from lab.progress import unattended
 from lab.store import keep_work
 from lab.workbench.folders import publish
+from lab.workbench.judging import Judge
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
 from lab.workbench.passes import RULE, Pass
-from lab.workbench.readings import STALE, with_survival
-from lab.workbench.records import collected, new_run
-from lab.workbench.skipping import USUAL_COLUMNS, needs_of, skip_cells_unless, why_not
+from lab.workbench.records import collecting_notes, new_run
+from lab.workbench.skipping import USUAL_COLUMNS, skip_cells_unless
 from lab.workbench.sources import DataChoice
 from lab.workbench.versions import code_version
 
@@ -44,11 +44,21 @@ if TYPE_CHECKING:  # slow to import, and a paper need not use them
     from lab.display.graphs import View
     from lab.workbench.results import Result
 
+SAVED_DIGITS = 6
+# Python's own 700 makes the collector run very often while thousands of pages are parsed.
+ALLOCATIONS_PER_COLLECTION = 20_000
+
 
 class Experiment:
-    """Shows each result and keeps it; `finish` judges the claims and writes them all at once.
+    """What `lab.start` gives: a notebook's link to its data, its claims and its run folder.
 
-    `sample` and `own` say whether the data is the bundled sample, or the user's.
+    It shows each result and keeps it in memory. `finish` judges the claims, and writes
+    everything at once.
+
+    Attributes
+    ----------
+    sample, own
+        Whether the data is the bundled sample, and whether it is the user's own.
     """
 
     def __init__(
@@ -59,30 +69,37 @@ class Experiment:
         variables: dict[str, Any],
     ) -> None:
         self.notebook = notebook
-        self.sample, self.own = source.kind == "sample", source.kind == "own"
+        self.sample = source.kind == "sample"
+        self.own = source.kind == "own"
         self._started = time.perf_counter()
-        self._variables = variables
-        self._given = deepcopy({k: variables[k] for k in [*settings, *PLACES] if k in variables})
+        self._variables = variables  # the notebook's globals, as they change
+        self._parameters_at_start = deepcopy(
+            {name: variables[name] for name in [*settings, *PLACES] if name in variables}
+        )
+
         out = Path(from_home(variables.get("out", "results/notebook")))
         self._run = new_run(notebook, source, deepcopy(settings), out / notebook.name)
         self._run.datasets = source.credits(notebook, settings)
-        self._claims = [
-            Claim(**claim | (claim.get("own", {}) if self.own else {}))
-            for claim in notebook.about["claims"]
-        ]
-        self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}
-        self._own = pd.DataFrame()
+        self._judge = Judge(notebook, self._run, self.has)
+        self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}  # by file name
+
+        # What a cell may name in `# needs:` is either one of these, or a column.
         self._provided = {"shipped data": not self.own, "own data": self.own}
         self._provided |= {name: bool(settings.get(name)) for name in FURTHER}
         self._provided["full run"] = not settings.get(BRIEF)
-        if self.own:
-            with collected(self._run.notes):
-                self._own = source.read(notebook, settings)
-            print(f"Read {len(self._own):,} items from {source.data}.", *self._run.notes, sep="\n")
-        self._columns = {*USUAL_COLUMNS, *notebook.about["needs"], *self._own}
+        self._own_data = self._read_own_data(source, settings) if self.own else pd.DataFrame()
+        self._columns = {*USUAL_COLUMNS, *notebook.about["needs"], *self._own_data}
+
+        self._pass: Pass | None = None  # only where someone runs the cells by hand
         shell = get_ipython()
-        is_live = shell is not None and variables is shell.user_ns and not unattended()
-        self._pass = Pass(shell, notebook, self._given, self._edited_parameter) if is_live else None
+        if shell is not None and variables is shell.user_ns and not unattended():
+            self._pass = Pass(shell, notebook, self._parameters_at_start, self._edited_parameter)
+
+    def _read_own_data(self, source: DataChoice, settings: dict[str, Any]) -> pd.DataFrame:
+        with collecting_notes(self._run.notes):
+            data = source.read(self.notebook, settings)
+        print(f"Read {len(data):,} items from {source.data}.", *self._run.notes, sep="\n")
+        return data
 
     @property
     def earlier(self) -> dict[str, Any]:
@@ -90,19 +107,24 @@ class Experiment:
         return self._pass.earlier if self._pass else {}
 
     def has(self, need: str) -> bool:
-        """Whether the run has "ablations", an "encoder", "shipped data", "own data" or a column,
-        or is a "full run"."""
+        """Whether the run has something that a cell may name in `# needs:`.
+
+        That is "ablations", "encoder", "shipped data", "own data", "full run", a column of the
+        data, or anything declared with `provide`.
+        """
         if need in self._provided:
             return self._provided[need]
         require_choice("need", need, [*self._provided, *self._columns])
-        return not self.own or (need in self._own and any(map(_is_filled, self._own[need])))
+        if not self.own:
+            return True
+        return need in self._own_data and any(map(_is_filled, self._own_data[need]))
 
     def provide(self, need: str, present: bool) -> None:
-        """Declare a further thing that cells may name in `# needs:`."""
+        """Declare a further thing that cells may name in `# needs:`, and whether it is there."""
         self._provided[need] = present
 
     def load(self, name: str) -> pd.DataFrame:
-        """A data set that the `.toml` lists, or its stand-in in the sample.
+        """Load a data set that the `.toml` lists, or its stand-in in the sample.
 
         A user's data takes the place of those listed as `yours`: by default, the first.
         """
@@ -117,7 +139,7 @@ class Experiment:
                 f"Your data does not stand for {name}. Begin the cell with '# needs: shipped "
                 f"data', or list it under yours in {self.notebook.name}.toml."
             )
-        return self._own.copy()
+        return self._own_data.copy()
 
     def table(
         self,
@@ -128,43 +150,83 @@ class Experiment:
         private: bool = False,
         timing: bool = False,
     ) -> None:
-        """Mark a table `private` if it quotes the data, and `timing` if it varies by machine."""
+        """Show a table, and keep it for the run's folder.
+
+        Parameters
+        ----------
+        name
+            A plain word. The file is NAME.csv, and the `.toml`'s claims name the table so.
+        table
+            The figures.
+        caption
+            What they measure.
+        private
+            Whether it quotes the data. Such a table never goes into the reference.
+        timing
+            Whether it varies by machine. `lab check` leaves such a table out.
+        """
         across = None if table.columns.name is None else str(table.columns.name)
-        about = Output(name, "table", caption, private, timing, types_to_keep(table), across)
-        output = self._keep(about, table.copy())
+        output = Output(name, "table", caption, private, timing, types_to_keep(table), across)
+        self._keep(output, table.copy())
         shown = with_glosses(table) if self.sample else table
-        display(HTML(self._caption(output) + tables.to_html(shown, fold=True)))
+        display(HTML(_caption_html(output) + tables.to_html(shown, fold=True)))
 
     def figure(self, name: str, figure: "Figure", caption: str, *, private: bool = False) -> None:
+        """Show a matplotlib figure, and keep it as NAME.png. The rest is as for `table`."""
         from lab.display.style import stamp
 
         if self.sample:
             stamp(figure, SAMPLE_MARK)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
-        output = self._keep(Output(name, "figure", caption, private), picture.getvalue())
-        display(HTML(self._caption(output)), Image(picture.getvalue(), alt=output.caption))
+        output = Output(name, "figure", caption, private)
+        self._keep(output, picture.getvalue())
+        display(HTML(_caption_html(output)), Image(picture.getvalue(), alt=output.caption))
 
     def study(self, name: str, result: "Result", caption: str, where: str | None = None) -> None:
-        """A comparison's or an ablation's plot, and its table."""
+        """Show and keep both the plot and the table of a comparison or an ablation.
+
+        `where` chooses the items, as in `Result.table`.
+        """
         self.figure(name, result.plot(where=where), caption)
         self.table(name, result.table(where=where), "The same, as a table.")
 
+    def view(self, name: str, view: "View", caption: str) -> None:
+        """Show a view from `lab.display.graphs`, and keep it as NAME.html. It is private."""
+        output = Output(name, "view", caption, private=True)
+        self._keep(output, view.page.encode())
+        display(HTML(_caption_html(output)), view)
+
     def deviations(self) -> HTML:
-        """How the notebook departs from its paper, as the `.toml` lists it."""
+        """A list of how the notebook departs from its paper, from the `.toml`."""
         items = "".join(f"<li>{html.escape(text)}</li>" for text in self._run.deviations)
         return HTML(f"<ul>{items}</ul>")
 
-    def view(self, name: str, view: "View", caption: str) -> None:
-        output = self._keep(Output(name, "view", caption, private=True), view.page.encode())
-        display(HTML(self._caption(output)), view)
+    def verdicts(self) -> HTML:
+        """A table of the `.toml`'s claims, each judged by the tables kept so far."""
+        judged = self._judged().rename(columns={"ours": "measured"})
+        filled_columns = judged.loc[:, (judged != "").any()]
+        note = f"<p>{SURVIVES}</p>" if any(judged["survives"]) else ""
+        return HTML(tables.to_html(filled_columns) + note)
 
-    def _keep(self, output: Output, content: pd.DataFrame | bytes) -> Output:
+    def finish(self) -> None:
+        """Write the run's folder, if every cell below `lab.start` has run since that did."""
         self._require_same_parameters()
-        if not re.fullmatch(r"[\w-]+", output.name) or output.name in (
-            "claims",
-            self.notebook.name,
-        ):
+        self._require_complete()
+        judged = self._judged()
+        if unattended():  # the runner has given us a folder apart, and will put it in its place
+            self._run.folder.mkdir(exist_ok=True)
+            self._write_results(judged, self._run.folder).save()
+            return
+        with TemporaryDirectory() as staging:
+            publish(self._write_results(judged, Path(staging)), self._run.folder)
+        print(f"The tables and figures are in {self._run.folder}")
+
+    def _keep(self, output: Output, content: pd.DataFrame | bytes) -> None:
+        """Hold a result until `finish`. On the sample, this adds a mark to its caption."""
+        self._require_same_parameters()
+        is_taken = output.name in ("claims", self.notebook.name)
+        if is_taken or not re.fullmatch(r"[\w-]+", output.name):
             raise LabError(
                 f"{output.name!r} cannot name a result: choose a plain word of your own."
             )
@@ -173,123 +235,102 @@ class Experiment:
         self._outputs[output.file] = (output, content)
         if self._pass:
             self._pass.note_result(output.file)
-        return output
 
-    @staticmethod
-    def _caption(output: Output) -> str:
-        return f'<p class="tex2jax_ignore mathjax_ignore"><i>{html.escape(output.caption)}</i></p>'
+    def _add_note(self, note: str) -> None:
+        if note not in self._run.notes:
+            self._run.notes.append(note)
 
     def _changes(self) -> dict[str, str]:
         """A sentence for each parameter whose variable has another value than at the start."""
-        return {
-            name: f"{name} was {old!r} at lab.start, and is now {new!r:.60}."
-            for name, old in self._given.items()
-            if repr(new := self._variables.get(name, old)) != repr(old)
-        }
+        changes = {}
+        for name, old in self._parameters_at_start.items():
+            new = self._variables.get(name, old)
+            if repr(new) != repr(old):
+                changes[name] = f"{name} was {old!r} at lab.start, and is now {new!r:.60}."
+        return changes
 
     def _edited_parameter(self) -> str:
         """The first change that the notebook's own code cannot have made; empty if none."""
-        edits = (
-            said for name, said in self._changes().items() if not self.notebook.reassigns(name)
-        )
-        return next(edits, "")
+        for name, change in self._changes().items():
+            if not self.notebook.reassigns(name):
+                return change
+        return ""
 
     def _require_same_parameters(self) -> None:
-        """In JupyterLab a value can change while results made with the old one stay."""
-        earlier_edit = self._pass.change if self._pass else ""
-        if not unattended() and (edit := self._edited_parameter() or earlier_edit):
-            raise LabError(f"{edit} {RULE}")
-        for name, change in self._changes().items():
-            if name not in PLACES and change not in self._run.notes:
-                self._run.notes.append(change)
+        """Refuse a parameter that was edited by hand: results made with its old value remain.
 
-    def _require_whole(self) -> None:
+        A change that the notebook's own code makes is only noted.
+        """
+        if not unattended():
+            edit = self._edited_parameter()
+            if not edit and self._pass:
+                edit = self._pass.change  # the old value may have been put back since
+            if edit:
+                raise LabError(f"{edit} {RULE}")
+        for name, change in self._changes().items():
+            if name not in PLACES:
+                self._add_note(change)
+
+    def _require_complete(self) -> None:
+        """Refuse to save a part of a run. Drops the results of cells since deleted or rewritten."""
         if self._pass:
             current = self._pass.results()
             self._outputs = {file: kept for file, kept in self._outputs.items() if file in current}
         stored = read_run(self._run.folder)
-        replaced = [output.file for output in stored.outputs] if stored else []
-        if replaced and not self._outputs:
+        if stored and stored.outputs and not self._outputs:
             raise LabError(f"Nothing was saved, since this run has kept no result. {RULE}")
+        if not self._pass:
+            return
         # With other data or switches, the stored run says nothing of what this one should have.
-        is_alike = stored is not None and _scope(stored) == _scope(self._run)
-        if self._pass:
-            notes = self._pass.require_whole(replaced if is_alike else [])
-            self._run.notes += [note for note in notes if note not in self._run.notes]
+        expected = []
+        if stored and _cell_switches(stored) == _cell_switches(self._run):
+            expected = [output.file for output in stored.outputs]
+        for note in self._pass.require_complete(expected):
+            self._add_note(note)
 
     @property
     def _tables(self) -> dict[str, pd.DataFrame]:
-        return {o.name: t for o, t in self._outputs.values() if isinstance(t, pd.DataFrame)}
-
-    def _lacking(self, claim: Claim) -> str:
-        """Why the claim cannot be judged on a user's data; empty if it can."""
-        if not self.own or claim.kind == "untested":
-            return ""
-        if claim.table in self._tables:
-            no_row = "the data gives no such result" * claim.rows(self._tables).empty
-            return why_not(claim.needs, self.has) or no_row
-        makers = (cell for cell in self.notebook.code() if f'"{claim.table}"' in cell)
-        reasons = (why_not(claim.needs + needs_of(cell), self.has) for cell in makers)
-        return next(filter(None, reasons), "the data gives no such result")
+        return {
+            output.name: content
+            for output, content in self._outputs.values()
+            if isinstance(content, pd.DataFrame)
+        }
 
     def _judged(self) -> pd.DataFrame:
-        claims = [replace(c, kind="untested") if self._lacking(c) else c for c in self._claims]
-        judged = verdicts(claims, self._tables)
         timed = {output.name for output, _ in self._outputs.values() if output.timing}
-        varying = [claim.table in timed for claim in claims]
-        judged, stale = with_survival(judged, self.notebook, self._run, varying)
-        if stale and STALE not in self._run.notes:
-            self._run.notes.append(STALE)
-        return judged.assign(verdict=SAMPLE_MARK) if self.sample else judged
+        return self._judge.verdicts(self._tables, timed)
 
-    def verdicts(self) -> HTML:
-        """Each claim of the `.toml`, judged by the tables kept so far."""
-        judged = self._judged().rename(columns={"ours": "measured"})
-        note = f"<p>{SURVIVES}</p>" * any(judged["survives"])
-        return HTML(tables.to_html(judged.loc[:, (judged != "").any()]) + note)
-
-    def finish(self) -> None:
-        """Write the run's folder, if every cell below `lab.start` has run since that did."""
-        self._require_same_parameters()
-        self._require_whole()
-        judged = self._judged()
-        if unattended():  # the runner has given us a folder apart, and will put it in its place
-            self._run.folder.mkdir(exist_ok=True)
-            self._written(judged, self._run.folder).save()
-            return
-        with TemporaryDirectory() as staging:
-            publish(self._written(judged, Path(staging)), self._run.folder)
-        print(f"The tables and figures are in {self._run.folder}")
-
-    def _written(self, judged: pd.DataFrame, folder: Path) -> Run:
-        write_csv(judged, folder / "claims.csv", digits=6)
+    def _write_results(self, judged: pd.DataFrame, folder: Path) -> Run:
+        """Write the verdicts and every kept result. Gives the run's record, which is not saved."""
+        write_csv(judged, folder / "claims.csv", digits=SAVED_DIGITS)
         for file, (_, content) in self._outputs.items():
             if isinstance(content, bytes):
                 (folder / file).write_bytes(content)
             else:
-                marked = marked_as_sample(content) if self.sample else content
-                write_csv(marked, folder / file, digits=6)
+                table = marked_as_sample(content) if self.sample else content
+                write_csv(table, folder / file, digits=SAVED_DIGITS)
         return replace(
             self._run,
             folder=folder,
             seconds=round(time.perf_counter() - self._started, 1),
             modules=modules.loaded(),
-            claims=[
-                {"kind": c.kind, "table": c.table, "note": c.note, "lacking": self._lacking(c)}
-                | ({"bar": c.bar} if c.bar is not None else {})
-                for c in self._claims
-            ],
+            claims=self._judge.records(self._tables),
             outputs=[output for output, _ in self._outputs.values()],
         )
 
 
-def _scope(run: Run) -> list[Any]:
+def _caption_html(output: Output) -> str:
+    # The classes stop MathJax from reading two dollar signs as a formula.
+    return f'<p class="tex2jax_ignore mathjax_ignore"><i>{html.escape(output.caption)}</i></p>'
+
+
+def _cell_switches(run: Run) -> list[object]:
     """What decides which of a notebook's cells are skipped."""
     return [run.inputs, *(run.parameters.get(name) for name in (*FURTHER, BRIEF))]
 
 
-def _is_filled(cell: Any) -> bool:
-    return len(cell) > 0 if hasattr(cell, "__len__") else pd.notna(cell)
+def _is_filled(cell: object) -> bool:
+    return len(cell) > 0 if isinstance(cell, Sized) else pd.notna(cell)
 
 
 def start(name: str, variables: dict[str, Any]) -> Experiment:
@@ -323,17 +364,16 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     settings = notebook.settings(variables)
     variables.update(settings)
     data = str(variables.get("data", "auto"))
-    source = DataChoice.settled(
-        notebook, data, str(variables.get("gold", "")), variables.get("columns")
-    )
+    gold = str(variables.get("gold", ""))
+    source = DataChoice.resolve(notebook, data, gold, variables.get("columns"))
     if data == "real" and not unattended():
         cache.fetch([dataset for dataset in notebook.datasets if not cache.locate(dataset)])
-    elif (data, source.kind) == ("auto", "sample"):
+    elif data == "auto" and source.kind == "sample":
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
     if unattended():  # a live kernel may hold older code than the disk, or code changed by hand
         keep_work(code_version(notebook, settings))
         gc.freeze()  # the imports hold most of the objects that each collection would visit
-        gc.set_threshold(20_000)
+        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     run = Experiment(notebook, source, settings, variables)
     skip_cells_unless(run.has)
     return run

@@ -1,7 +1,12 @@
-"""Putting a finished run in its place: whole, one at a time, and never over a user's files."""
+"""Putting a finished run in its place: whole, one at a time, and never over a user's files.
+
+A run replaces the folder NAME by a swap. It is copied to `.NAME.lab-new`, NAME is renamed
+`.NAME.lab-old`, and the new folder is renamed NAME. Then the old one is retired. A process that is
+killed between those steps leaves enough for the next one to finish the swap, or to undo it.
+"""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,19 +19,29 @@ from lab.errors import LabError
 from lab.files import file_digest, has_marker, whole_file
 
 _REMEDY = "Move it, or write to another folder with --out."
+_OLD_SUFFIX = ".lab-old"
+_NEW_SUFFIX = ".lab-new"
 
 
-def _own_files(folder: Path) -> set[str]:
-    """The files in `folder` that are still exactly as `lab` wrote them."""
+def _hidden_twin(target: Path, suffix: str) -> Path:
+    return target.with_name(f".{target.name}{suffix}")
+
+
+def _untouched_files(folder: Path) -> set[str]:
+    """The names of the files in `folder` that are still exactly as `lab` wrote them."""
     run = read_run(folder)
     if run is None:
         return set()
-    present = (path for path in folder.iterdir() if path.is_file())
-    return {"run.json"} | {p.name for p in present if run.files.get(p.name) == file_digest(p)}
+    names = {"run.json"}
+    for path in folder.iterdir():
+        if path.is_file() and run.files.get(path.name) == file_digest(path):
+            names.add(path.name)
+    return names
 
 
 def is_whole(run: Run) -> bool:
-    return run.files.keys() <= _own_files(run.folder)
+    """Whether every file of the run is there, and unchanged."""
+    return run.files.keys() <= _untouched_files(run.folder)
 
 
 @contextmanager
@@ -34,22 +49,23 @@ def locked(out: Path) -> Iterator[None]:
     """Hold the folder against other runs, and mend any swap that a kill cut short."""
     out.mkdir(parents=True, exist_ok=True)
     with FileLock(out / ".lab.lock"):
-        for old in out.glob(".*.lab-old"):
-            target = out / old.name[1:].removesuffix(".lab-old")
+        for old in out.glob(f".*{_OLD_SUFFIX}"):
+            target = out / old.name.removeprefix(".").removesuffix(_OLD_SUFFIX)
             if target.exists():
                 _retire(old, target)
             else:
                 old.rename(target)
-        for unfinished in out.glob(".*.lab-new"):
+        for unfinished in out.glob(f".*{_NEW_SUFFIX}"):
             shutil.rmtree(unfinished)
         yield
 
 
 def _retire(old: Path, target: Path) -> None:
     """Delete what `lab` wrote in `old`, and hand everything else on to `target`."""
-    own = _own_files(old)
+    ours = _untouched_files(old)
+    # run.json goes last, as it tells our files from the user's if this is cut short.
     for path in sorted(old.iterdir(), key=lambda path: path.name == "run.json"):
-        if path.name in own:
+        if path.name in ours:
             path.unlink()
         else:
             target.mkdir(exist_ok=True)
@@ -57,19 +73,26 @@ def _retire(old: Path, target: Path) -> None:
     old.rmdir()
 
 
-def require_replaceable(target: Path, incoming: set[str] | None = None) -> None:
-    """Refuse if a new run in `target` would replace something that `lab` did not write."""
+def require_replaceable(target: Path, incoming: Iterable[str] = ()) -> None:
+    """Refuse if a new run in `target` would replace something that `lab` did not write.
+
+    `incoming` are the names of the new run's files, where those are known.
+    """
     if not target.exists():
         return
     run = read_run(target)
     if target.is_symlink() or not target.is_dir() or (run is None and any(target.iterdir())):
         raise LabError(f"{target} exists and is damaged, or is not a run that lab wrote. {_REMEDY}")
-    for name in sorted({*(run.files if run else ()), *(incoming or ())} - _own_files(target)):
+    replaced = set(incoming)
+    if run:
+        replaced.update(run.files)
+    for name in sorted(replaced - _untouched_files(target)):
         if (target / name).exists():
             raise LabError(f"{target / name} was changed or added since lab wrote there. {_REMEDY}")
 
 
 def require_own_report(out: Path) -> None:
+    """Refuse if the folder has a report.html that `lab` did not write."""
     report = out / "report.html"
     if report.exists() and not has_marker(report, MARKER):
         raise LabError(f"{report} exists and is not a report that lab wrote. {_REMEDY}")
@@ -80,9 +103,10 @@ def publish(run: Run, target: Path) -> None:
     staged = sorted(path for path in run.folder.iterdir() if path.name != "run.json")
     run.files = {path.name: file_digest(path) for path in staged}
     run.save()
-    new, old = (target.with_name(f".{target.name}.lab-{age}") for age in ("new", "old"))
+    new = _hidden_twin(target, _NEW_SUFFIX)
+    old = _hidden_twin(target, _OLD_SUFFIX)
     with locked(target.parent):
-        require_replaceable(target, set(run.files))
+        require_replaceable(target, run.files)
         new.mkdir()
         for path in run.folder.iterdir():
             shutil.copyfile(path, new / path.name)
@@ -97,10 +121,12 @@ def withdraw(target: Path) -> None:
     """Remove a run, keeping any files of the user's."""
     with locked(target.parent):
         if read_run(target):
-            _retire(target.rename(target.with_name(f".{target.name}.lab-old")), target)
+            old = target.rename(_hidden_twin(target, _OLD_SUFFIX))
+            _retire(old, target)
 
 
 def write_report(out: Path) -> Path:
+    """Write report.html for all the runs in the folder, and give its path."""
     with locked(out):
         require_own_report(out)
         page = html_report(read_runs(out), read_runs(paths.REFERENCE / "real"))

@@ -5,7 +5,6 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,12 +15,13 @@ from lab.data.catalogue import Dataset, find
 from lab.errors import LabError, require_choice, unknown
 from lab.paths import from_home
 from lab.progress import PAPER, RUNNING
-from lab.workbench.descriptions import read_description
+from lab.workbench.descriptions import Description, read_description
 from lab.workbench.parameters import Parameter, read_parameters
 
-# These say where to read and write, and are not settings.
+# These parameters say where to read and write. All the others are called settings.
 PLACES = ("data", "gold", "columns", "out")
-_SEED = {"min": 0, "max": 2**32 - 1}
+_SEED_RULES = {"min": 0, "max": 2**32 - 1}  # what NumPy and scikit-learn accept
+_MAGIC_LINE = re.compile(r"(?m)^\s*[%!].*")  # IPython's own, such as %time or !ls
 
 
 class Cell(NamedTuple):
@@ -34,7 +34,11 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Notebook:
-    """`folder` has the paper's data, code and reference, even while a copy at `path` runs."""
+    """An experiment's files on disk.
+
+    `folder` has the paper's data, code and reference. `path` is usually in it, but the runner
+    executes a copy that lies elsewhere.
+    """
 
     path: Path
     folder: Path
@@ -48,7 +52,8 @@ class Notebook:
         return self.path.stem
 
     @cached_property
-    def about(self) -> dict[str, Any]:
+    def about(self) -> Description:
+        """What its `.toml` says."""
         return read_description(self.path.with_suffix(".toml"))
 
     def cells(self) -> list[Cell]:
@@ -69,35 +74,27 @@ class Notebook:
 
     def reassigns(self, name: str) -> bool:
         """Whether the notebook's own code uses a parameter's name for something else."""
-        for cell in self.code():
-            with suppress(SyntaxError):
-                for node in ast.walk(ast.parse(re.sub(r"(?m)^\s*[%!].*", "", cell))):
-                    if (
-                        isinstance(node, ast.Name)
-                        and node.id == name
-                        and type(node.ctx) is ast.Store
-                    ):
-                        return True
-        return False
+        return any(name in _assigned_names(cell) for cell in self.code())
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """The notebook's settings, which leaves out `PLACES`."""
+        rules = self.about["parameters"]
+        seed_rules = _SEED_RULES | rules.get("seed", {})
         try:
             (cell,) = self.code(parameters=True)
-            own = self.about["parameters"]
-            found = read_parameters(cell, own | {"seed": _SEED | own.get("seed", {})})
-        except LabError:
-            raise
+            parameters = read_parameters(cell, rules | {"seed": seed_rules})
         except (ValueError, SyntaxError, KeyError, TypeError, ArithmeticError) as error:
             raise LabError(
                 f"{self.path} needs one cell tagged 'parameters', holding only lines of the form "
                 f"name = literal ({error})."
             ) from error
-        fixed = (name for claim in self.about["claims"] for name in claim.get("settings", {}))
-        for name in (*own, *fixed):
-            require_choice(f"parameter in {self.name}.toml,", name, found)
-        return {name: parameter for name, parameter in found.items() if name not in PLACES}
+        named_in_toml = list(rules)
+        for claim in self.about["claims"]:
+            named_in_toml += claim.get("settings", {})
+        for name in named_in_toml:
+            require_choice(f"parameter in {self.name}.toml,", name, parameters)
+        return {name: parameter for name, parameter in parameters.items() if name not in PLACES}
 
     @cached_property
     def readings(self) -> dict[str, list[Any]]:
@@ -107,10 +104,16 @@ class Notebook:
             for name in declared:
                 require_choice("parameter", name, self.parameters)
             return {
-                n: list(map(self.parameters[n].convert, declared[n]["values"])) for n in declared
+                name: [self.parameters[name].convert(value) for value in reading["values"]]
+                for name, reading in declared.items()
             }
         except LabError as error:
             raise LabError(f"{self.name}.toml, readings: {error}") from error
+
+    @property
+    def usual_settings(self) -> dict[str, Any]:
+        """The author's value of each setting, whatever the parameters cell has been edited to."""
+        return {name: parameter.usual for name, parameter in self.parameters.items()}
 
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Every setting's checked value: as `given`, else its default."""
@@ -127,39 +130,67 @@ class Notebook:
 
     @property
     def datasets(self) -> list[Dataset]:
-        """Those that have files, with collections opened."""
+        """The data sets that it reads, with each collection replaced by its parts."""
         return [part for name in self.about["datasets"] for part in self.dataset(name).parts]
 
     @property
+    def has_sample(self) -> bool:
+        """Whether each of its data sets has a stand-in in the sample."""
+        return all(self.dataset(name).sample for name in self.about["datasets"])
+
+    @property
     def fetch_command(self) -> str:
+        """The command that gets its real data."""
         if self.about["data"]:
             return f"lab run {self.folder / self.name} --data real"
         return "lab data fetch " + " ".join(self.about["datasets"])
 
 
+def _assigned_names(cell: str) -> set[str]:
+    try:
+        tree = ast.parse(_MAGIC_LINE.sub("", cell))
+    except SyntaxError:
+        return set()
+    names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+
+
 def _in_folder(folder: Path) -> dict[str, Notebook]:
-    found = (path for path in sorted(folder.glob("*.ipynb")) if path.with_suffix(".toml").is_file())
-    return {path.stem: Notebook(path, folder) for path in found}
+    return {
+        path.stem: Notebook(path, folder)
+        for path in sorted(folder.glob("*.ipynb"))
+        if path.with_suffix(".toml").is_file()
+    }
 
 
 def notebooks() -> dict[str, Notebook]:
     """The shipped notebooks, overridden or joined by any in `./notebooks` or the working folder."""
     here = Path.cwd()
-    found = _in_folder(paths.NOTEBOOKS) | _in_folder(here / "notebooks") | _in_folder(here)
-    return dict(sorted(found.items(), key=lambda entry: entry[1].about["order"]))
+    by_name = _in_folder(paths.NOTEBOOKS) | _in_folder(here / "notebooks") | _in_folder(here)
+    in_order = sorted(by_name.values(), key=lambda notebook: notebook.about["order"])
+    return {notebook.name: notebook for notebook in in_order}
 
 
 def find_notebook(name: str | Path) -> Notebook:
-    """By its name, by its path, or by the folder of a paper that has no other."""
-    if (running := Path(os.environ.get(RUNNING, ""))).stem == name and running.is_file():
+    """Find an experiment by its name, by its path, or by a folder that holds no other."""
+    running = Path(os.environ.get(RUNNING, ""))
+    if running.stem == name and running.is_file():  # we are in a kernel of the runner's
         return Notebook(running, Path(os.environ[PAPER]))
-    known, path = notebooks(), Path(from_home(name)).resolve()
-    if (plain := str(name).removesuffix(".ipynb")) in known:
-        return known[plain]
-    if path.is_dir() and (inside := _in_folder(path)):
-        if len(inside) > 1:
-            raise LabError(f"{name} holds several papers; name one of: {', '.join(inside)}.")
+
+    known = notebooks()
+    bare_name = str(name).removesuffix(".ipynb")
+    if bare_name in known:
+        return known[bare_name]
+
+    path = Path(from_home(name)).resolve()
+    inside = _in_folder(path) if path.is_dir() else {}
+    if len(inside) > 1:
+        raise LabError(f"{name} holds several papers; name one of: {', '.join(inside)}.")
+    if inside:
         return next(iter(inside.values()))
-    if (stem := path.name.removesuffix(".ipynb")) in (beside := _in_folder(path.parent)):
+
+    beside = _in_folder(path.parent)
+    stem = path.name.removesuffix(".ipynb")
+    if stem in beside:
         return beside[stem]
-    raise unknown("notebook", plain, known)
+    raise unknown("notebook", bare_name, known)

@@ -1,4 +1,8 @@
-"""Whether the cells that a kernel has run amount to one pass down a notebook."""
+"""Whether the cells that a kernel has run amount to one pass down a notebook.
+
+A cell has had its turn if it ran without error after the cell above it had its turn, and that
+cell has not since failed or run with other code.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,6 +19,7 @@ class Execution(NamedTuple):
 
     @property
     def key(self) -> str:
+        """What tells its cell from others."""
         return self.id or self.source
 
 
@@ -28,36 +33,57 @@ def position_of(execution: Execution, cells: Sequence[Cell]) -> int | None:
 
 
 def first_not_run(
-    cells: Sequence[Cell], executions: Sequence[Execution], *, has_ids: bool, may_skip: bool = False
+    cells: Sequence[Cell], executions: Sequence[Execution], *, has_ids: bool
 ) -> Cell | None:
-    """The first cell that has yet to run in its turn, or None if all have.
+    """The first cell that has yet to have its turn, or None if all have had it.
 
-    A cell that fails, or that runs again with other code, undoes the turns of those below it.
-    Without `has_ids`, an unknown cell is taken for an edited one, and fills one gap. With
-    `may_skip`, a cell that never ran at all is taken to have been deleted.
+    Without `has_ids`, a cell is known only by its text, so one that was edited and not saved
+    cannot be recognised. Each unknown text that has run is then taken for such a cell.
+
+    >>> a, b = Cell("a", "x = 1", False), Cell("b", "y = x", False)
+    >>> ran = [Execution("a", "x = 1", True), Execution("b", "y = x", True)]
+    >>> print(first_not_run([a, b], ran, has_ids=True))
+    None
+    >>> first_not_run([a, b], [*ran, Execution("a", "x = 2", True)], has_ids=True).id
+    'b'
     """
-    if may_skip:
-        cells = [cell for cell in cells if any(position_of(run, [cell]) == 0 for run in executions)]
-    ran_as: list[str] = []  # the code with which each cell took its turn
-    unknown: list[str] = []  # what has run since the last known cell
+    turns: list[str] = []  # turns[i] is the code with which cells[i] had its turn
+    unknown: list[str] = []  # the unknown texts that have run since the last known cell
     for execution in executions:
-        upcoming = cells[len(ran_as) : len(ran_as) + 1]
-        # The next cell is tried first, as two cells may have the same text.
-        is_next = position_of(execution, upcoming) == 0
-        position = len(ran_as) if is_next else position_of(execution, cells)
+        position = _position_preferring(len(turns), execution, cells)
         if position is None:
             if execution.succeeded and not has_ids and execution.source not in unknown:
                 unknown.append(execution.source)
             continue
-        gap = position - len(ran_as)
-        if 0 < gap <= len(unknown):
-            ran_as += unknown[:gap]
+
+        n_skipped = position - len(turns)
+        if 0 < n_skipped <= len(unknown):  # the skipped cells did run, with unsaved edits
+            turns += unknown[:n_skipped]
         unknown = []
+
         if not execution.succeeded:
-            del ran_as[position:]
-        elif position == len(ran_as):
-            ran_as.append(execution.source)
-        elif position < len(ran_as) and ran_as[position] != execution.source:
-            ran_as[position:] = [execution.source]
-    done = len(ran_as) + len(unknown)
-    return cells[done] if done < len(cells) else None
+            del turns[position:]
+        elif position == len(turns):
+            turns.append(execution.source)
+        elif position < len(turns) and turns[position] != execution.source:
+            del turns[position:]
+            turns.append(execution.source)
+
+    n_done = len(turns) + len(unknown)
+    return cells[n_done] if n_done < len(cells) else None
+
+
+def ever_run(cells: Sequence[Cell], executions: Sequence[Execution]) -> list[Cell]:
+    """The cells that have run at all, in their turn or out of it."""
+    return [cell for cell in cells if any(_is_of(execution, cell) for execution in executions)]
+
+
+def _is_of(execution: Execution, cell: Cell) -> bool:
+    return position_of(execution, [cell]) is not None
+
+
+def _position_preferring(expected: int, execution: Execution, cells: Sequence[Cell]) -> int | None:
+    """As `position_of`, but the expected cell is tried first, as two may have the same text."""
+    if expected < len(cells) and _is_of(execution, cells[expected]):
+        return expected
+    return position_of(execution, cells)

@@ -13,6 +13,7 @@ from typing import Any
 from lab.errors import LabError, require_choice
 from lab.paths import from_home
 
+# Each rule that bounds a value: its words in a message, and its test.
 _BOUNDS = {
     "min": ("at least", operator.ge),
     "max": ("at most", operator.le),
@@ -27,17 +28,29 @@ _ARITHMETIC = {
     ast.Pow: operator.pow,
 }
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+_TYPE_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """`default` is the value in the notebook as last saved.
+    """One line of a notebook's parameters cell, with its rules from the `.toml`.
 
-    The rule `usual` is the author's value, which no edit of the notebook changes. It gives the
-    type, and a run with another value counts as changed. `rules` may also hold `choices`, `min`,
-    `max`, `above` and `below`; for a list, `fewest`; for text, `file` if it names an input,
-    `for_reader` if the reader takes it, or `parsed_by`: a function that refuses what it can't read.
+    Attributes
+    ----------
+    default
+        Its value in the notebook as last saved.
+    help
+        The comment on its line.
+    rules
+        Any of these:
+
+        - `usual`: the author's value, which no edit of the notebook changes. It gives the type,
+          and a run with another value counts as changed. Without it, `default` serves.
+        - `choices`, `min`, `max`, `above`, `below`: the values that are allowed.
+        - `fewest`: how many different items a list needs.
+        - `file`: whether it names an input file.
+        - `for_reader`: whether the reader of a user's own data is given it.
+        - `parsed_by`: the name of a function that refuses a text that it cannot read.
     """
 
     name: str
@@ -51,32 +64,41 @@ class Parameter:
 
     @property
     def allowed(self) -> str:
-        bounds = [f"{_BOUNDS[rule][0]} {at}" for rule, at in self.rules.items() if rule in _BOUNDS]
-        return ", ".join(map(str, self.rules.get("choices", []))) or " and ".join(bounds)
+        """The allowed values in words, such as "above 0 and at most 1"; empty if any will do."""
+        if self.rules.get("choices"):
+            return ", ".join(map(str, self.rules["choices"]))
+        return " and ".join(
+            f"{_BOUNDS[rule][0]} {bound}" for rule, bound in self.rules.items() if rule in _BOUNDS
+        )
 
-    def convert(self, given: Any) -> Any:
-        """`given` may be typed text. papermill's guesses turn `007` into 7, and miss `false`."""
+    def convert(self, given: object) -> Any:
+        """Turn a value, or a text that was typed for it, into this parameter's type, and check it.
+
+        papermill's own guesses turn `007` into 7, and leave `false` a text.
+
+        >>> Parameter("sizes", [10]).convert("100, 200")
+        [100, 200]
+        """
         if not isinstance(self.usual, list):
-            return self._one(given, type(self.usual))
-        items = given
-        if not isinstance(given, list | tuple):
-            parts = (part.strip(" '\"") for part in re.split("[,，]", str(given).strip("[]() ")))
-            items = list(filter(None, parts))
-        if len(set(items)) < (fewest := self.rules.get("fewest", 1)):
+            return self._convert_one(given, type(self.usual))
+        items = given if isinstance(given, list | tuple) else _split_items(str(given))
+        fewest = self.rules.get("fewest", 1)
+        if len(set(items)) < fewest:
             raise LabError(f"{self.name} needs {fewest} or more values, separated by commas.")
-        return [self._one(item, type(self.usual[0])) for item in items]
+        return [self._convert_one(item, type(self.usual[0])) for item in items]
 
-    def _one(self, given: Any, kind: type) -> Any:
-        text = re.sub(r"^(\d+)\.0$", r"\1", str(given)) if kind is int else str(given)
-        if kind is int and "usual" not in self.rules and isinstance(given, float) and given % 1:
-            kind = float  # a saved 3 does not say that 2.5 is wrong
+    def _convert_one(self, given: object, kind: type) -> Any:
+        text = str(given)
+        if kind is int:
+            text = re.sub(r"^(\d+)\.0$", r"\1", text)
+            is_fraction = isinstance(given, float) and not given.is_integer()
+            if is_fraction and "usual" not in self.rules:
+                kind = float  # a saved 3 does not say that 2.5 is wrong
         try:
-            number = Fraction(text) if kind is float and "/" in text else text
-            value = _TRUTH[text.lower()] if kind is bool else kind(number)
-            if kind is float and not math.isfinite(value):
-                raise ValueError(text)
+            value = _parse(text, kind)
         except (KeyError, ValueError, ZeroDivisionError):
-            raise LabError(f"{self.name} must be {_KINDS[kind]}, not {text!r}.") from None
+            raise LabError(f"{self.name} must be {_TYPE_NAMES[kind]}, not {text!r}.") from None
+
         if "choices" in self.rules:
             require_choice(self.name, value, self.rules["choices"])
         if value and "parsed_by" in self.rules:
@@ -89,6 +111,24 @@ class Parameter:
             if rule in self.rules and not holds(value, self.rules[rule]):
                 raise LabError(f"{self.name} must be {self.allowed}, not {text}.")
         return value
+
+
+def _split_items(text: str) -> list[str]:
+    """The items of a list as people type it: `a, b`, `a，b` or `['a', 'b']`."""
+    parts = re.split("[,，]", text.strip("[]() "))
+    items = (part.strip(" '\"") for part in parts)
+    return [item for item in items if item]
+
+
+def _parse(text: str, kind: type) -> Any:
+    if kind is bool:
+        return _TRUTH[text.lower()]
+    if kind is not float:
+        return kind(text)
+    number = float(Fraction(text)) if "/" in text else float(text)
+    if not math.isfinite(number):
+        raise ValueError(text)
+    return number
 
 
 def _literal(node: ast.expr) -> Any:
@@ -104,16 +144,23 @@ def _literal(node: ast.expr) -> Any:
         raise ValueError(ast.unparse(node)) from None
 
 
+def _comment_after(value: ast.expr, cell: str) -> str:
+    line = cell.split("\n")[(value.end_lineno or 1) - 1]
+    rest = line.encode()[value.end_col_offset :].decode()  # ast counts columns in UTF-8 bytes
+    return rest.strip(" #")
+
+
 def read_parameters(cell: str, rules: dict[str, dict[str, Any]]) -> dict[str, Parameter]:
-    """Each line of the cell is `name = literal  # help`."""
-    lines, found = cell.split("\n"), {}
+    """Read a cell whose every line is `name = literal  # help`. Any other line is a ValueError.
+
+    A value derived from another would keep its default when papermill overrides that other.
+    """
+    parameters = {}
     for statement in ast.parse(cell).body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                # A derived value would keep its default when papermill overrides its source.
-                default = _literal(value)
-                rest = lines[(value.end_lineno or 1) - 1].encode()[value.end_col_offset :].decode()
-                found[name] = Parameter(name, default, rest.strip(" #"), rules.get(name, {}))
+                comment = _comment_after(value, cell)
+                parameters[name] = Parameter(name, _literal(value), comment, rules.get(name, {}))
             case _:
                 raise ValueError(ast.unparse(statement))
-    return found
+    return parameters

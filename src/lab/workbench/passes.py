@@ -1,28 +1,33 @@
-"""The rule for a live notebook: a saved run is one pass, of `lab.start` and each cell below it.
+"""The rule for a live notebook, which is one whose cells someone runs by hand.
 
-Two things hold a notebook to that. After a parameter has changed, `lab.start` sets aside the
-variables made with the old value, so no cell can use them. And `finish` saves only once every
-cell has run in its turn, which `order` works out.
+A run may be saved only if it is one pass: `lab.start`, and then each cell below it in order. Two
+things hold a notebook to that. After a parameter has changed, `lab.start` sets aside the variables
+made with the old value, so no cell can use them. And `finish` saves only once every cell has run
+in its turn, which `order` works out.
 """
 
 import inspect
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
+
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 
 from lab.errors import LabError
 from lab.modules import ImportWatch
 from lab.workbench.notebooks import Cell, Notebook
-from lab.workbench.order import Execution, first_not_run, position_of
+from lab.workbench.order import Execution, ever_run, first_not_run, position_of
 
 RULE = "Run the cell with lab.start again, and every cell below it."
+_TAKEN_AS_DELETED = "Some cells of the saved notebook did not run, and were taken as deleted."
+_QUOTED_CHARACTERS = 60  # of a cell, in a message
 
 
 @dataclass
-class _Kernel:
-    """What outlasts a pass."""
+class _KernelState:
+    """What a kernel remembers from one pass to the next."""
 
     latest: "Pass | None" = None
     earlier: dict[str, Any] = field(default_factory=dict)  # the variables that were set aside
@@ -31,19 +36,29 @@ class _Kernel:
     imports: ImportWatch = field(default_factory=ImportWatch)
 
 
-_kernels: WeakKeyDictionary[Any, _Kernel] = WeakKeyDictionary()
+_kernels: WeakKeyDictionary[InteractiveShell, _KernelState] = WeakKeyDictionary()
 
 
 class Pass:
-    """What a kernel has done since one `lab.start`.
+    """What a kernel has done since one `lab.start`. It hears of each cell that runs.
 
-    `parameters` are the values that it was given. `find_change` describes any that has another
-    value now; once it has, `change` says so for good, as cells may have run in the meantime.
+    Parameters
+    ----------
+    parameters
+        Their values at `lab.start`.
+    find_change
+        Describes a parameter that has another value now; empty if none has.
+
+    Attributes
+    ----------
+    change
+        The first such description. It stays if the old value is put back, as cells may have run
+        in the meantime.
     """
 
     def __init__(
         self,
-        shell: Any,
+        shell: InteractiveShell,
         notebook: Notebook,
         parameters: dict[str, Any],
         find_change: Callable[[], str],
@@ -53,11 +68,12 @@ class Pass:
         self._notebook = notebook
         self._parameters = repr(parameters)
         self._find_change = find_change
-        self._kernel = _kernels.setdefault(shell, _Kernel())
+        self._kernel = _kernels.setdefault(shell, _KernelState())
         self._saved_at_start = notebook.cells()
+        self._run_before_start = {source.strip() for source in _inputs_so_far(shell)}
         self._executions: list[Execution] = []  # the first is of the cell with lab.start
         self._results: dict[str, list[str]] = {}  # the files that each cell made when it last ran
-        self._new_results: list[str] = []
+        self._new_results: list[str] = []  # those of the cell that is running
         self._is_below_start = True  # where the last cell was
         self._variables: set[str] = set()  # those that cells below lab.start defined
 
@@ -67,7 +83,7 @@ class Pass:
             self._take_over(previous)
         self._known_names = set(shell.user_ns)
         self._kernel.latest = self
-        self._kernel.imports.note(allow_edits=_reloads_by_itself(shell))
+        self._kernel.imports.note(allow_edits=_has_autoreload(shell))
         shell.events.register("post_run_cell", self._after_cell)
 
     @property
@@ -82,10 +98,14 @@ class Pass:
     def results(self) -> set[str]:
         """The results that the cells make as they now are: not those of a deleted or older cell."""
         self._note_deletions()
-        made = (files for key, files in self._results.items() if key not in self._kernel.deleted)
-        return set(self._new_results).union(*made)
+        results = set(self._new_results)
+        for cell_key, files in self._results.items():
+            if cell_key not in self._kernel.deleted:
+                results.update(files)
+        return results
 
     def _take_over(self, previous: "Pass") -> None:
+        """End the previous pass. If its parameters were others, set its variables aside."""
         self._shell.events.unregister("post_run_cell", previous._after_cell)
         if not previous.change and previous._parameters == self._parameters:
             self._variables = previous._variables
@@ -99,8 +119,8 @@ class Pass:
             "are no longer defined; you can find them in the dict run.earlier."
         )
 
-    def _after_cell(self, result: Any) -> None:
-        if result is None:  # the cell was interrupted before it began
+    def _after_cell(self, result: ExecutionResult | None) -> None:
+        if result is None or result.info is None:  # the cell was interrupted before it began
             return
         cell_id = getattr(result.info, "cell_id", None)
         execution = Execution(cell_id, result.info.raw_cell.strip(), result.success)
@@ -120,16 +140,28 @@ class Pass:
             self._variables |= {name for name in new_names if not name.startswith("_")}
 
     def _note_place(self, execution: Execution) -> None:
-        """A cell that is not in the saved notebook is taken to follow the one that ran before."""
-        above, below = _parted(self._saved_at_start)
+        """Record on which side of `lab.start` a cell lies, and whether one above it was edited.
+
+        A cell that is not in the saved notebook is taken to follow the one that ran before.
+        """
+        above, below = _split_at_start(self._saved_at_start)
         position = position_of(execution, above)
-        if position is None:
-            self._is_below_start |= position_of(execution, below) is not None
-            return
-        self._is_below_start = False
-        before = self._kernel.sources.get(execution.key, above[position].source.strip())
-        if execution.source != before and not self.change:
-            self.change = "A cell above lab.start was edited and run."
+        if position is not None:
+            self._is_below_start = False
+            if not self.change and self._was_edited(above[position], execution):
+                self.change = "A cell above lab.start was edited and run."
+        elif position_of(execution, below) is not None:
+            self._is_below_start = True
+
+    def _was_edited(self, cell: Cell, execution: Execution) -> bool:
+        """Whether a cell above `lab.start` has other code than when it last ran."""
+        if execution.key in self._kernel.sources:
+            return execution.source != self._kernel.sources[execution.key]
+        # It last ran before the first pass, when nothing listened, and perhaps with an unsaved
+        # edit. The parameters get the benefit of that doubt, as their values are watched too.
+        if cell.is_parameters and execution.source in self._run_before_start:
+            return False
+        return execution.source != cell.source.strip()
 
     def _note_deletions(self) -> None:
         """JupyterLab tells the kernel of deleted cells, which the saved notebook may still have."""
@@ -138,10 +170,11 @@ class Pass:
             self._kernel.deleted.update(metadata.get("deletedCells", ()))
             self._kernel.deleted.discard(metadata.get("cellId"))  # the deletion was undone
 
-    def require_whole(self, replaced: Collection[str]) -> list[str]:
+    def require_complete(self, expected: Collection[str]) -> list[str]:
         """Refuse to save unless every cell has run in its turn. Gives any notes for the run.
 
-        `replaced` are the results of the like run that this one would replace.
+        `expected` are the results of the stored run that this one would replace, if that had the
+        same data and switches.
         """
         if edited := self._kernel.imports.edited():
             raise LabError(
@@ -149,54 +182,92 @@ class Pass:
                 "kernel still has its old code. Restart the kernel, and run all cells."
             )
         results = self.results()
-        saved = self._notebook.cells()
-        above, below = _parted(saved)
-        due = [cell for cell in below if cell.id not in self._kernel.deleted]
-        outside = [cell for cell in saved if cell not in below]
-        runs = [run for run in self._executions[1:] if position_of(run, outside) is None]
-        has_ids = any(run.id and run.id == cell.id for run in self._executions for cell in above)
+        cells, executions, has_ids = self._history()
+        waiting = first_not_run(cells, executions, has_ids=has_ids)
+        waiting = waiting or self._edited_and_not_run(cells)
 
-        waiting = first_not_run(due, runs, has_ids=has_ids) or self._edited_and_not_run(due)
-        if waiting is None and (has_ids or len(results) >= len(replaced)):
+        if waiting is None:
+            # Without ids, any unknown text has counted as a cell, so the results are counted too.
+            if not has_ids and len(results) < len(expected):
+                raise _not_saved(f"this run lacks {min(set(expected) - results)}")
             return []
+
         # A kernel hears of no deletion that is made before its first pass, or by another program.
-        may_have_deleted = self._is_first or not has_ids
-        loses_nothing = bool(replaced) and results.issuperset(replaced)
-        if waiting and may_have_deleted and loses_nothing:
-            rest = first_not_run(due, runs, has_ids=True, may_skip=True)
-            waiting = rest or self._edited_and_not_run(due)
+        may_be_deleted = self._is_first or not has_ids
+        loses_no_result = bool(expected) and results.issuperset(expected)
+        if may_be_deleted and loses_no_result:
+            waiting = first_not_run(ever_run(cells, executions), executions, has_ids=True)
+            waiting = waiting or self._edited_and_not_run(cells)
             if waiting is None:
-                return ["Some cells of the saved notebook did not run, and were taken as deleted."]
-        if waiting:
-            cause = f"the cell that begins {waiting.source.strip()[:60]!r} has not run in its turn"
-        else:
-            cause = f"this run lacks {min(set(replaced) - results)}"
-        raise LabError(
-            f"Nothing was saved, since {cause}. {RULE} If you did, save the notebook first: "
-            "its file may still have cells that you have since removed or moved."
+                return [_TAKEN_AS_DELETED]
+        opening = waiting.source.strip()[:_QUOTED_CHARACTERS]
+        raise _not_saved(f"the cell that begins {opening!r} has not run in its turn")
+
+    def _history(self) -> "_History":
+        saved = self._notebook.cells()
+        above, below = _split_at_start(saved)
+        outside = [cell for cell in saved if cell not in below]
+        ids_run = {execution.id for execution in self._executions if execution.id}
+        return _History(
+            cells=[cell for cell in below if cell.id not in self._kernel.deleted],
+            executions=[run for run in self._executions[1:] if position_of(run, outside) is None],
+            has_ids=any(cell.id in ids_run for cell in above),
         )
 
     def _edited_and_not_run(self, cells: list[Cell]) -> Cell | None:
         """A cell that was saved with new code since the pass began, and has not run with it."""
-        ran = {execution.source for execution in self._executions}
-        old = {cell.source for cell in self._saved_at_start}
-        return next((c for c in cells if c.source not in old and c.source.strip() not in ran), None)
+        sources_run = {execution.source for execution in self._executions}
+        sources_at_start = {cell.source for cell in self._saved_at_start}
+        for cell in cells:
+            if cell.source not in sources_at_start and cell.source.strip() not in sources_run:
+                return cell
+        return None
 
 
-def _reloads_by_itself(shell: Any) -> bool:
-    return any("autoreload" in extension for extension in shell.extension_manager.loaded)
+class _History(NamedTuple):
+    """What has happened between `lab.start` and `finish`."""
+
+    cells: list[Cell]  # those that must run
+    executions: list[Execution]  # of those cells, and of any that the saved notebook lacks
+    has_ids: bool  # whether the program that runs the cells sends the saved notebook's ids
 
 
-def _is_imported(name: str, value: Any) -> bool:
+def _not_saved(cause: str) -> LabError:
+    return LabError(
+        f"Nothing was saved, since {cause}. {RULE} If you did, save the notebook first: "
+        "its file may still have cells that you have since removed or moved."
+    )
+
+
+def _inputs_so_far(shell: InteractiveShell) -> list[str]:
+    history = shell.history_manager
+    return history.input_hist_raw if history else []
+
+
+def _has_autoreload(shell: InteractiveShell) -> bool:
+    extensions = shell.extension_manager
+    return extensions is not None and any("autoreload" in name for name in extensions.loaded)
+
+
+def _is_imported(name: str, value: object) -> bool:
+    """Whether a variable is a module, or was taken from one. No parameter bears on those."""
+    if inspect.ismodule(value):
+        return True
     home = getattr(value, "__module__", "__main__")
-    is_from_module = home != "__main__" and getattr(sys.modules.get(home), name, None) is value
-    return inspect.ismodule(value) or is_from_module
+    return home != "__main__" and getattr(sys.modules.get(home), name, None) is value
 
 
-def _parted(cells: list[Cell]) -> tuple[list[Cell], list[Cell]]:
+def _split_at_start(cells: list[Cell]) -> tuple[list[Cell], list[Cell]]:
     """The cells down to the one with `lab.start`, and those between that and `finish`."""
-    starts = (at for at, cell in enumerate(cells) if "lab.start(" in cell.source)
-    start = next(starts, len(cells))
-    finishes = (at for at, cell in enumerate(cells) if at >= start and ".finish(" in cell.source)
-    below = cells[start + 1 : next(finishes, len(cells))]
-    return cells[: start + 1], [cell for cell in below if cell.source.strip()]
+    start = _first_with("lab.start(", cells)
+    finish = start + _first_with(".finish(", cells[start:])
+    between = [cell for cell in cells[start + 1 : finish] if cell.source.strip()]
+    return cells[: start + 1], between
+
+
+def _first_with(code: str, cells: list[Cell]) -> int:
+    """The position of the first cell that holds this code, or else the number of cells."""
+    for position, cell in enumerate(cells):
+        if code in cell.source:
+            return position
+    return len(cells)

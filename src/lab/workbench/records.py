@@ -15,15 +15,15 @@ from lab.workbench.notebooks import Notebook
 from lab.workbench.skipping import needs_of
 from lab.workbench.sources import DataChoice
 
-_PACKAGES = (
+_RECORDED_PACKAGES = (
     "web-mining-lab papermill pandas numpy scipy scikit-learn numba jieba rjieba selectolax "
     "resiliparse opencc matplotlib pyvis"
 )
 
 
 @contextmanager
-def collected(notes: list[str]) -> Iterator[None]:
-    """Keep what the readers say: the columns taken, and the pages left out."""
+def collecting_notes(notes: list[str]) -> Iterator[None]:
+    """Add what is logged to `notes`, and show none of it: the columns taken, the pages left out."""
 
     def keep(record: logging.LogRecord) -> bool:
         notes.append(record.getMessage())
@@ -41,15 +41,14 @@ def collected(notes: list[str]) -> Iterator[None]:
 
 
 def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], folder: Path) -> Run:
+    """The record of a run that starts now, and has no results yet."""
     about = notebook.about
-    defaults = {name: parameter.usual for name, parameter in notebook.parameters.items()}
-    for claim in about["claims"]:
-        defaults |= claim.get("settings", {})
-    changed = {name: value for name, value in settings.items() if value != defaults[name]}
-    needed = {need for cell in notebook.code() for need in needs_of(cell)}
-    for name in {"ablations", *needed}.intersection(FURTHER):
-        changed.pop(name, None)
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    inputs = source.as_parameters()
+    if not notebook.is_shipped:
+        inputs["paper"] = str(notebook.folder)
+    deviations = list(about["deviations"])
+    if source.kind != "own":
+        deviations += about["stand_ins"]
     return Run(
         folder=folder,
         notebook=notebook.name,
@@ -57,13 +56,31 @@ def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], fo
         citation=about["citation"],
         order=about["order"],
         data=source.kind,
-        inputs={name: value for name, value in vars(source).items() if value}
-        | ({} if notebook.is_shipped else {"paper": str(notebook.folder)}),
+        inputs=inputs,
         parameters=settings,
-        changed=changed,
+        changed=_changed_settings(notebook, settings),
         seed=settings.get("seed", 0),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions={"python": platform.python_version(), "machine": machine}
-        | {package: version(package) for package in _PACKAGES.split()},
-        deviations=about["deviations"] + about["stand_ins"] * (source.kind != "own"),
+        versions=_versions(),
+        deviations=deviations,
     )
+
+
+def _changed_settings(notebook: Notebook, settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings that differ from the author's. A switch that only adds tables is no change."""
+    usual = notebook.usual_settings
+    for claim in notebook.about["claims"]:
+        usual |= claim.get("settings", {})
+    needs = {need for cell in notebook.code() for need in needs_of(cell)}
+    switches = {"ablations", *needs}.intersection(FURTHER)
+    return {
+        name: value
+        for name, value in settings.items()
+        if value != usual[name] and name not in switches
+    }
+
+
+def _versions() -> dict[str, str]:
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    packages = {package: version(package) for package in _RECORDED_PACKAGES.split()}
+    return {"python": platform.python_version(), "machine": machine} | packages

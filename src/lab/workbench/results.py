@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -22,50 +23,61 @@ from lab.files import whole_file
 from lab.language import say
 from lab.names import unused_name
 from lab.paths import from_home
+from lab.workbench.result_plots import ablation_plot
 
 FORMAT = "lab-result"
 VERSION = 3  # 1 does not say whether higher is better, and 2 does not say of which metric
-_PLAIN = ("task", "seconds", "baseline", "seed", "sample")
+_SAVED_VALUES = ("task", "seconds", "baseline", "seed", "sample")
+_SAVED_TABLES = ("predictions", "settings")
+_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-def _truths(items: pd.DataFrame) -> Any:
-    """The right answers, once."""
-    if (gold := gold_column(items)) is None:
+def _right_answers(predictions: pd.DataFrame) -> np.ndarray:
+    """The items' right answers, from the first method's rows."""
+    gold = gold_column(predictions)
+    if gold is None:
         raise LabError("A metric needs labels, or a column named by gold=.")
-    return items[gold][items["method"] == items["method"].iloc[0]].to_numpy()
+    is_first_method = predictions["method"] == predictions["method"].iloc[0]
+    return predictions[gold][is_first_method].to_numpy()
 
 
 def _column_for(metric: ScoreFunction) -> str:
+    """The heading of a user's metric in a table."""
     return unused_name(probing.name_of(metric), comparison.TABLE_COLUMNS)
 
 
 def metrics_of(
-    task: Any, items: pd.DataFrame, metric: ScoreFunction | None, higher_is_better: bool | None
+    task: Any,
+    predictions: pd.DataFrame,
+    metric: ScoreFunction | None,
+    higher_is_better: bool | None,
 ) -> dict[str, Any]:
-    """A user's metric comes first, and the task's own after it."""
+    """A result's metrics, by name: the user's `metric`, if there is one, and then the task's."""
     if metric is None:
         return dict(task.metrics)
-    name, truths = _column_for(metric), _truths(items)
+    name = _column_for(metric)
+    right_answers = _right_answers(predictions)
     if higher_is_better is None:
-        higher_is_better = probing.evident_direction(metric, truths)
+        higher_is_better = probing.evident_direction(metric, right_answers)
     if higher_is_better is None:
         raise LabError(
             f"Is a higher value of the metric {name!r} better? Pass higher_is_better=False for a "
             "loss or an error, or higher_is_better=True."
         )
-    scorer = {name: Scorer(metric, higher_is_better)}
-    return scorer | dict(task.metrics) | scorer
+    others = {other: scorer for other, scorer in task.metrics.items() if other != name}
+    return {name: Scorer(metric, higher_is_better)} | others
 
 
-def _saved_direction(record: dict[str, Any], metric: ScoreFunction | None) -> bool | None:
+def _pop_saved_direction(record: dict[str, Any], metric: ScoreFunction | None) -> bool | None:
     """Take the saved direction out of the record, and give it if it holds for this metric."""
-    name, direction = record.pop("metric", None), record.pop("higher_is_better", None)
-    if metric is None or name == _column_for(metric):
+    saved_name = record.pop("metric", None)
+    direction = record.pop("higher_is_better", None)
+    if metric is None or saved_name == _column_for(metric):
         return direction
-    if name is not None:
+    if saved_name is not None:
         return None
     # Version 2 may have guessed the direction, or have saved that of another metric.
-    measured = probing.measured_direction(metric, _truths(record["predictions"]))
+    measured = probing.measured_direction(metric, _right_answers(record["predictions"]))
     return direction if measured is None else measured
 
 
@@ -91,11 +103,14 @@ class Result(comparison.Comparison):
     """
 
     def _summary(self) -> pd.DataFrame:
-        return self.table(also=("seconds",) if self.settings is None else ())
+        """The table that a notebook shows. A comparison's has the times too."""
+        is_ablation = self.settings is not None
+        return self.table(also=() if is_ablation else ("seconds",))
 
     def _heading(self) -> str:
-        """Says which task was chosen, as a table's columns may have decided that."""
-        count = f"{len(self.of(next(iter(self.seconds)))):,}"
+        """A sentence that names the task, as a table's columns may have decided that."""
+        first_method = next(iter(self.seconds))
+        count = f"{len(self.of(first_method)):,}"
         task = say(self.task)
         return say(
             "Task: {task}, with {count} answers scored for each method.", task=task, count=count
@@ -115,52 +130,54 @@ class Result(comparison.Comparison):
         where: str | None = None,
         by: str | None = None,
     ) -> Figure:
-        """The plot that fits: scores for a comparison; a curve, heat map or forest for an ablation.
+        """Draw the scores of a comparison, or a curve, heat map or forest plot of an ablation.
 
-        The options are as for `table`.
+        Parameters
+        ----------
+        metric, baseline, where, by
+            As for `table`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
         """
         metric = metric or next(iter(self.metrics))
         table = self.table(metric, baseline=baseline, where=where, by=by)
-        figure = self._fitting(table, metric, by and self.heading_of(by))
+        groups = self.heading_of(by) if by else by
+        if self.settings is None:
+            figure = plots.intervals(table, metric, groups)
+        else:
+            settings = list(self.named_settings)
+            figure = ablation_plot(table, metric, groups, settings, variants=list(self.seconds))
         if self.sample:
             stamp(figure, SAMPLE_MARK)
         return figure
 
-    def _fitting(self, table: pd.DataFrame, metric: str, by: str | None) -> Figure:
-        if self.settings is None:
-            return plots.intervals(table, metric, by)
-        keys = list(self.named_settings)
-        numeric = [
-            key for key in keys if table[key].dtype.kind in "if" and table[key].nunique() > 2
-        ]
-        if len(keys) <= 2 and len(numeric) == 1:
-            lines = next((key for key in keys if key not in numeric), None)
-            x = table[numeric[0]]
-            spread = x.min() > 0 and x.max() / x.min() >= 10
-            ordered = table.sort_values(numeric, kind="stable")
-            return plots.curves(ordered, numeric[0], metric, lines, by, "x" * bool(spread))
-        if len(keys) == 2 and keys != ["setting", "value"] and by is None:
-            grid = table.pivot_table(metric, keys[0], keys[1], sort=False)
-            return plots.heat_map(grid, keys[1], keys[0])
-        named = table.assign(method=list(self.seconds) * (len(table) // len(self.seconds)))
-        return plots.intervals(named.dropna(subset="difference"), "difference", by, of=metric)
-
     def export(self, path: str | Path, metric: str | None = None) -> None:
-        """The table or the plot, whichever the file's extension is for."""
-        picture = Path(path).suffix.lower() in (".png", ".svg", ".pdf")
-        export(self.plot(metric) if picture else self.table(metric), path)
+        """Write the plot to a .png, .svg or .pdf file, or the table to any other.
+
+        Parameters
+        ----------
+        path
+            The file, whose extension chooses the format, as in `lab.export`.
+        metric
+            By default, the first.
+        """
+        is_picture = Path(path).suffix.lower() in _PICTURE_SUFFIXES
+        export(self.plot(metric) if is_picture else self.table(metric), path)
 
     def save(self, path: str | Path) -> None:
-        """As JSON with every prediction, so that `Result.load` can make any table again."""
-        plain = {name: getattr(self, name) for name in _PLAIN}
-        frames = {
-            name: json.loads(frame.to_json(orient="table", double_precision=15))
-            for name in ("predictions", "settings")
-            if (frame := getattr(self, name)) is not None
-        }
-        plain["metric"] = next(iter(self.metrics))
-        plain["higher_is_better"] = self.metrics[plain["metric"]].higher_is_better
-        record = {"format": FORMAT, "version": VERSION} | plain | frames
+        """Write a JSON file with every prediction, from which `Result.load` can make any table."""
+        record: dict[str, object] = {"format": FORMAT, "version": VERSION}
+        for name in _SAVED_VALUES:
+            record[name] = getattr(self, name)
+        first_metric = next(iter(self.metrics))
+        record["metric"] = first_metric
+        record["higher_is_better"] = self.metrics[first_metric].higher_is_better
+        for name in _SAVED_TABLES:
+            table = getattr(self, name)
+            if table is not None:
+                record[name] = json.loads(table.to_json(orient="table", double_precision=15))
         with whole_file(Path(from_home(path))) as scratch:
             scratch.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
 
@@ -173,27 +190,47 @@ class Result(comparison.Comparison):
         metric: ScoreFunction | None = None,
         higher_is_better: bool | None = None,
     ) -> Self:
-        """Pass a `task` or `metric` of your own again: the file cannot hold functions.
+        """Read a result that `save` wrote.
 
-        The metric that the result was saved with keeps its direction.
+        Parameters
+        ----------
+        path
+            The JSON file.
+        task, metric
+            A task or a metric of your own must be passed again: the file cannot hold functions.
+        higher_is_better
+            As for `lab.compare`. The metric that the result was saved with keeps its direction.
+
+        Returns
+        -------
+        Result
         """
         try:
-            record = json.loads(Path(from_home(path)).read_bytes())
-            if record.pop("format") != FORMAT:
-                raise KeyError(FORMAT)
-            if (version := record.pop("version")) not in (1, 2, VERSION):
-                raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
+            record = _read_record(path)
             if task is None and record["task"] not in tasks.__all__:
                 raise LabError(f"{path} is from your own task, {record['task']}; pass it as task=.")
-            for name in record.keys() & {"predictions", "settings"}:
+            for name in record.keys() & _SAVED_TABLES:
                 record[name] = pd.read_json(io.StringIO(json.dumps(record[name])), orient="table")
-            saved = _saved_direction(record, metric)
-            higher_is_better = saved if higher_is_better is None else higher_is_better
-            kind = task or getattr(tasks, record["task"])
-            if not (metrics := metrics_of(kind, record["predictions"], metric, higher_is_better)):
+            saved_direction = _pop_saved_direction(record, metric)
+            if higher_is_better is None:
+                higher_is_better = saved_direction
+            scoring_task = task or getattr(tasks, record["task"])
+            metrics = metrics_of(scoring_task, record["predictions"], metric, higher_is_better)
+            if not metrics:
                 raise LabError(f"{path} was scored by your own function; pass it as metric=.")
             return cls(metrics=metrics, **record)
         except LabError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise LabError(f"{path} is damaged, or is not a result that lab saved.") from error
+
+
+def _read_record(path: str | Path) -> dict[str, Any]:
+    """A saved result's JSON, without its format and version, which are checked."""
+    record = json.loads(Path(from_home(path)).read_bytes())
+    if record.pop("format") != FORMAT:
+        raise KeyError(FORMAT)
+    version = record.pop("version")
+    if version not in (1, 2, VERSION):
+        raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
+    return record

@@ -32,30 +32,49 @@ _HINTS = {
 
 
 def needs_of(cell: str) -> list[str]:
+    """What a cell's first line says that it needs.
+
+    >>> needs_of("# needs: label, time")
+    ['label', 'time']
+    """
     match = _NEEDS.match(cell)
-    return list(map(str.strip, match[1].split(","))) if match else []
+    if not match:
+        return []
+    return [need.strip() for need in match[1].split(",")]
 
 
 def why_not(needs: Iterable[str], has: Callable[[str], bool]) -> str:
-    """Empty if nothing is lacking."""
+    """Say in words what the run lacks of these needs. The text is empty if it has them all."""
     lacking = [need for need in dict.fromkeys(needs) if not has(need)]
-    hints = [_HINTS[need] for need in lacking if need in _HINTS]
-    return hints[0] if hints else f"the data has no {' or '.join(lacking)}" * bool(lacking)
+    if not lacking:
+        return ""
+    for need in lacking:
+        if need in _HINTS:
+            return _HINTS[need]
+    return f"the data has no {' or '.join(lacking)}"
 
 
 @dataclass(frozen=True)
 class _Skipper:
+    """An input transformer of IPython's: it is given a cell's lines, and gives those to run."""
+
     has: Callable[[str], bool]
 
     def __call__(self, lines: list[str]) -> list[str]:
+        first_line = lines[0] if lines else ""
         try:
-            reason = why_not(needs_of("".join(lines[:1])), self.has)
+            reason = why_not(needs_of(first_line), self.has)
         except LabError as error:  # raised by the cell, or papermill would not stop at it
             return ["import lab\n", f"raise lab.LabError({str(error)!r})\n"]
-        return [f"print({f'This cell is skipped: {reason}.'!r})\n"] if reason else lines
+        if not reason:
+            return lines
+        note = f"This cell is skipped: {reason}."
+        return [f"print({note!r})\n"]
 
 
 def skip_cells_unless(has: Callable[[str], bool]) -> None:
+    """From now on, have this kernel skip each cell with a need for which `has` is false."""
     if shell := get_ipython():
-        others = [t for t in shell.input_transformers_post if not isinstance(t, _Skipper)]
-        shell.input_transformers_post[:] = [*others, _Skipper(has)]
+        transformers = shell.input_transformers_post
+        others = [each for each in transformers if not isinstance(each, _Skipper)]
+        transformers[:] = [*others, _Skipper(has)]

@@ -17,10 +17,12 @@ from lab.workbench.results import Result, metrics_of
 
 Data: TypeAlias = Task | pd.DataFrame | str
 Seeds = int | Iterable[int] | None
+SEED_LIMIT = 2**32  # NumPy and scikit-learn take only seeds below this
 log = logging.getLogger("lab")
 
 
 def _require_metric(metric: ScoreFunction | None, higher_is_better: bool | None) -> None:
+    """Refuse a metric that is no plain function, and a direction without a metric."""
     is_function = callable(metric) and not hasattr(metric, "_score_func")  # not a make_scorer
     if metric is not None and not is_function:
         raise LabError("metric must be a function of truths and answers, such as f1_score.")
@@ -28,39 +30,52 @@ def _require_metric(metric: ScoreFunction | None, higher_is_better: bool | None)
         raise LabError("higher_is_better goes with metric=. A task's own Metric has its direction.")
 
 
-def _task(data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any) -> Any:
-    has_gold = metric and isinstance(data, pd.DataFrame) and "gold" in data
-    task: Any = as_task(data, seed, "gold" if gold is None and has_gold else gold)
+def _task_for(
+    data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any
+) -> Any:
+    """The task that `data` is or stands for, with the user's splits if there are any."""
+    if gold is None and metric and isinstance(data, pd.DataFrame) and "gold" in data:
+        gold = "gold"
+    task: Any = as_task(data, seed, gold)
     if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
         task = Classification(data)  # a cv speaks of the user's own rows, so none is dropped
     if task is not data:
         log.info("The table is scored by the task %s.", type(task).__name__)
     if not (task.metrics or metric):
         raise LabError("Say how to score the answers, as in metric=accuracy_score.")
-    if cv is not None and not hasattr(task, "cv"):
+
+    if cv is None:
+        return task
+    if not hasattr(task, "cv"):
         raise LabError(f"The task {type(task).__name__} chooses its own splits, and takes no cv.")
-    # Splits from a generator must serve every method.
-    return task if cv is None else replace(task, cv=list(cv) if isinstance(cv, Iterator) else cv)
+    if isinstance(cv, Iterator):
+        cv = list(cv)  # the splits must serve every method
+    return replace(task, cv=cv)
 
 
 def _is_sample(data: Data) -> bool:
-    """`load` marks the sample's tables, and pandas hands the mark on."""
+    """Whether this is, or holds, a table of the sample. `load` marks those, and pandas keeps it."""
     parts = [data] if isinstance(data, pd.DataFrame) else getattr(data, "__dict__", {}).values()
     return any(isinstance(part, pd.DataFrame) and part.attrs.get("sample") for part in parts)
 
 
-def _seeds(seeds: Seeds, first: int) -> list[int | None]:
+def _seed_list(seeds: Seeds, first: int) -> list[int | None]:
+    """The seed of each repeat. A single None leaves the task and the methods seeded as they are."""
     if seeds is None:
         return [None]
-    chosen = list(map(int, seeds if isinstance(seeds, Iterable) else range(first, first + seeds)))
-    if not chosen or len(set(chosen)) < len(chosen) or not all(0 <= n < 2**32 for n in chosen):
+    if not isinstance(seeds, Iterable):
+        seeds = range(first, first + seeds)
+    chosen = [int(seed) for seed in seeds]
+    has_repeat = len(set(chosen)) < len(chosen)
+    if not chosen or has_repeat or min(chosen) < 0 or max(chosen) >= SEED_LIMIT:
         raise LabError("seeds must be a count, or a list of different numbers from 0 to 2**32 - 1.")
     return list(chosen)
 
 
 def _checked(result: Result) -> Result:
-    """The headline metric is checked at once, and any other when a table asks for it."""
-    result.require_scorable(next(iter(result.metrics)), result.predictions)
+    """Check now that the first metric can score the answers. A table checks any other."""
+    first_metric = next(iter(result.metrics))
+    result.require_scorable(first_metric, result.predictions)
     return result
 
 
@@ -134,12 +149,21 @@ def compare(
     names = [variant.name for variant in variants]
     require_choice("baseline", baseline, [*names, None])
     _require_metric(metric, higher_is_better)
-    task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)
-    items, seconds = run_trials(variants, task, _seeds(seeds, seed), reuse, workers)
-    metrics = metrics_of(task, items, metric, higher_is_better)
-    baseline = baseline or (names[0] if len(names) > 1 else None)
-    name = type(task).__name__
-    return _checked(Result(items, metrics, seconds, baseline, seed, name, None, _is_sample(data)))
+    if not baseline:
+        baseline = names[0] if len(names) > 1 else None
+    task = _task_for(data, seed, gold, metric, cv)
+    workers = Workers(jobs, scheduler)
+    predictions, seconds = run_trials(variants, task, _seed_list(seeds, seed), reuse, workers)
+    result = Result(
+        predictions,
+        metrics_of(task, predictions, metric, higher_is_better),
+        seconds,
+        baseline,
+        seed,
+        task=type(task).__name__,
+        sample=_is_sample(data),
+    )
+    return _checked(result)
 
 
 def ablate(
@@ -192,9 +216,19 @@ def ablate(
     [2.0, 0.0, 4.0]
     """
     _require_metric(metric, higher_is_better)
-    task, workers = _task(data, seed, gold, metric, cv), Workers(jobs, scheduler)
-    variants, table, baseline = ablation.design(method, task, settings, design)
-    items, seconds = run_trials(variants, task, _seeds(seeds, seed), True, workers)
-    metrics = metrics_of(task, items, metric, higher_is_better)
-    name = type(task).__name__
-    return _checked(Result(items, metrics, seconds, baseline, seed, name, table, _is_sample(data)))
+    task = _task_for(data, seed, gold, metric, cv)
+    workers = Workers(jobs, scheduler)
+    variants, settings_table, baseline = ablation.design(method, task, settings, design)
+    repeats = _seed_list(seeds, seed)
+    predictions, seconds = run_trials(variants, task, repeats, reuse=True, workers=workers)
+    result = Result(
+        predictions,
+        metrics_of(task, predictions, metric, higher_is_better),
+        seconds,
+        baseline,
+        seed,
+        task=type(task).__name__,
+        settings=settings_table,
+        sample=_is_sample(data),
+    )
+    return _checked(result)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sized
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from itertools import product
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from lab import modules
 from lab.data import sweeps
@@ -23,143 +24,195 @@ from lab.evaluate.survival import survival
 from lab.parallel import Workers
 from lab.paths import from_home
 from lab.workbench import folders, readings, runner
+from lab.workbench.fingerprints import job_fingerprints, run_fingerprint
+from lab.workbench.job import Job
 from lab.workbench.parameters import Parameter
 from lab.workbench.rehearsal import Rehearsal
 
-MOST_POINTS = 10_000
+MAX_POINTS = 10_000
+MAX_NAME_CHARACTERS = 60  # of a point's folder
+NAME_DIGEST_CHARACTERS = 8  # added to a name that had to be altered
 
 
 @dataclass(frozen=True)
 class Point:
+    """One run of a sweep: the values that are varied, its job, and where its results go."""
+
     values: dict[str, Any]
-    job: runner.Job
+    job: Job
     folder: Path
 
-    def finished(self, fingerprint: str, signature: Callable[[str], str]) -> Run | None:
-        """Its stored run, if that is whole and came from this very code and data.
+    def stored_run(self, job_fingerprint: str, signature: Callable[[str], str]) -> Run | None:
+        """The run in its folder, if that is whole and came from this very code and data.
 
         `signature` gives that of a module's place as it is now.
         """
         run = read_run(self.folder)
         if run is None or not folders.is_whole(run):
             return None
-        now = runner.with_modules(fingerprint, "".join(map(signature, run.modules)))
-        return run if run.fingerprint == now else None
+        expected = run_fingerprint(job_fingerprint, map(signature, run.modules))
+        return run if run.fingerprint == expected else None
 
 
-def _values(given: Any, parameter: Parameter) -> list[Any]:
-    """Typed values are separated by commas or, if each is itself a list, by semicolons."""
-    if not isinstance(given, str):
-        return list(given) if isinstance(given, Iterable) else [given]
-    by_semicolon = isinstance(parameter.usual, list) or ";" in given
-    return [value.strip() for value in re.split(";" if by_semicolon else "[,，]", given)]
+def plan(job: Job, grid: Mapping[str, Any], fixed: Container[str], out: Path) -> list[Point]:
+    """The job at each point of the grid. Without a grid, at each reading, the default first.
 
+    `fixed` are the parameters that the user has set.
+    """
+    settings = job.settings
+    if grid:
+        variations = _grid_points(job, grid, fixed)
+    else:
+        variations = _reading_points(job, fixed)
+        if BRIEF in settings and BRIEF not in fixed:
+            settings = settings | {BRIEF: True}  # only the claims are wanted
 
-def _grid(job: runner.Job, grid: Mapping[str, Any], given: Container[str]) -> list[dict[str, Any]]:
-    parameters = job.notebook.parameters
-    for key in grid:
-        require_choice("parameter", key, parameters)
-        if key in given:
-            raise LabError(f"{key} is both in the grid and fixed.")
-    axes = [list(map(parameters[k].convert, _values(grid[k], parameters[k]))) for k in grid]
-    _require_few(math.prod(map(len, axes)))
-    return [dict(zip(grid, combination, strict=True)) for combination in product(*axes)]
-
-
-def _readings(job: runner.Job, given: Container[str]) -> list[dict[str, Any]]:
-    """A choice that is `given` stays fixed."""
-    free = {name: values for name, values in job.notebook.readings.items() if name not in given}
-    if not free:
-        lack = "are all fixed" if job.notebook.readings else "are not declared in its .toml"
-        raise LabError(f"The readings of {job.notebook.name} {lack}; give a --grid to sweep.")
-    _require_few(math.prod(map(len, free.values())))
-    return readings.combinations(job.notebook, {name: job.settings[name] for name in free})
-
-
-def _require_few(points: int) -> None:
-    if not 0 < points <= MOST_POINTS:
-        raise LabError(f"A sweep needs from one point to the limit of {MOST_POINTS:,}.")
-
-
-def plan(job: runner.Job, grid: Mapping[str, Any], given: Container[str], out: Path) -> list[Point]:
-    """The job at each point of the grid. Without a grid, at each reading, the default first."""
-    brief = {BRIEF: True} if not grid and BRIEF in job.settings and BRIEF not in given else {}
-    points = {}
-    for varied in _grid(job, grid, given) if grid else _readings(job, given):
+    points = {}  # by folder, which drops repeats
+    for varied in variations:
         if clashing := varied.keys() & {*COLUMNS, "error"}:
             raise LabError(
                 f"A sweep's table has a column {min(clashing)} of its own; rename that parameter."
             )
-        values = {key: readings.scalar(value) for key, value in varied.items()}
+        values = {name: readings.as_cell(value) for name, value in varied.items()}
         folder = out / _folder_name(values)
-        points[folder] = Point(values, replace(job, settings=job.settings | brief | varied), folder)
+        points[folder] = Point(values, replace(job, settings=settings | varied), folder)
     return list(points.values())
 
 
+def _grid_points(job: Job, grid: Mapping[str, Any], fixed: Container[str]) -> list[dict[str, Any]]:
+    """Every combination of the grid's values."""
+    parameters = job.notebook.parameters
+    for name in grid:
+        require_choice("parameter", name, parameters)
+        if name in fixed:
+            raise LabError(f"{name} is both in the grid and fixed.")
+    axes = [_axis(parameters[name], given) for name, given in grid.items()]
+    _require_within_limit(axes)
+    return [dict(zip(grid, combination, strict=True)) for combination in product(*axes)]
+
+
+def _axis(parameter: Parameter, given: object) -> list[object]:
+    """One parameter's checked values, from a value, a list of them, or a text that was typed.
+
+    Typed values are separated by commas or, if each is itself a list, by semicolons.
+    """
+    values: Iterable[object]
+    if isinstance(given, str):
+        by_semicolon = isinstance(parameter.usual, list) or ";" in given
+        separator = ";" if by_semicolon else "[,，]"
+        values = [value.strip() for value in re.split(separator, given)]
+    else:
+        values = given if isinstance(given, Iterable) else [given]
+    return [parameter.convert(value) for value in values]
+
+
+def _reading_points(job: Job, fixed: Container[str]) -> list[dict[str, Any]]:
+    """Every reading of the choices that are not fixed."""
+    free = {name: values for name, values in job.notebook.readings.items() if name not in fixed}
+    if not free:
+        cause = "are all fixed" if job.notebook.readings else "are not declared in its .toml"
+        raise LabError(f"The readings of {job.notebook.name} {cause}; give a --grid to sweep.")
+    _require_within_limit(free.values())
+    default = {name: job.settings[name] for name in free}
+    return readings.combinations(job.notebook, default)
+
+
+def _require_within_limit(axes: Iterable[Sized]) -> None:
+    n_points = math.prod(map(len, axes))
+    if not 0 < n_points <= MAX_POINTS:
+        raise LabError(f"A sweep needs from one point to the limit of {MAX_POINTS:,}.")
+
+
 def _folder_name(values: dict[str, Any]) -> str:
-    """Readable where it can be, and distinct on any file system."""
+    """A name for a point that is readable where it can be, and distinct on any file system.
+
+    >>> _folder_name({"beta": 0.5, "update": "all"})
+    'beta=0.5,update=all'
+    """
     name = ",".join(f"{key}={value}" for key, value in values.items())
-    safe = re.sub(r"[^\w=,.-]", "_", name.lower())[:60].rstrip(".")
-    return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    safe = re.sub(r"[^\w=,.-]", "_", name.lower())
+    safe = safe[:MAX_NAME_CHARACTERS].rstrip(".")
+    if safe == name:
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()
+    return f"{safe}-{digest[:NAME_DIGEST_CHARACTERS]}"
 
 
 def run_missing(
     points: list[Point], out: Path, workers: Workers
 ) -> Iterator[tuple[Point, Run, bool]]:
-    """Each point with its run, and whether that was already there."""
+    """Run the points that have no stored run. Gives each point, its run, and if it was stored."""
     with folders.locked(out):
         sweeps.require_own(out)
-    prints = runner.fingerprints([point.job for point in points])
+    fingerprints = job_fingerprints([point.job for point in points])
     signature = cache(modules.signature)  # the points import much the same modules
-    stored = [point.finished(at, signature) for point, at in zip(points, prints, strict=True)]
-    missing = [at for at, run in enumerate(stored) if run is None]
-    jobs, targets = [points[at].job for at in missing], [points[at].folder for at in missing]
+    stored = [
+        point.stored_run(fingerprint, signature)
+        for point, fingerprint in zip(points, fingerprints, strict=True)
+    ]
+
+    missing = [position for position, run in enumerate(stored) if run is None]
+    jobs = [points[position].job for position in missing]
+    targets = [points[position].folder for position in missing]
     runner.prepare(jobs, targets)
-    fresh = runner.run_jobs(jobs, [prints[at] for at in missing], targets, workers)
+    missing_fingerprints = [fingerprints[position] for position in missing]
+    new_runs = runner.run_jobs(jobs, missing_fingerprints, targets, workers)
     for point, run in zip(points, stored, strict=True):
-        yield point, run or next(fresh), run is not None
-    next(fresh, None)  # lets the workers go
+        if run is None:
+            yield point, next(new_runs), False
+        else:
+            yield point, run, True
+    next(new_runs, None)  # lets the workers go
 
 
-def _record(default: Point, runs: list[Run]) -> dict[str, Any]:
-    """Of a sweep of readings. Only one that could become the reference needs a rehearsal."""
-    notebook, choices = default.job.notebook, list(default.values)
+def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd.DataFrame:
+    """Write a sweep's table and plot. Gives the table, with a row for each claim at each point.
+
+    A point that failed has one row. A sweep `of_readings` also gets a table of each claim's
+    survival; its first point is the default reading.
+    """
+    first_point, first_run = results[0]
+    varied = list(first_point.values)
+    is_sample = first_run.data == "sample"
+
+    rows = []
+    for point, run in results:
+        claims = [{"verdict": "failed"}] if run.error else run.table("claims").to_dict("records")
+        rows += [claim | point.values | {"error": run.error} for claim in claims]
+    table = pd.DataFrame(rows, columns=[*varied, *COLUMNS, "error"])
+
+    contents: dict[str, pd.DataFrame | Figure] = {"sweep.csv": table}
+    record = None
+    if of_readings and not first_run.error:
+        thresholds = {claim["claim"]: claim["line"] for claim in claim_rows(first_run)}
+        default = first_point.values
+        contents["sweep.png"] = specification_curves(table, default, thresholds, is_sample)
+        contents["survival.csv"] = survival(table, default).round(6)
+        record = _readings_record(first_point, [run for _, run in results])
+    else:
+        contents["sweep.png"] = along_grid(table, varied, is_sample)
+    with folders.locked(out):
+        sweeps.write_sweep(out, contents, record)
+    return table
+
+
+def _readings_record(default: Point, runs: list[Run]) -> dict[str, Any]:
+    """What `sweep.json` says of a sweep of readings. The first run is the default's."""
+    notebook = default.job.notebook
+    choices = list(default.values)
     fixed = sorted(notebook.readings.keys() - choices)
     rehearsal = None
-    if runs[0].data == "real" and not fixed and runs[0].changed.keys() <= {BRIEF}:
+    if readings.can_be_reference(runs[0], fixed):  # no other sweep needs one
         reading = {name: default.job.settings[name] for name in choices}
         rehearsal = asdict(Rehearsal.of(notebook, reading, runs))
     return {
         "choices": choices,
         "default": default.folder.name,
         "fixed": fixed,
-        "declared": readings.declared(notebook),
+        "declared": readings.declared_digest(notebook),
         "data": runs[0].data_digests,
         "rehearsal": rehearsal,
     }
-
-
-def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd.DataFrame:
-    """A row for each claim at each point, and one for each point that failed."""
-    rows = []
-    for point, run in results:
-        claims = [{"verdict": "failed"}] if run.error else run.table("claims").to_dict("records")
-        rows += [claim | point.values | {"error": run.error} for claim in claims]
-    first, run = results[0]
-    keys, sample = list(first.values), run.data == "sample"
-    record: dict[str, Any] | None = None
-    table = pd.DataFrame(rows, columns=[*keys, *COLUMNS, "error"])
-    contents: dict[str, Any] = {"sweep.csv": table}
-    if of_readings and not run.error:
-        lines = {claim["claim"]: claim["line"] for claim in claim_rows(run)}
-        contents["sweep.png"] = specification_curves(table, first.values, lines, sample)
-        contents["survival.csv"] = survival(table, first.values).round(6)
-        record = _record(first, [run for _, run in results])
-    else:
-        contents["sweep.png"] = along_grid(table, keys, sample)
-    with folders.locked(out):
-        sweeps.write_sweep(out, contents, record)
-    return table
 
 
 def sweep(
@@ -210,4 +263,5 @@ def sweep(
     folder = Path(from_home(out) or Path("results/sweep", job.notebook.name))
     points = plan(job, grid or {}, parameters or {}, folder)
     done = run_missing(points, folder, Workers(jobs, scheduler))
-    return gather([(point, run) for point, run, _ in done], folder, not grid)
+    results = [(point, run) for point, run, _ in done]
+    return gather(results, folder, of_readings=not grid)
