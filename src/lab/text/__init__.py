@@ -1,1 +1,4 @@
-"""Normalising, segmenting and counting. The only caller of jieba and rjieba."""
+"""Chinese text: decoding, normalising, segmenting, counting and turning it into vectors.
+
+No other package calls jieba, rjieba or PyTorch.
+"""

@@ -1,19 +1,24 @@
-"""Bytes to text, for tables and plain files. Pages have their own call, in `lab.pages`."""
+"""Decoding the bytes of tables and plain files. Pages have their own function, in `lab.pages`."""
 
 from w3lib.encoding import html_to_unicode
 
+_MAINLAND_URL = "http://example.cn/"  # never fetched: the detector goes by its top-level domain
+
 
 def decode(content: bytes) -> str:
-    return html_to_unicode(None, content)[1]
+    """Return the bytes as text, in the encoding that a browser would choose for them."""
+    _, text = html_to_unicode(None, content)
+    return text
 
 
 def encoding_of(sample: bytes, mainland: bool = False) -> str:
-    """The codec for a stream that begins with `sample`.
+    """Return the name of the codec for a stream that begins with `sample`.
 
     A few short names say too little, so `mainland` leans to GBK, as a browser does on a .cn site.
     """
     # A page's <meta> quoted in a cell says nothing about the table that holds it.
-    name = html_to_unicode(
-        None, sample.replace(b"<", b" "), url="http://example.cn/" if mainland else None
-    )[0]
-    return "gb18030" if name == "gbk" else name  # on the web they are one; in Python, not
+    without_markup = sample.replace(b"<", b" ")
+    url = _MAINLAND_URL if mainland else None
+    name, _ = html_to_unicode(None, without_markup, url=url)
+    # On the web these two names mean one encoding, but Python's GBK lacks many characters.
+    return "gb18030" if name == "gbk" else name

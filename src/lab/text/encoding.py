@@ -1,4 +1,8 @@
-"""Texts to vectors, by a frozen pretrained encoder. Each is worked out once, and kept on disk."""
+"""Turning texts into vectors with a frozen pretrained encoder, such as BERT.
+
+Each vector is worked out once, and kept in an SQLite file for its encoder. That cache holds digests
+of the texts, and not the texts. PyTorch is imported only when a vector is missing from it.
+"""
 
 import hashlib
 import sqlite3
@@ -8,51 +12,85 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lab import paths
 from lab.errors import LabError
 from lab.progress import progress
-from lab.text.normalise import canonical
+from lab.text.normalise import canonical, squeeze
 from lab.text.pretrained import Pretrained
 
-TOKENS = 128  # a text's opening says what it is about, and the cost grows with its length
-BATCH = 32
-VERSION = 1  # of the cache, and of how a vector is made
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel, PreTrainedTokenizerBase
+
+MAX_TOKENS = 128  # a text's opening says what it is about, and the cost grows with its length
+# A text is cut twice before it is tokenised: once before it is normalised, and once after.
+MAX_RAW_CHARACTERS = 2000
+MAX_CHARACTERS = 6 * MAX_TOKENS
+BATCH = 32  # texts that go through the network at once
+
+CACHE_VERSION = 1  # of the cache's format, and of how a vector is made
+_CACHE_DTYPE = "<f4"  # little-endian float32, whatever the machine
+_CACHE_TIMEOUT = 60  # seconds to wait while another process writes
 
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """A text's vector is the mean of its tokens' last hidden states."""
+    """A function from texts to vectors. A vector is the mean of the tokens' last hidden states.
+
+    `source` identifies the encoder, and `folder` holds its files. `pretrained.locate` gives both.
+    """
 
     source: Pretrained
     folder: Path
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Encoding, (self.source, self.folder)  # without the loaded network
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        """Return the texts' vectors, with shape (n_texts, width)."""
+        openings = [_opening(text) for text in texts]
+        keys = [hashlib.sha256(opening.encode(errors="replace")).digest() for opening in openings]
+        path = paths.vector_folder() / f"{self.source.digest[:32]}-{CACHE_VERSION}.sqlite"
+        try:
+            vectors = self._read_or_encode(dict(zip(keys, openings, strict=True)), path)
+        except (sqlite3.Error, OSError) as error:
+            raise LabError(
+                f"The cache of vectors, {path}, cannot be used ({error}). "
+                "Delete it, or set LAB_VECTORS to another folder."
+            ) from error
+        return np.array([np.frombuffer(vectors[key], _CACHE_DTYPE) for key in keys])
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        import torch
-        from transformers import AutoModel, AutoTokenizer, logging
+    def __reduce__(self) -> tuple[type["Encoding"], tuple[Pretrained, Path]]:
+        return Encoding, (self.source, self.folder)  # pickled without the loaded network
 
-        logging.set_verbosity_error()  # it lists the pretraining head's weights, which we leave out
-        logging.disable_progress_bar()
-        safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
-        tokenizer = AutoTokenizer.from_pretrained(self.folder, **safely)
-        network, report = AutoModel.from_pretrained(
-            self.folder, dtype=torch.float32, output_loading_info=True, **safely
-        )
-        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
-            raise ValueError(f"its weights lack {missing[0]}")
-        if len(tokenizer) <= len(tokenizer.all_special_tokens):
-            raise ValueError("it has no vocabulary")
-        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        return tokenizer, network.to(device).eval()
+    def _read_or_encode(self, texts: Mapping[bytes, str], cache_path: Path) -> dict[bytes, bytes]:
+        """Return each text's vector as bytes, by its key. Those not in the cache are added."""
+        cache_path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(cache_path, timeout=_CACHE_TIMEOUT)) as cache:
+            cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector)")
+            vectors: dict[bytes, bytes] = {}
+            for key in texts:
+                rows = cache.execute("SELECT * FROM vectors WHERE key = ?", [key]).fetchall()
+                vectors.update(rows)
+
+            missing = {key: text for key, text in texts.items() if key not in vectors}
+            for batch in self._encode_in_batches(missing):
+                with cache:  # each batch is committed, so an interrupted run loses little
+                    cache.executemany("REPLACE INTO vectors VALUES (?, ?)", batch.items())
+                vectors.update(batch)
+        return vectors
+
+    def _encode_in_batches(self, texts: Mapping[bytes, str]) -> Iterator[dict[bytes, bytes]]:
+        """Yield the vectors of a batch of texts at a time, as bytes, by the texts' keys."""
+        # Texts of like length go together, so that little of a batch is padding.
+        shortest_first = sorted(texts, key=lambda key: len(texts[key]))
+        remaining_keys = iter(progress(shortest_first, "Encoding"))
+        while keys := list(islice(remaining_keys, BATCH)):
+            vectors = self._encode([texts[key] for key in keys]).astype(_CACHE_DTYPE)
+            yield {key: bytes(vector) for key, vector in zip(keys, vectors, strict=True)}
 
     def _encode(self, texts: list[str]) -> np.ndarray:
+        """Run one batch through the network, and return vectors of shape (n_texts, width)."""
         import torch
 
         try:
@@ -60,44 +98,46 @@ class Encoding:
             # Chinese BERTs know only small letters, yet their tokenisers may keep capitals.
             if tokenizer.unk_token in tokenizer.tokenize("A"):
                 texts = [text.lower() for text in texts]
-            most = min(TOKENS, tokenizer.model_max_length)
+            max_length = min(MAX_TOKENS, tokenizer.model_max_length)
             tokens = tokenizer(
-                texts, padding=True, truncation=True, max_length=most, return_tensors="pt"
+                texts, padding=True, truncation=True, max_length=max_length, return_tensors="pt"
             ).to(network.device)
             with torch.inference_mode():
-                states = network(**tokens).last_hidden_state
+                states = network(**tokens).last_hidden_state  # (n_texts, n_tokens, width)
         except Exception as error:  # anything may be in the folder
             cause = str(error).strip().partition("\n")[0]
             raise LabError(f"{self.source.name} cannot be used as an encoder: {cause}") from error
-        real = tokens["attention_mask"].unsqueeze(-1)
-        return ((states * real).sum(1) / real.sum(1).clamp(min=1)).cpu().numpy()
 
-    def _batches(self, texts: Mapping[bytes, str]) -> Iterator[dict[bytes, bytes]]:
-        """Texts of like length go together, so that little of a batch is padding."""
-        keys = iter(progress(sorted(texts, key=lambda key: len(texts[key])), "Encoding"))
-        while batch := list(islice(keys, BATCH)):
-            vectors = self._encode([texts[key] for key in batch])
-            yield dict(zip(batch, map(bytes, vectors.astype("<f4")), strict=True))
+        mask = tokens["attention_mask"].unsqueeze(-1)  # 1 for a token, and 0 for padding
+        means = (states * mask).sum(1) / mask.sum(1).clamp(min=1)
+        return means.cpu().numpy()
 
-    def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """Shape (texts, width). The cache holds digests of the texts, and not the texts."""
-        openings = [" ".join(canonical(text[:2000]).split())[: 6 * TOKENS] for text in texts]
-        keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in openings]
-        path = paths.vector_folder() / f"{self.source.digest[:32]}-{VERSION}.sqlite"
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(path, timeout=60)) as cache:
-                cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector)")
-                ask = "SELECT * FROM vectors WHERE key = ?"
-                found = dict(row for key in keys for row in cache.execute(ask, [key]).fetchall())
-                new = {k: text for k, text in zip(keys, openings, strict=True) if k not in found}
-                for batch in self._batches(new):
-                    with cache:  # each batch is committed, so an interrupted run loses little
-                        cache.executemany("REPLACE INTO vectors VALUES (?, ?)", batch.items())
-                    found |= batch
-        except (sqlite3.Error, OSError) as error:
-            raise LabError(
-                f"The cache of vectors, {path}, cannot be used ({error}). "
-                "Delete it, or set LAB_VECTORS to another folder."
-            ) from error
-        return np.array([np.frombuffer(found[key], "<f4") for key in keys])
+    @cached_property
+    def _loaded(self) -> tuple["PreTrainedTokenizerBase", "PreTrainedModel"]:
+        """The tokeniser and the network, which is on a GPU if there is one."""
+        import torch
+        from transformers import AutoModel, AutoTokenizer, logging
+
+        logging.set_verbosity_error()  # it lists the pretraining head's weights, which we leave out
+        logging.disable_progress_bar()
+        safe_options = {"trust_remote_code": False, "local_files_only": True}
+        tokenizer = AutoTokenizer.from_pretrained(self.folder, **safe_options)
+        network, report = AutoModel.from_pretrained(
+            self.folder, dtype=torch.float32, output_loading_info=True, **safe_options
+        )
+
+        # The pooler's weights may be missing, as its output is not used.
+        missing_weights = sorted(key for key in report["missing_keys"] if "pooler" not in key)
+        if missing_weights:
+            raise ValueError(f"its weights lack {missing_weights[0]}")
+        if len(tokenizer) <= len(tokenizer.all_special_tokens):
+            raise ValueError("it has no vocabulary")
+
+        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        return tokenizer, network.to(device).eval()
+
+
+def _opening(text: str) -> str:
+    """Return the start of a text, normalised. Texts with the same opening share a vector."""
+    normalised = squeeze(canonical(text[:MAX_RAW_CHARACTERS]))
+    return normalised[:MAX_CHARACTERS]

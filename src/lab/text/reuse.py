@@ -1,52 +1,58 @@
-"""Parse and segment each text once while many settings are compared.
+"""Parsing and segmenting each text only once while many settings are compared.
 
-Results are keyed by the function and all its arguments, the text included, so they cannot go
-stale. Outside `reusing` nothing is read or kept, so streams stay
-small and timings stay true.
+Within a `with reusing():` block, a function marked `@reusable()` remembers its results. They are
+keyed by the function and all its arguments, the text included, so they cannot go stale. Outside
+such a block nothing is read or kept, so streams stay small and timings stay true.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
-from typing import Any, TypeVar, cast
+from typing import ParamSpec, TypeVar
 
 from lab.copying import private_copy
 from lab.store import stored
 
-_active = ContextVar("reusing", default=False)
-Function = TypeVar("Function", bound=Callable[..., Any])
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+_is_active = ContextVar("reusing", default=False)
 
 
 @contextmanager
 def reusing(active: bool = True) -> Iterator[None]:
-    token = _active.set(active)
+    """Turn the reuse of results on within a `with` block, or off if `active` is false."""
+    token = _is_active.set(active)
     try:
         yield
     finally:
-        _active.reset(token)
+        _is_active.reset(token)
 
 
 def is_reusing() -> bool:
-    return _active.get()
+    return _is_active.get()
 
 
-def reusable(keep: int = 500_000, on_disk: bool = False) -> Callable[[Function], Function]:
-    """Mark a pure function. Each caller gets a copy of the result, and so may change it.
+def reusable(
+    keep: int = 500_000, on_disk: bool = False
+) -> Callable[[Callable[Parameters, Result]], Callable[Parameters, Result]]:
+    """Mark a pure function, whose results may be reused. Each caller gets a copy of its own.
 
-    To `keep` any results in memory, the arguments must be hashable. With `on_disk`, an
-    experiment's next run has the results too.
+    The latest `keep` results stay in memory. Unless that is 0, the arguments must be hashable. With
+    `on_disk`, an experiment's next run has the results too.
     """
 
-    def mark(function: Function) -> Function:
-        remembered = lru_cache(keep, typed=True)(stored(function) if on_disk else function)
+    def decorate(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+        compute = stored(function) if on_disk else function
+        cached: Callable[..., Result] = lru_cache(keep, typed=True)(compute)
 
         @wraps(function)
-        def choose(*arguments: Any, **options: Any) -> Any:
-            if not _active.get():
+        def wrapper(*arguments: Parameters.args, **options: Parameters.kwargs) -> Result:
+            if not _is_active.get():
                 return function(*arguments, **options)
-            return private_copy(remembered(*arguments, **options))
+            return private_copy(cached(*arguments, **options))
 
-        return cast(Function, choose)
+        return wrapper
 
-    return mark
+    return decorate

@@ -1,4 +1,8 @@
-"""Word segmentation (分词) and tagging: rjieba for speed, jieba as its reference."""
+"""Cutting Chinese text into words (分词), and tagging them with their parts of speech.
+
+There are two engines. rjieba is fast, and jieba, of which it is a port, serves as its reference.
+Each is imported only when it is first used, as its dictionary takes time to load.
+"""
 
 import re
 import sys
@@ -6,40 +10,43 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from lab.errors import require_choice
 from lab.text.dictionary import dictionary
 from lab.text.normalise import HAN
 from lab.text.reuse import is_reusing, reusable
 
+if TYPE_CHECKING:
+    import jieba
+
 ENGINES = ("rjieba", "jieba")
 
+# jieba's tags that count as nouns, beside those that start with "n": a word in Latin letters, a
+# verb used as a noun, an adjective used as a noun, and an abbreviation.
+_OTHER_NOUN_TAGS = ("eng", "vn", "an", "j")
 
-def _jieba_tokenizer(words: dict[str, int]) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # jieba's own source warns on Python 3.12+
-        import jieba
-    tokenizer = jieba.Tokenizer()
-    # Filled by hand: initialize() would trust a cache in the shared temp folder.
-    if words:
-        tokenizer.FREQ = {word[:end]: 0 for word in words for end in range(1, len(word))} | words
-        tokenizer.total = sum(words.values())
-    else:
-        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
-    return tokenizer
+# The lookahead lets matches overlap, so that 绿茶叶 gives 绿茶 and 茶叶.
+_CHINESE_PAIR = re.compile(f"(?=([{HAN}]{{2}}))")
+_OTHER_SCRIPT_WORD = re.compile(rf"[^\W_{HAN}]+")  # letters and digits, as in "iphone15"
+_SPACE_WITHIN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")  # as in "绿 茶"
 
 
 @cache
 def cutter(engine: str, dictionary_name: str | None = None) -> Callable[[str], list[str]]:
-    """A function from text to tokens. Given a dictionary, it invents no words outside it."""
+    """Return a function that cuts a text into tokens, punctuation and spaces among them.
+
+    By default it uses the engine's own dictionary, and guesses at new words with a hidden Markov
+    model (HMM). Given one of `lab.text.dictionary`'s dictionaries, it invents no words outside it.
+    """
     require_choice("segmenter", engine, ENGINES)
-    words = {} if dictionary_name is None else dictionary(dictionary_name)
+    words = None if dictionary_name is None else dictionary(dictionary_name)
     if engine == "jieba":
-        return partial(_jieba_tokenizer(words).lcut, HMM=not words)
+        return partial(_jieba_tokenizer(words).lcut, HMM=words is None)
+
     import rjieba
 
-    if not words:
+    if words is None:
         return rjieba.cut
     tokenizer = rjieba.Jieba.empty()
     for word, frequency in words.items():
@@ -49,24 +56,46 @@ def cutter(engine: str, dictionary_name: str | None = None) -> Callable[[str], l
 
 @cache
 def tagger(engine: str) -> Callable[[str], list[tuple[str, str]]]:
-    """A function from text to (word, part of speech) pairs that together spell the text."""
+    """Return a function from a text to (word, part of speech) pairs that together spell it."""
     require_choice("segmenter", engine, ENGINES)
     if engine == "rjieba":
         import rjieba
 
         return rjieba.tag
-    tokenizer = _jieba_tokenizer({})
+
+    tokenizer = _jieba_tokenizer()  # first, as it imports jieba with its warnings silenced
     from jieba.posseg import POSTokenizer
 
-    reference = POSTokenizer(tokenizer)
-    return lambda text: [(pair.word, pair.flag) for pair in reference.cut(text)]
+    pos_tokenizer = POSTokenizer(tokenizer)
+    return lambda text: [(pair.word, pair.flag) for pair in pos_tokenizer.cut(text)]
+
+
+def _jieba_tokenizer(words: dict[str, int] | None = None) -> "jieba.Tokenizer":
+    """Return a tokeniser for these words and their frequencies, or else for jieba's own."""
+    with warnings.catch_warnings(action="ignore"):  # jieba's own source warns on Python 3.12+
+        import jieba
+
+    # Filled by hand: initialize() would trust a cache in the shared temp folder.
+    tokenizer = jieba.Tokenizer()
+    if words is None:
+        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    else:
+        # jieba's table also holds each word's prefixes, with a frequency of 0 if they are no words.
+        prefixes = {word[:end]: 0 for word in words for end in range(1, len(word))}
+        tokenizer.FREQ = prefixes | words
+        tokenizer.total = sum(words.values())
+    tokenizer.initialized = True
+    return tokenizer
 
 
 @dataclass(frozen=True)
 class Words:
-    """An analyser for scikit-learn: lower-case words without punctuation.
+    """An analyser for scikit-learn, which cuts a text into lower-case words without punctuation.
 
     Unlike scikit-learn's default it keeps one-character words, and it can be pickled.
+
+    >>> Words()("我爱NBA！")
+    ['我', '爱', 'nba']
     """
 
     engine: str = "rjieba"
@@ -77,29 +106,33 @@ class Words:
 
 @reusable()
 def _words(text: str, engine: str) -> list[str]:
-    words = [word for word in cutter(engine)(text.lower()) if word[0].isalnum()]
-    return list(map(sys.intern, words)) if is_reusing() else words  # a kept word is stored once
+    tokens = cutter(engine)(text.lower())
+    words = [token for token in tokens if token[0].isalnum()]
+    if is_reusing():
+        return list(map(sys.intern, words))  # so that a word kept for many texts is stored once
+    return words
 
 
 def nouns(text: str) -> list[str]:
-    """Nouns, names, and words in Latin letters, which a tagger of Chinese cannot judge."""
+    """Return the nouns and names, and the words in Latin letters, which the tagger cannot judge."""
     tagged = tagger("rjieba")(text.lower())
-    return [word for word, tag in tagged if tag[0] == "n" or tag in ("eng", "vn", "an", "j")]
-
-
-_PAIRS = re.compile(f"(?=([{HAN}]{{2}}))")
-_OTHER_WORDS = re.compile(rf"[^\W_{HAN}]+")
-_SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
+    return [word for word, tag in tagged if tag[0] == "n" or tag in _OTHER_NOUN_TAGS]
 
 
 def character_pairs(text: str) -> list[str]:
-    """Adjacent Chinese characters, and whole words of other scripts. New names need no lexicon."""
-    text = _SPACE_IN_CHINESE.sub("", text.lower())
-    return _PAIRS.findall(text) + _OTHER_WORDS.findall(text)
+    """Return the pairs of adjacent Chinese characters, and then the words of other scripts.
+
+    These terms need no dictionary, so they serve for new names too.
+
+    >>> character_pairs("NBA总决赛")
+    ['总决', '决赛', 'nba']
+    """
+    text = _SPACE_WITHIN_CHINESE.sub("", text.lower())
+    return _CHINESE_PAIR.findall(text) + _OTHER_SCRIPT_WORD.findall(text)
 
 
 def known_words(text: str) -> list[tuple[str, str]]:
-    """Each word with its tag, by the dictionary alone."""
+    """Return (word, part of speech) pairs by the dictionary alone, guessing at no new words."""
     import rjieba  # loading the dictionary takes a tenth of a second
 
-    return rjieba.tag(text, False)
+    return rjieba.tag(text, hmm=False)
