@@ -1,4 +1,4 @@
-"""The methods, which read no user's files and print nothing.
+"""The papers' methods and ours. They read no user's files and print nothing.
 
 | Job | The paper's method | Ours |
 |---|---|---|

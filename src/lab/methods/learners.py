@@ -1,4 +1,7 @@
-"""Our methods as estimators, and the SVM baselines. Apart, as scikit-learn loads slowly."""
+"""Our methods as scikit-learn estimators, the pretrained encoder, and the SVM baselines.
+
+They are gathered here, apart from their methods' packages, because scikit-learn is slow to import.
+"""
 
 from lab.methods.classification.encoder import Encoder
 from lab.methods.classification.training import TextClassifier

@@ -1,10 +1,16 @@
-"""What our estimators tell scikit-learn about their input."""
+"""Mixins that tell scikit-learn what input our estimators take, by its estimator tags."""
 
+from typing import TypeAlias
+
+from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.utils import Tags
+
+Matrix: TypeAlias = ArrayLike | sparse.sparray | sparse.spmatrix  # dense or sparse
 
 
 class OnVectors:
-    """Takes a matrix, which may be sparse."""
+    """For an estimator that takes a matrix, which may be sparse."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()  # type: ignore[misc]
@@ -13,11 +19,12 @@ class OnVectors:
 
 
 class OnCounts(OnVectors):
-    """Takes a matrix of counts or of weights, none of them negative."""
+    """For an estimator that takes a matrix of counts or of weights, none of them negative."""
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.positive_only = True
         if tags.classifier_tags:
-            tags.classifier_tags.poor_score = True  # on the blobs of scikit-learn's checks
+            # scikit-learn's checks score a classifier on Gaussian blobs, which are no counts.
+            tags.classifier_tags.poor_score = True
         return tags

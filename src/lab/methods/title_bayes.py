@@ -1,8 +1,15 @@
-"""Zhao, Zhao and Miao (2008), section 2: feature words, then naive Bayes on the title."""
+"""Zhao, Zhao and Miao (2008), section 2: classifying a page by the words of its title.
 
-from typing import Any, Self
+`FeatureWords` is the paper's step 1, which chooses the words that say most about the class.
+`TitleBayes` is its steps 3 to 5, naive Bayes on those words. `title_classifier` joins the two, and
+puts a segmenter before them.
+"""
+
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
 from scipy.special import softmax, xlogy
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_extraction.text import CountVectorizer
@@ -13,92 +20,226 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from lab.errors import require_choice
-from lab.methods.tags import OnCounts
+from lab.methods.tags import Matrix, OnCounts
 from lab.text.reuse import reusable
 from lab.text.segment import Words
 
+_MAX_ITERATIONS = 1000  # of the maximum-entropy model's optimiser
+# Words' scores are rounded to this many decimals, so that a tie goes to the earlier word on every
+# machine, and is not decided by rounding noise.
+_SCORE_DECIMALS = 9
 
-def _class_counts(X: Any, y: np.ndarray) -> np.ndarray:
-    """Shape (classes, words): each word's total in each class."""
-    return np.asarray((np.unique(y)[:, None] == y).astype(float) @ X)
+
+def _class_counts(X: np.ndarray | sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    """Return each word's total in each class, with shape (n_classes, n_words)."""
+    membership = np.unique(y)[:, None] == y  # (n_classes, n_titles)
+    return np.asarray(membership.astype(float) @ X)
 
 
 @reusable(keep=0, on_disk=True)
-def maximum_entropy(X: Any, y: np.ndarray) -> np.ndarray:
-    """A word's largest weight in a maximum-entropy model (multinomial logistic regression)."""
-    return np.abs(LogisticRegression(max_iter=1000).fit(X, y).coef_).max(axis=0)
+def maximum_entropy(X: np.ndarray | sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    """Score each word by its largest absolute weight in a maximum-entropy model.
+
+    That model is multinomial logistic regression. This is our reading of the paper, which says only
+    that it chooses words by "the maximum entropy method".
+
+    Parameters
+    ----------
+    X : ndarray or sparse matrix of shape (n_titles, n_words)
+        How often each word occurs in each title.
+    y : ndarray of shape (n_titles,)
+        The titles' labels.
+
+    Returns
+    -------
+    ndarray of shape (n_words,)
+        The scores. A higher one marks a more useful word.
+
+    Examples
+    --------
+    The first word is only in the titles on sport, and the second is in all of them.
+
+    >>> import numpy as np
+    >>> from lab.methods.title_bayes import maximum_entropy
+    >>> counts = np.array([[1, 1], [1, 1], [0, 1], [0, 1]])
+    >>> labels = np.array(["sport", "sport", "finance", "finance"])
+    >>> maximum_entropy(counts, labels).round(1).tolist()
+    [0.8, 0.0]
+    """
+    model = LogisticRegression(max_iter=_MAX_ITERATIONS).fit(X, y)
+    return np.abs(model.coef_).max(axis=0)
 
 
-def information_gain(X: Any, y: np.ndarray) -> np.ndarray:
-    """Mutual information, in nats, between the class and whether the word occurs."""
-    sizes = np.unique(y, return_counts=True)[1][:, None]
-    present = _class_counts(X > 0, y)
-    joint = np.stack([present, sizes - present]) / len(y)
-    independent = joint.sum(axis=1, keepdims=True) * sizes / len(y)
+def information_gain(X: np.ndarray | sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    """Score each word by the mutual information between the class and whether the word occurs.
+
+    Parameters
+    ----------
+    X : ndarray or sparse matrix of shape (n_titles, n_words)
+        How often each word occurs in each title.
+    y : ndarray of shape (n_titles,)
+        The titles' labels.
+
+    Returns
+    -------
+    ndarray of shape (n_words,)
+        The scores, in nats.
+
+    Examples
+    --------
+    The first word settles which of two classes a title has, which is worth log 2. The second is in
+    every title, and says nothing.
+
+    >>> import numpy as np
+    >>> from lab.methods.title_bayes import information_gain
+    >>> information_gain(np.array([[1, 1], [0, 1]]), np.array(["sport", "finance"])).round(3)
+    array([0.693, 0.   ])
+    """
+    n_titles = len(y)
+    _, class_sizes = np.unique(y, return_counts=True)
+    class_sizes = class_sizes[:, None]
+    n_with_word = _class_counts(X > 0, y)
+    n_without_word = class_sizes - n_with_word
+
+    # P(occurs, class), and P(occurs) · P(class). Both have shape (2, n_classes, n_words).
+    joint = np.stack([n_with_word, n_without_word]) / n_titles
+    independent = joint.sum(axis=1, keepdims=True) * class_sizes / n_titles
     return (xlogy(joint, joint) - xlogy(joint, independent)).sum(axis=(0, 1))
 
 
+def _chi_squared(X: np.ndarray | sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    statistics, _p_values = chi2(X, y)
+    return statistics
+
+
+def _equal_scores(X: np.ndarray | sparse.csr_array, y: np.ndarray) -> np.ndarray:
+    return np.zeros(X.shape[1])
+
+
+# The ways to score words, by the names that `FeatureWords` takes.
 SELECTIONS = {
     "maxent": maximum_entropy,
     "information_gain": information_gain,
-    "chi2": lambda X, y: chi2(X, y)[0],
-    "none": lambda X, y: np.zeros(X.shape[1]),
+    "chi2": _chi_squared,
+    "none": _equal_scores,
 }
 
 
 class FeatureWords(OnCounts, SelectorMixin, BaseEstimator):
-    """Keep the `features` words that score highest under `selection`; "none" keeps all."""
+    """Keep the words that say most about the class: the paper's step 1.
+
+    Parameters
+    ----------
+    selection : {"maxent", "information_gain", "chi2", "none"}, default "maxent"
+        How words are scored: by `maximum_entropy`, as in the paper, by `information_gain`, or by
+        the chi-squared statistic. "none" keeps every word.
+    features : int, default 10000
+        How many words to keep. A tie goes to the earlier column.
+
+    Attributes
+    ----------
+    scores_ : ndarray of shape (n_words,)
+        Each word's score.
+
+    Examples
+    --------
+    The first word is in both titles, so it is the one to go.
+
+    >>> from lab.methods.title_bayes import FeatureWords
+    >>> counts = [[1, 1, 0], [1, 0, 1]]
+    >>> FeatureWords(features=2).fit(counts, ["sport", "finance"]).get_support().tolist()
+    [False, True, True]
+    """
 
     def __init__(self, selection: str = "maxent", features: int = 10_000) -> None:
         self.selection = selection
         self.features = features
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Matrix, y: ArrayLike) -> Self:
+        """Score the words, from counts `X` of shape (n_titles, n_words) and labels `y`."""
         require_choice("feature selection", self.selection, SELECTIONS)
-        X, y = validate_data(self, X, y, accept_sparse="csr")
-        check_non_negative(X, "FeatureWords")
-        self.scores_ = SELECTIONS[self.selection](X, y)
+        counts, labels = validate_data(self, X, y, accept_sparse="csr")
+        check_non_negative(counts, "FeatureWords")
+        self.scores_ = SELECTIONS[self.selection](counts, labels)
         return self
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
-        # Rounded, so that ties go to the earlier word on every machine, not to rounding noise.
-        ranks = np.argsort(np.argsort(-self.scores_.round(9), kind="stable"))
-        return (ranks < self.features) | (self.selection == "none")
+        if self.selection == "none":
+            return np.ones(len(self.scores_), dtype=bool)
+        best_first = np.argsort(-self.scores_.round(_SCORE_DECIMALS), kind="stable")
+        ranks = np.argsort(best_first)
+        return ranks < self.features
 
 
 class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
-    """Multinomial naive Bayes with P(w|C) = (1 + count of w in C) / (|V| + words in C).
+    """Multinomial naive Bayes: the paper's steps 3 to 5.
 
-    The paper's |V| is the size of the "class" vocabulary; textbooks use the "whole" one.
-    `log_likelihood_` has shape (classes, words).
+    A word w has the probability P(w|C) = (1 + count of w in C) / (|V| + count of all words in C) in
+    a class C, where |V| is the size of a vocabulary.
+
+    Parameters
+    ----------
+    vocabulary : {"class", "whole"}, default "class"
+        What |V| counts: the distinct words of the class, as in the paper, or all the words, as in
+        textbooks.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    log_likelihood_ : ndarray of shape (n_classes, n_words)
+        log P(w|C).
+    log_prior_ : ndarray of shape (n_classes,)
+        log P(C), from the class's share of the titles.
+
+    Examples
+    --------
+    Class "a" has three words, two of them distinct, so its denominator is 2 + 3.
+
+    >>> import numpy as np
+    >>> from lab.methods.title_bayes import TitleBayes
+    >>> bayes = TitleBayes().fit([[2, 1, 0], [0, 0, 1]], ["a", "b"])
+    >>> np.exp(bayes.log_likelihood_[0]).round(2).tolist()
+    [0.6, 0.4, 0.2]
+    >>> bayes.predict([[1, 0, 0], [0, 0, 1]]).tolist()
+    ['a', 'b']
     """
 
     def __init__(self, vocabulary: str = "class") -> None:
         self.vocabulary = vocabulary
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Matrix, y: ArrayLike) -> Self:
+        """Estimate P(w|C) and P(C) from counts `X` of shape (n_titles, n_words) and labels `y`."""
         require_choice("vocabulary", self.vocabulary, ("class", "whole"))
-        X, y = validate_data(self, X, y, accept_sparse="csr")
-        check_classification_targets(y)
-        check_non_negative(X, "TitleBayes")
-        self.classes_, sizes = np.unique(y, return_counts=True)
-        counts = _class_counts(X, y)
-        # A class with no feature word at all still needs a denominator.
-        own = np.maximum((counts > 0).sum(axis=1, keepdims=True), 1)
-        size = own if self.vocabulary == "class" else X.shape[1]
-        self.log_likelihood_ = np.log((1 + counts) / (size + counts.sum(axis=1, keepdims=True)))
-        self.log_prior_ = np.log(sizes / sizes.sum())
+        counts, labels = validate_data(self, X, y, accept_sparse="csr")
+        check_classification_targets(labels)
+        check_non_negative(counts, "TitleBayes")
+        self.classes_, class_sizes = np.unique(labels, return_counts=True)
+
+        word_counts = _class_counts(counts, labels)  # (n_classes, n_words)
+        n_words_in_class = word_counts.sum(axis=1, keepdims=True)
+        if self.vocabulary == "class":
+            n_distinct = (word_counts > 0).sum(axis=1, keepdims=True)
+            # A class with no feature word at all still needs a denominator.
+            vocabulary_size = np.maximum(n_distinct, 1)
+        else:
+            vocabulary_size = counts.shape[1]
+        self.log_likelihood_ = np.log((1 + word_counts) / (vocabulary_size + n_words_in_class))
+        self.log_prior_ = np.log(class_sizes / class_sizes.sum())
         return self
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Matrix) -> np.ndarray:
+        """Return P(C|title) for each row of counts, with shape (n_titles, n_classes)."""
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", reset=False)
-        return softmax(X @ self.log_likelihood_.T + self.log_prior_, axis=1)
+        counts = validate_data(self, X, accept_sparse="csr", reset=False)
+        log_joint = counts @ self.log_likelihood_.T + self.log_prior_
+        return softmax(log_joint, axis=1)
 
-    def predict(self, X: Any) -> np.ndarray:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+    def predict(self, X: Matrix) -> np.ndarray:
+        """Return the likeliest label for each row of counts."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
 
 
 def title_classifier(
@@ -107,7 +248,36 @@ def title_classifier(
     vocabulary: str = "class",
     segmenter: str = "rjieba",
 ) -> Pipeline:
-    """The paper's whole classifier, from texts to classes."""
+    """Make the paper's whole classifier, from texts to classes.
+
+    Parameters
+    ----------
+    selection : {"maxent", "information_gain", "chi2", "none"}, default "maxent"
+        How `FeatureWords` scores words. "none" keeps them all.
+    features : int, default 10000
+        How many words to keep.
+    vocabulary : {"class", "whole"}, default "class"
+        Which vocabulary's size `TitleBayes` smooths with. The paper takes the class's own.
+    segmenter : {"rjieba", "jieba"}, default "rjieba"
+        What cuts the texts into words. rjieba is the faster.
+
+    Returns
+    -------
+    Pipeline
+        An unfitted classifier with the steps "words", "select" and "bayes".
+
+    Examples
+    --------
+    >>> from lab.methods.title_bayes import title_classifier
+    >>> model = title_classifier().fit(["球队赢得比赛", "银行下调利率"], ["sport", "finance"])
+    >>> model.predict(["今晚的比赛"]).tolist()
+    ['sport']
+
+    Only 比赛 (match) is known. Its probability is 2/6 in sport, and 1/6 in finance.
+
+    >>> model.predict_proba(["今晚的比赛"]).round(2).tolist()
+    [[0.33, 0.67]]
+    """
     return Pipeline(
         [
             ("words", CountVectorizer(analyzer=Words(segmenter))),
