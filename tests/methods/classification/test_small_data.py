@@ -16,7 +16,7 @@ import lab
 from lab.data.outputs import write_rows
 from lab.evaluate.validation import reliability
 from lab.jobs.classify import UNKNOWN
-from lab.methods.classification import blending, experts
+from lab.methods.classification import balancing, blending, cross_validation, linear
 from lab.methods.classification.terms import METHODS
 from lab.methods.learners import TextClassifier
 
@@ -68,16 +68,16 @@ def test_the_blend_recovers_the_factors_behind_the_labels():
     random = np.random.default_rng(0)
     margins = random.normal(size=(5000, 4, 3))
     y = (margins @ [2, 0.5, -1] + random.gumbel(size=(5000, 4))).argmax(axis=1)
-    found = blending.blend(margins * [1, 1, -1], y, np.ones(5000), np.ones(3))
+    found = blending.fit_factors(margins * [1, 1, -1], y, np.ones(5000), np.ones(3))
     assert found == pytest.approx([2, 0.5, 1], abs=0.1)
-    assert blending.blend(margins, y, np.ones(5000), np.ones(3))[2] < 0.01
+    assert blending.fit_factors(margins, y, np.ones(5000), np.ones(3))[2] < 0.01
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 12)), min_size=1, max_size=40))
 def test_no_fold_parts_copies_repeats_a_page_or_empties_a_class(pages):
     labels, groups = np.array(pages).T
     y = np.unique(labels, return_inverse=True)[1]
-    folds = list(blending.held_out(y, groups))
+    folds = list(cross_validation.fold_masks(y, groups))
     assert np.max(sum(folds)) <= 1
     for held in folds:
         assert set(y[~held]) == set(y) and not set(groups[held]) & set(groups[~held])
@@ -86,9 +86,9 @@ def test_no_fold_parts_copies_repeats_a_page_or_empties_a_class(pages):
 def test_the_sparse_bayes_is_scikit_learns_but_for_a_constant_a_term():
     counts = sparse.csr_array(np.random.default_rng(0).poisson(0.4, (30, 20)).astype(float))
     y = np.repeat([0, 1, 2], [15, 10, 5])
-    bayes = experts.best(counts, y, np.zeros(20, int))[1]
+    bayes = linear.fit_classifiers("best", counts, y, np.zeros(20, int))[1]
     theirs = ComplementNB(alpha=0.1).fit(
-        experts._vectors(counts, bayes.idf), y, blending.balancing(y)
+        linear._tf_idf(counts, bayes.idf), y, balancing.balanced_weights(y)
     )
     gaps = theirs.feature_log_prob_.T - bayes.weights.toarray() - bayes.common
     np.testing.assert_allclose(np.diff(gaps, axis=1), 0, atol=1e-5)
@@ -97,17 +97,17 @@ def test_the_sparse_bayes_is_scikit_learns_but_for_a_constant_a_term():
 def test_the_stored_weights_give_the_softmax_of_the_dense_ones():
     model = TextClassifier().fit(TITLES, TITLES["label"]).model_
     dense = sparse.csr_array((model.weights, model.columns, model.offsets)).toarray() + model.common
-    rows, _, values, trust = model._vector([title := TITLES["title"][0] + "龘"])
-    assert 0.9 < trust < 1
-    expected = softmax(trust * (values @ dense[rows] + model.bias)) * (1 - model.doubt)
+    rows, _, values, coverage = model._vectorise([title := TITLES["title"][0] + "龘"])
+    assert 0.9 < coverage < 1
+    expected = softmax(coverage * (values @ dense[rows] + model.bias)) * (1 - model.doubt)
     expected += model.doubt / len(model.classes)
     np.testing.assert_allclose(model.scores({"title": title}), expected)
 
 
 def test_reliability_agrees_with_scikit_learn():
-    score, luck = np.random.default_rng(0).random((2, 500))
-    table = reliability(pd.DataFrame({"score": score, "correct": luck < score}))
-    expected = calibration_curve(luck < score, score, n_bins=10)
+    score, draw = np.random.default_rng(0).random((2, 500))
+    table = reliability(pd.DataFrame({"score": score, "correct": draw < score}))
+    expected = calibration_curve(draw < score, score, n_bins=10)
     np.testing.assert_allclose(table[["accuracy", "score"]].T, expected)
 
 

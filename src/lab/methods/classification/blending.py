@@ -1,72 +1,129 @@
-"""How much to believe each expert, from its margins on pages that it was not fitted on."""
+"""How to add up the classifiers' margins, so that their softmax gives true probabilities.
 
-from collections.abc import Iterator
+The blend gives each classifier a factor, by which its margins are multiplied. With one classifier
+that is temperature scaling. For our own method, the blend also gives each class a bias.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-FOLDS = 5
-ENOUGH = 1500  # held-out pages settle a few numbers, and further folds are spared
-# A class below both of these sizes may be a slip, and is favoured no more than one at the limit.
-FEWEST, RAREST = 10, 1 / 20  # pages, and a share of the largest class
-PULL = 0.1  # towards the usual blend, which decides where the pages are few
+from lab.methods.classification.balancing import effective_weights, smallness
+from lab.methods.classification.cross_validation import HeldOutPages, TrainingSet, cross_validate
+
+# The prior: the factors that are used until cross-validation shows otherwise.
+PRIOR_FACTORS = {
+    "best": [6.0, 1.3],  # the SVM, and complement naive Bayes
+    "paper": [1.0],
+    "keywords": [12.0],
+    "svm": [6.0],
+}
+PRIOR_ENCODER_FACTOR = 18.0
+PRIOR_SHARE_BESIDE_ENCODER = 0.2  # what an encoder leaves of the other classifiers' prior factors
+PRIOR_SMALLNESS_FACTOR = 2.0  # of a class's `smallness`, shared equally among the classifiers
+PRIOR_STRENGTH = 0.1  # of the L2 penalty on leaving the prior, which decides where pages are few
+
+MIN_FACTOR = 1e-3  # no classifier's margins are turned upside down
+TOLERANCE = 1e-12  # of the optimiser
 
 
-def _sizes(y: np.ndarray) -> np.ndarray:
-    sizes = np.bincount(y)
-    return sizes.clip(min(FEWEST, RAREST * sizes.max()))
+class Blend(NamedTuple):
+    """Classifier k adds `factors[k] * margins + biases[:, k]` to a page's margins."""
+
+    factors: np.ndarray  # (n_classifiers,)
+    biases: np.ndarray  # (n_classes, n_classifiers)
 
 
-def balancing(y: np.ndarray) -> np.ndarray:
-    """A weight for each page, 1 on average, under which the classes count the same."""
-    shares = 1 / _sizes(y)[y]
-    return shares / shares.mean()
+def fit_blend(training_set: TrainingSet, copy_groups: np.ndarray) -> Blend:
+    """Find the blend by cross-validation. It is the prior if too few pages can be held out.
 
-
-def smallness(y: np.ndarray) -> np.ndarray:
-    """For each class. Even with `balancing`, a small class's margins run low on new pages."""
-    logs = np.log(_sizes(y))
-    return (logs.mean() - logs) / 10
-
-
-def worth(shares: np.ndarray) -> np.ndarray:
-    """Weights scaled to the number of equal pages that would tell as much (Kish's)."""
-    return shares * shares.sum() / (shares @ shares or 1)
-
-
-def held_out(y: np.ndarray, groups: np.ndarray) -> Iterator[np.ndarray]:
-    """A mask for each fold. Near-copies stay together, and no fold takes the whole of a class."""
-    pages = pd.DataFrame({"y": y, "group": groups}).sample(frac=1, random_state=0)
-    firsts = pages.drop_duplicates("group").set_index("group")
-    fold = (firsts.groupby("y").cumcount() % FOLDS)[groups].to_numpy()
-    shares, used = balancing(y), np.zeros(len(y), dtype=bool)
-    for number in range(FOLDS):
-        held = fold == number
-        needed = np.bincount(y[~held], minlength=y.max() + 1) == 0
-        held &= ~np.isin(groups, groups[needed[y]])
-        if held.any() and worth(shares[used]).sum() < ENOUGH:
-            used |= held
-            yield held
-
-
-def resting(margins: np.ndarray, y: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """Shape (classes, experts): each class's mean margin on the other classes' pages."""
-    others = (y[:, None] != np.arange(margins.shape[1])) * shares[:, None]
-    return np.einsum("pc,pce->ce", others, margins) / others.sum(axis=0)[:, None]
-
-
-def blend(margins: np.ndarray, y: np.ndarray, shares: np.ndarray, usual: np.ndarray) -> np.ndarray:
-    """The factors under which a softmax of the summed `margins` is likeliest. None is negative.
-
-    `margins` has shape (pages, classes, experts).
+    `copy_groups` has a number for each page, which near-copies share. An encoder's classifier, if
+    there is one, comes last in the result.
     """
-    stakes, truth = worth(shares), np.eye(margins.shape[1])[y]
+    prior = _prior_factors(training_set)
+    class_smallness = smallness(training_set.y)
+    no_biases = np.zeros((len(class_smallness), len(prior)))
 
-    def loss(factors: np.ndarray) -> tuple[float, np.ndarray]:
-        logs, moved = log_softmax(margins @ factors, axis=1), factors - usual
-        slope = np.einsum("pc,pce->e", stakes[:, None] * (np.exp(logs) - truth), margins)
-        return PULL * moved @ moved / 2 - stakes @ (truth * logs).sum(axis=1), slope + PULL * moved
+    held_out = cross_validate(training_set, copy_groups)
+    if held_out is None:
+        return Blend(prior, no_biases)
+    if training_set.method == "best":
+        return _fit_factors_and_biases(held_out, prior, class_smallness)
 
-    return minimize(loss, usual, jac=True, bounds=[(1e-3, None)] * len(usual), tol=1e-12).x
+    # A bias could change which class wins, and the other methods' answers must stay as published.
+    margins = held_out.margins * held_out.coverage
+    return Blend(fit_factors(margins, held_out.y, held_out.sample_weight, prior), no_biases)
+
+
+def _prior_factors(training_set: TrainingSet) -> np.ndarray:
+    factors = np.array(PRIOR_FACTORS[training_set.method])
+    if training_set.encoder_features is None:
+        return factors
+    return np.append(factors * PRIOR_SHARE_BESIDE_ENCODER, PRIOR_ENCODER_FACTOR)
+
+
+def _fit_factors_and_biases(
+    held_out: HeldOutPages, prior: np.ndarray, class_smallness: np.ndarray
+) -> Blend:
+    """Fit a blend whose biases put all classes on an equal footing.
+
+    A class's bias has two parts. One takes away the margin that the class gets on other classes'
+    pages. The other raises a small class, by its smallness times a factor that is fitted too.
+    """
+    n_classifiers = len(prior)
+    baseline = _mean_margins_on_other_classes(held_out)
+    smallness_column = class_smallness[:, None]
+
+    # Smallness is fitted as if it were the margins of more classifiers, one beside each real one.
+    centred_margins = (held_out.margins - baseline) * held_out.coverage
+    smallness_margins = smallness_column * held_out.coverage
+    smallness_prior = np.full(n_classifiers, PRIOR_SMALLNESS_FACTOR / n_classifiers)
+    all_factors = fit_factors(
+        np.concatenate([centred_margins, smallness_margins], axis=2),
+        held_out.y,
+        held_out.sample_weight,
+        np.concatenate([prior, smallness_prior]),
+    )
+
+    factors = all_factors[:n_classifiers]
+    smallness_factors = all_factors[n_classifiers:]
+    return Blend(factors, smallness_column * smallness_factors - baseline * factors)
+
+
+def _mean_margins_on_other_classes(held_out: HeldOutPages) -> np.ndarray:
+    """Return each class's mean margin on the pages that are not of that class.
+
+    The result has shape (n_classes, n_classifiers).
+    """
+    n_classes = held_out.margins.shape[1]
+    is_other_class = held_out.y[:, None] != np.arange(n_classes)  # (n_pages, n_classes)
+    weights = np.where(is_other_class, held_out.sample_weight[:, None], 0)
+    weighted_sums = np.einsum("pc,pce->ce", weights, held_out.margins)
+    return weighted_sums / weights.sum(axis=0)[:, None]
+
+
+def fit_factors(
+    margins: np.ndarray, y: np.ndarray, sample_weight: np.ndarray, prior: np.ndarray
+) -> np.ndarray:
+    """Return the positive factors under which softmax(margins @ factors) makes `y` likeliest.
+
+    `margins` has shape (n_pages, n_classes, n_classifiers). A penalty keeps the factors near
+    `prior`, which has shape (n_classifiers,).
+    """
+    page_weights = effective_weights(sample_weight)
+    one_hot = np.eye(margins.shape[1])[y]
+
+    def loss_and_gradient(factors: np.ndarray) -> tuple[float, np.ndarray]:
+        log_probabilities = log_softmax(margins @ factors, axis=1)
+        log_likelihood = page_weights @ (one_hot * log_probabilities).sum(axis=1)
+        errors = page_weights[:, None] * (np.exp(log_probabilities) - one_hot)
+
+        from_prior = factors - prior
+        penalty = PRIOR_STRENGTH * from_prior @ from_prior / 2
+        gradient = np.einsum("pc,pce->e", errors, margins) + PRIOR_STRENGTH * from_prior
+        return penalty - log_likelihood, gradient
+
+    bounds = [(MIN_FACTOR, None)] * len(prior)
+    return minimize(loss_and_gradient, prior, jac=True, bounds=bounds, tol=TOLERANCE).x

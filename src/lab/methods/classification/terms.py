@@ -1,92 +1,114 @@
-"""What each classifier counts in a page. A term is a number, so a model holds none of its text."""
+"""The terms that each method counts in a text.
+
+A term is a 64-bit number, so that a model holds none of the text that it learnt from. Its top bits
+give its kind, and the rest say which one of that kind it is:
+
+- A `CHARACTER` term is one character's code point, or the code points of two adjacent characters.
+- A `WORD` term is the checksum of a word.
+- A `STYLE` term is the checksum of a part of speech, or of a headline's length or number of spaces.
+
+The method "best" counts all three kinds, and the others count only words. Saved models hold these
+numbers, so a change to how they are made breaks every saved model.
+"""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 from zlib import crc32
 
 import numpy as np
 
-from lab.text.codes import codes_of
+from lab.text.codes import CODE_BITS, FIRST_HAN, LAST_HAN, codes_of
 from lab.text.dictionary import dictionary
-from lab.text.fields import FIELDS
 from lab.text.normalise import canonical
 from lab.text.reuse import reusable
 from lab.text.segment import Words, cutter, tagger
 
 METHODS = ("best", "paper", "keywords", "svm")
-OPENING = 2000  # characters of a long text that "best" reads
-TELLING = 10  # content terms, as of three or four words
-# A term's top bits say its kind. "best" weighs the kinds differently.
-KIND_SHIFT = 44
-WORD, STYLE = 1, 2  # characters and their pairs are 0
 
+CHARACTER = 0
+WORD = 1
+STYLE = 2
+KIND_SHIFT = 44  # the kind lies above the 42 bits of a pair of characters
 
-def _numbered(names: Iterable[str], kind: int = WORD) -> np.ndarray:
-    return np.fromiter(map(crc32, map(str.encode, names)), np.int64) + (kind << KIND_SHIFT)
+MAX_CHARACTERS = 2000  # "best" reads only this much of the start of a text
+HEADLINE_LENGTH = 60  # a text of fewer characters is taken for a headline
+FULL_COVERAGE_TERMS = 10  # known content terms, as of three or four words, earn full weight
 
-
-def _rich(text: str, whole: bool) -> np.ndarray:
-    """Characters and their pairs, with all digits alike; words; parts of speech and length."""
-    masked = re.sub(r"\d", "0", f"\x02{text}\x03" if whole else text)
-    codes = codes_of(masked).astype(np.int64)
-    tagged = tagger("rjieba")(text)
-    style = [tag for _, tag in tagged]
-    if whole and len(text) < 60:  # a headline's length and clauses follow its desk's habits
-        style += [f"length {len(text) // 2}", f"spaces {text.count(' ')}"]
-    words = (word for word, _ in tagged if word[0].isalnum())
-    pairs = (codes[:-1] << 21) + codes[1:]
-    return np.concatenate([codes, pairs, _numbered(words), _numbered(style, STYLE)])
+# Put around a text, so that its first and last characters make pairs of their own.
+_START_MARK = "\x02"
+_END_MARK = "\x03"
 
 
 @reusable()
-def text_terms(text: str, method: str, whole: bool = True) -> np.ndarray:
-    """`whole` is false for a single word taken out of a text."""
-    if method == "best":
-        return _rich(canonical(text[:OPENING]).lower(), whole)
-    if method == "keywords":
-        return _numbered(
-            filter(dictionary("paper").get, cutter("rjieba", "paper")(canonical(text)))
-        )
-    return _numbered(Words()(canonical(text)))
+def text_terms(text: str, method: str, is_whole_text: bool = True) -> np.ndarray:
+    """Return the terms that a method counts in a text, each as often as it occurs.
 
-
-def readings(page: Mapping[str, str], method: str, fields: Collection[str]) -> list[list[str]]:
-    """The page's texts, in groups that are each scored as one. `fields` were learnt from.
-
-    A model of titles reads a text apart from its title, which it would otherwise drown.
+    `is_whole_text` is false for a single word taken out of a text. Such a word gets no terms for
+    a text's start, end or length.
     """
-    present = {field: text for field in FIELDS if (text := page.get(field, "").strip())}
-    learnt = [text for field, text in present.items() if field in fields]
-    main = [present[field] for field in ("title", "text") if field in present]
-    if method == "paper":
-        return [[text] for text in dict.fromkeys(learnt + main or present.values())]
-    if len(main) == 2 and "text" not in fields:
-        return [[text] for text in main]
+    if method == "best":
+        opening = canonical(text[:MAX_CHARACTERS]).lower()
+        return _terms_of_all_kinds(opening, is_whole_text)
     if method == "keywords":
-        texts = [text for field, text in present.items() if field in (*fields, "title", "text")]
-    else:
-        texts = main[:1] * 2 + main[1:] if len(main) == 2 else main or learnt
-    return [texts or list(present.values())] if present else []
+        keywords = dictionary("paper")
+        tokens = cutter("rjieba", "paper")(canonical(text))
+        return _hashed(filter(keywords.get, tokens), WORD)
+    return _hashed(Words()(canonical(text)), WORD)
 
 
-def terms_of(texts: Iterable[str], method: str) -> np.ndarray:
-    return np.concatenate([np.zeros(0, np.int64), *(text_terms(text, method) for text in texts)])
+def group_terms(texts: Iterable[str], method: str) -> np.ndarray:
+    """Return the terms of several texts in one array, which is empty if there is no text."""
+    no_terms = np.zeros(0, np.int64)
+    return np.concatenate([no_terms, *(text_terms(text, method) for text in texts)])
+
+
+def _terms_of_all_kinds(text: str, is_whole_text: bool) -> np.ndarray:
+    """Return a text's characters, pairs of characters, words and style, as terms."""
+    marked = _START_MARK + text + _END_MARK if is_whole_text else text
+    digits_alike = re.sub(r"\d", "0", marked)
+    characters = codes_of(digits_alike).astype(np.int64)
+    pairs = (characters[:-1] << CODE_BITS) + characters[1:]
+
+    tagged = tagger("rjieba")(text)
+    words = (word for word, _ in tagged if word[0].isalnum())
+    style = [part_of_speech for _, part_of_speech in tagged]
+    if is_whole_text and len(text) < HEADLINE_LENGTH:
+        # Each news desk has its habits: how long a headline is, and how many clauses it has.
+        style.append(f"length {len(text) // 2}")
+        style.append(f"spaces {text.count(' ')}")
+    return np.concatenate([characters, pairs, _hashed(words, WORD), _hashed(style, STYLE)])
+
+
+def _hashed(names: Iterable[str], kind: int) -> np.ndarray:
+    """Return a term of the given kind for each name."""
+    checksums = np.fromiter(map(crc32, map(str.encode, names)), np.int64)
+    return checksums + (kind << KIND_SHIFT)
+
+
+def kind_of(terms: np.ndarray) -> np.ndarray:
+    """Return `CHARACTER`, `WORD` or `STYLE` for each term."""
+    return terms >> KIND_SHIFT
 
 
 def is_content(terms: np.ndarray) -> np.ndarray:
-    """Words and Chinese characters. A text's letters, spaces or length do not make it known."""
-    return (terms >> KIND_SHIFT == WORD) | ((terms >= 0x3400) & (terms <= 0x9FFF))
+    """Mark the content terms, which are words and single Chinese characters.
 
-
-def trust(known: Any, content: Any) -> Any:
-    """From 0 to 1, by how many of a text's content terms are known. It scales every margin.
-
-    At unit length one known word would weigh as much as a whole title, so a few count less.
+    Only these show that a model knows a text. Its Latin letters, spaces or length do not.
     """
-    return np.sqrt(known / np.maximum(content, 1)) * np.minimum(known / TELLING, 1)
+    is_chinese_character = (terms >= FIRST_HAN) & (terms <= LAST_HAN)
+    return (kind_of(terms) == WORD) | is_chinese_character
 
 
-def joined(texts: Iterable[str]) -> str:
-    """A reading as an encoder gets it."""
-    return "\n".join(dict.fromkeys(texts))
+def coverage(n_known: np.ndarray | int, n_content: np.ndarray | int) -> np.ndarray:
+    """Return how well a model's terms cover a text, from 0 to 1. It scales the text's margins.
+
+    The text has `n_content` content terms, of which the model knows `n_known`. Both may be arrays,
+    with an entry for each text.
+
+    >>> coverage(np.array([20, 20, 1, 0]), np.array([20, 80, 1, 20])).tolist()
+    [1.0, 0.5, 0.1, 0.0]
+    """
+    share_known = n_known / np.maximum(n_content, 1)
+    # In a vector of unit length one known word would weigh as much as a whole title.
+    discount_for_few = np.minimum(n_known / FULL_COVERAGE_TERMS, 1)
+    return np.sqrt(share_known) * discount_for_few
