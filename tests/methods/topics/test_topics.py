@@ -11,8 +11,8 @@ import lab
 from lab.evaluate.tasks import Clustering
 from lab.methods import topics
 from lab.methods.topics import Cleaning, Regrouping, SinglePass, ThreadVectors
-from lab.methods.topics.cleaning import unflooded
-from lab.methods.topics.ours.regrouping import FEE
+from lab.methods.topics.cleaning import trim_flooding
+from lab.methods.topics.ours.regrouping import JOIN_COST
 from lab.papers.forum_topics import small_forums
 from lab.tasks.clustering import b_cubed
 
@@ -78,7 +78,7 @@ def test_equation_2_11_by_hand():
     ],
 )
 def test_flooding(reply, left):
-    assert unflooded(reply, 5) == left
+    assert trim_flooding(reply, 5) == left
 
 
 def test_rules_that_drop_threads_can_be_switched_off():
@@ -110,7 +110,7 @@ def test_no_two_regrouped_topics_would_gain_by_merging(seed):
     model = Regrouping().fit(vectors)
     members = pd.get_dummies(model.labels_, dtype=float).to_numpy()
     gains = members.T @ (vectors @ vectors.T - model.threshold_) @ members
-    assert np.triu(gains, 1).max() < FEE + 1e-8
+    assert np.triu(gains, 1).max() < JOIN_COST + 1e-8
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
-"""Topic detection (话题发现). A method's `fit_predict` takes threads and gives topic numbers.
+"""Topic detection (话题发现): grouping a forum's threads by the event that they discuss.
 
-Threads are a DataFrame in time order, with `title`, `text` and `replies` (lists of texts).
+Threads are a DataFrame in time order, with `title`, `text` (the opening post) and `replies` (a
+list of texts). A detector's `fit_predict` takes the threads and gives each a topic number.
+`paper_detector` is the method of Wen (2009), and `topic_detector` is ours.
 """
 
 from lab.methods.topics.baselines import average_linkage, k_means

@@ -1,4 +1,9 @@
-"""Wen (2009), section 2.2: five rules for cleaning a forum. The thresholds are ours."""
+"""The five rules for cleaning a forum, from Wen (2009), section 2.2. The thresholds are ours.
+
+Two rules drop whole threads, and `Cleaning.dropped` applies them. The other three change a
+thread's words, and `ThreadVectors` applies those. Flooding (灌水) is posting replies that say
+nothing, often one phrase over and over.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,16 +12,42 @@ import pandas as pd
 
 from lab.text.normalise import unspaced
 from lab.text.segment import Words
-from lab.text.titles import MANY, without_site_names, without_tags
 
 
 @dataclass(frozen=True)
 class Cleaning:
-    """Each rule can be switched off.
+    """Which of the five cleaning rules apply, and their thresholds.
 
-    `pictures` drops picture posts with under `min_post` characters; `nouns` keeps only nouns;
-    `frequent` drops words in more than `max_share` of threads; `quiet` drops threads with under
-    `min_replies` replies; `flooding` trims repetitive replies, as `unflooded` says.
+    Parameters
+    ----------
+    pictures
+        Whether to drop threads whose opening post has a picture and little text.
+    nouns
+        Whether to keep only nouns.
+    frequent
+        Whether to drop words that are frequent everywhere.
+    quiet
+        Whether to drop threads with few replies.
+    flooding
+        Whether to trim a reply whose words all repeat equally often, so that each counts once.
+    min_post
+        The fewest characters that an opening post with a picture must have.
+    max_share
+        A word is frequent if more than this share of the threads have it.
+    min_replies
+        The fewest replies that a thread must have.
+    min_reply
+        The fewest characters that must be left of a trimmed reply, or it is dropped.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.methods.topics import Cleaning
+    >>> threads = pd.DataFrame({"replies": [["我家也停了", "几点来水"], ["顶"]]})
+    >>> Cleaning().dropped(threads).tolist()
+    ['', 'few replies']
+    >>> Cleaning(quiet=False).dropped(threads).tolist()
+    ['', '']
     """
 
     pictures: bool = True
@@ -30,34 +61,43 @@ class Cleaning:
     min_reply: int = 5
 
     def dropped(self, threads: pd.DataFrame) -> pd.Series:
-        """Why each thread is dropped, or "" if it stays. A rule needs its column to act."""
+        """Give the reason why each thread is dropped, or "" if it stays.
+
+        A rule acts only if the threads have its column, `replies` or `pictures`.
+        """
         reasons = pd.Series("", threads.index)
         if self.quiet and "replies" in threads:
-            reasons[threads["replies"].map(len) < self.min_replies] = "few replies"
+            has_few_replies = threads["replies"].map(len) < self.min_replies
+            reasons[has_few_replies] = "few replies"
         if self.pictures and "pictures" in threads:
-            short = threads["text"].map(unspaced).map(len) < self.min_post
-            reasons[short & (threads["pictures"] > 0)] = "picture post"
+            is_short = threads["text"].map(unspaced).map(len) < self.min_post
+            reasons[is_short & (threads["pictures"] > 0)] = "picture post"
         return reasons
 
 
-def with_own_titles(threads: pd.DataFrame) -> pd.DataFrame:
-    """Or threads would be grouped by a tag or their site's name: a title's end, or most titles."""
-    if "title" not in threads:
-        return threads
-    titles = pd.Series(without_tags(without_site_names(threads["title"].tolist())), threads.index)
-    if "text" in threads:
-        most = titles.map(titles.value_counts()) >= max(MANY, len(titles) / 2)
-        titles = titles.mask(most & (threads["text"] != ""), "")
-    return threads.assign(title=titles)
+def trim_flooding(reply: str, min_length: int) -> str:
+    """Keep each word of a reply once, if its words all repeat equally often.
 
-
-def unflooded(reply: str, min_reply: int) -> str:
-    """If all the reply's words repeat equally often, count each once; drop it if little is left."""
-    # A segmenter would cut a run such as 顶顶顶顶顶 into unequal words.
-    counts = Counter(Words()(reply[: (reply * 2).find(reply, 1)]))
-    repeats = set(counts.values())
-    if len(repeats) > 1:
+    Such a reply becomes "" if fewer than `min_length` characters are left. Any other is unchanged.
+    """
+    # A segmenter would cut a run such as 顶顶顶顶顶 into unequal words, so it gets one repeat.
+    word_counts = Counter(Words()(_repeating_unit(reply)))
+    distinct_counts = set(word_counts.values())
+    if len(distinct_counts) > 1:
         return reply
-    if sum(map(len, counts)) < min_reply:
+    if sum(map(len, word_counts)) < min_length:
         return ""
-    return reply if repeats == {1} else "，".join(counts)
+    if distinct_counts == {1}:
+        return reply
+    return "，".join(word_counts)
+
+
+def _repeating_unit(text: str) -> str:
+    """The shortest text that gives this one when it is repeated.
+
+    >>> _repeating_unit("支持支持支持"), _repeating_unit("支持楼主")
+    ('支持', '支持楼主')
+    """
+    # In the text written twice, the text first occurs again after one period.
+    period = (text * 2).find(text, 1)
+    return text[:period]

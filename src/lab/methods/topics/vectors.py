@@ -1,70 +1,88 @@
-"""Threads to TF-IDF vectors."""
+"""Threads as sparse TF-IDF vectors, and two operations on such vectors.
 
-from collections.abc import Callable, Iterable
-from functools import cache
-from typing import Any, Self
-from zlib import crc32
+A term's document frequency is the number of threads that have it, which is n in equation 2.11 of
+Wen (2009). N is the number of all threads.
+"""
+
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import require_choice
-from lab.methods.topics.cleaning import Cleaning, unflooded
-from lab.text.dictionary import common_pairs
-from lab.text.normalise import canonical
-from lab.text.reuse import reusable
-from lab.text.segment import Words, character_pairs, nouns
+from lab.methods.topics.cleaning import Cleaning
+from lab.methods.topics.terms import (
+    N_BACKGROUND_TEXTS,
+    N_COLUMNS,
+    background_document_frequency,
+    term_columns,
+)
 
-COLUMNS = 2**22
-# A rule against words that are frequent everywhere means nothing among a handful of threads.
-FEWEST_FREQUENT = 20
-ORDINARY, ORDINARY_WORDS = 100, 2000  # the imagined texts beside a table's own, and their length
-TELLING = 15  # the weight of a title with about ten uncommon terms. A vaguer one leads less
-_ANALYSERS: dict[str, Callable[[str], list[str]]] = {
-    "words": Words(),
-    "nouns": nouns,
-    "pairs": character_pairs,
-}
+Matrix: TypeAlias = ArrayLike | sparse.sparray | sparse.spmatrix  # with one row a thread
 
-
-def _columns(terms: Iterable[str]) -> np.ndarray:
-    return (np.fromiter(map(crc32, map(str.encode, terms)), np.int64) % COLUMNS).astype(np.int32)
-
-
-@cache
-def _ordinary_spread() -> np.ndarray:
-    """By column: how many ordinary texts would have the term."""
-    rates, spread = common_pairs(), np.zeros(COLUMNS, np.float32)
-    spread[_columns(rates)] = -ORDINARY * np.expm1(-ORDINARY_WORDS * np.array([*rates.values()]))
-    numbers = [f"{n:0{width}}" for n in [*range(100), *range(1990, 2050)] for width in (1, 2)]
-    # These say nothing either, but are in no dictionary: a particle with its neighbour.
-    joints = [pair for a in {p[0] for p in rates} for b in "的了是在和" for pair in (a + b, b + a)]
-    spread[_columns([*numbers, *joints, *ENGLISH_STOP_WORDS])] = 0.8 * ORDINARY
-    return spread
-
-
-@reusable()
-def _hashed(texts: tuple[str, ...], terms: str, min_reply: int | None) -> np.ndarray:
-    kept = texts if min_reply is None else (unflooded(text, min_reply) for text in texts)
-    return _columns(_ANALYSERS[terms](canonical("\n".join(kept))))
+IDF_OFFSET = 0.01  # from equation 2.11. It leaves a little weight to a term of every thread
+# A term of no more threads than this is never dropped as frequent: that rule means nothing among
+# a handful of threads.
+MAX_ALWAYS_KEPT_FREQUENCY = 20
+# With `background`, a term fades by its share of the table's threads to this power. So only the
+# terms of nearly all threads lose much.
+FADING_POWER = 4
+# The length of the TF-IDF vector of a title with about ten uncommon terms. A vaguer title has a
+# shorter one, and gets less of the `lead`.
+INFORMATIVE_TITLE_NORM = 15
 
 
 class ThreadVectors(TransformerMixin, BaseEstimator):
-    """Equation 2.11: tf · log(N / n + 0.01), scaled to unit length.
+    """Turn threads into TF-IDF vectors by equation 2.11: tf · log(N / n + 0.01), at unit length.
 
-    tf adds the counts in the title, the opening post and the first `max_replies` replies, by their
-    weights; `damped` uses log(1 + tf). `terms` are "words" or character "pairs". They are hashed to
-    columns, so `partial_fit` can meet new words, as every new topic brings some.
+    A term's tf is the weighted sum of its counts in the title, the opening post and the replies.
+    Terms are hashed to columns, so `partial_fit` can meet new words. The defaults give the thesis's
+    vectors. Our detector's also use "pairs", `damped`, `background` and `lead`.
 
-    A small table cannot show which terms are common. `background` counts some ordinary Chinese
-    texts into N and n, and fades only the terms that nearly all the table's threads have.
-    So that a long text cannot drown its title, the title's own unit vector is added, times what
-    their cosine is short of `lead`.
+    Parameters
+    ----------
+    title_weight
+        How much a term of the title counts, where one of the opening post counts 1.
+    comment_weight
+        How much a term of the replies counts.
+    cleaning
+        Its rules `nouns`, `frequent` and `flooding` are applied here.
+    terms
+        "words", or "pairs" of adjacent characters.
+    damped
+        Whether to use log(1 + tf) in place of tf.
+    max_replies
+        Only so many of a thread's first replies are read.
+    background
+        Whether to count some ordinary Chinese texts into N and n, as a small table cannot show
+        which terms are common. Of the table's own terms, those that nearly all threads have fade.
+    lead
+        Keeps a long text from drowning its title. If the cosine of a thread with its title is
+        short of `lead`, the title's unit vector is added, times the shortfall.
+
+    Attributes
+    ----------
+    threads_
+        N, the number of threads seen.
+    spread_
+        n, the number of those threads that have the term, for each column.
+
+    Examples
+    --------
+    The word "water" is in both threads, so it weighs log(2 / 2 + 0.01), and "pipe" weighs
+    log(2 / 1 + 0.01), which is 70 times as much.
+
+    >>> import pandas as pd
+    >>> from lab.methods.topics import Cleaning, ThreadVectors
+    >>> threads = pd.DataFrame({"title": ["water pipe", "water bill"]})
+    >>> vectors = ThreadVectors(cleaning=Cleaning(nouns=False)).fit_transform(threads)
+    >>> sorted(vectors[[0]].data.round(3).tolist())
+    [0.014, 1.0]
     """
 
     def __init__(
@@ -87,78 +105,126 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         self.background = background
         self.lead = lead
 
-    def _frequencies(self, threads: pd.DataFrame) -> sparse.csr_array:
-        require_choice("kind of term", self.terms, ("words", "pairs"))
-        terms = "nouns" if self.terms == "words" and self.cleaning.nouns else self.terms
-        min_reply = self.cleaning.min_reply if self.cleaning.flooding else None
-        weights = {"title": self.title_weight, "text": 1.0, "replies": self.comment_weight}
-        total = sparse.csr_array((len(threads), COLUMNS))
-        for field, weight in weights.items():
-            if not weight or field not in threads:
-                continue
-            rows = [
-                _hashed(tuple(cell[: self.max_replies]), terms, min_reply)
-                if field == "replies"
-                else _hashed((cell,), terms, None)
-                for cell in threads[field]
-            ]
-            offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-            entries = (np.full(offsets[-1], float(weight)), np.concatenate(rows), offsets)
-            part = sparse.csr_array(entries, total.shape)
-            part.sum_duplicates()
-            total = total + part
-        return total
-
-    def _learn(self, frequencies: sparse.csr_array, afresh: bool) -> Self:
-        if afresh:
-            self.threads_, self.spread_ = 0, np.zeros(COLUMNS, dtype=np.int32)
-        self.threads_ += frequencies.shape[0]
-        np.add.at(self.spread_, frequencies.indices, np.int32(1))  # of one type, or it is slow
+    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        """Learn N and n from threads, which have any of `title`, `text` and `replies`."""
+        self._count_threads(self._term_frequencies(X), reset=True)
         return self
 
-    def _weigh(self, vectors: sparse.csr_array) -> sparse.csr_array:
-        spread = np.maximum(self.spread_[vectors.indices], 1)
+    def partial_fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        """Count a further batch of threads into N and n."""
+        self._count_threads(self._term_frequencies(X), reset=not hasattr(self, "threads_"))
+        return self
+
+    def transform(self, X: pd.DataFrame) -> sparse.csr_array:
+        """Give the threads' unit vectors, with shape (n_threads, n_columns)."""
+        check_is_fitted(self)
+        return self._unit_vectors(self._term_frequencies(X), X)
+
+    def fit_transform(self, X: pd.DataFrame, y: object = None) -> sparse.csr_array:
+        """Do `fit` and then `transform`, but segment the texts only once."""
+        frequencies = self._term_frequencies(X)
+        self._count_threads(frequencies, reset=True)
+        return self._unit_vectors(frequencies, X)
+
+    def _term_frequencies(self, threads: pd.DataFrame) -> sparse.csr_array:
+        """Each term's tf in each thread, with shape (n_threads, n_columns)."""
+        require_choice("kind of term", self.terms, ("words", "pairs"))
+        field_weights = {"title": self.title_weight, "text": 1.0, "replies": self.comment_weight}
+        frequencies = sparse.csr_array((len(threads), N_COLUMNS))
+        for field, weight in field_weights.items():
+            if weight and field in threads:
+                columns = self._term_columns(threads, field)
+                frequencies = frequencies + _weighted_counts(columns, weight)
+        return frequencies
+
+    def _term_columns(self, threads: pd.DataFrame, field: str) -> list[np.ndarray]:
+        """For each thread, the column of each occurrence of a term in one field."""
+        term_kind = self.terms
+        if term_kind == "words" and self.cleaning.nouns:
+            term_kind = "nouns"
+        if field != "replies":
+            return [term_columns((text,), term_kind, None) for text in threads[field]]
+        min_reply = self.cleaning.min_reply if self.cleaning.flooding else None
+        return [
+            term_columns(tuple(replies[: self.max_replies]), term_kind, min_reply)
+            for replies in threads[field]
+        ]
+
+    def _count_threads(self, frequencies: sparse.csr_array, reset: bool) -> None:
+        """Add the threads to N and to each of their terms' n."""
+        if reset:
+            self.threads_ = 0
+            self.spread_ = np.zeros(N_COLUMNS, dtype=np.int32)
+        self.threads_ += frequencies.shape[0]
+        # np.add.at is slow unless the increment has the array's type.
+        np.add.at(self.spread_, frequencies.indices, np.int32(1))
+
+    def _unit_vectors(
+        self, frequencies: sparse.csr_array, threads: pd.DataFrame
+    ) -> sparse.csr_array:
+        vectors = normalize(self._to_tf_idf(frequencies), copy=False)
+        if self.lead and self.title_weight:
+            return self._lean_to_titles(vectors, threads)
+        return vectors
+
+    def _to_tf_idf(self, vectors: sparse.csr_array) -> sparse.csr_array:
+        """Replace term frequencies by their TF-IDF weights, in place, and return the matrix."""
+        # These arrays have one value for each stored entry of the matrix.
+        document_frequency = np.maximum(self.spread_[vectors.indices], 1)
         tf = np.log1p(vectors.data) if self.damped else vectors.data
         if self.background:
-            shares = (spread + _ordinary_spread()[vectors.indices]) / (self.threads_ + ORDINARY)
-            tf = tf * (1 - (spread / (self.threads_ + 1)) ** 4)
+            in_background = background_document_frequency()[vectors.indices]
+            share = (document_frequency + in_background) / (self.threads_ + N_BACKGROUND_TEXTS)
+            share_of_table = document_frequency / (self.threads_ + 1)
+            tf = tf * (1 - share_of_table**FADING_POWER)
         else:
-            shares = spread / self.threads_
-        vectors.data = tf * np.log(1 / shares + 0.01)
+            share = document_frequency / self.threads_
+        vectors.data = tf * np.log(1 / share + IDF_OFFSET)
+
         if self.cleaning.frequent:
-            vectors.data[spread > max(FEWEST_FREQUENT, self.cleaning.max_share * self.threads_)] = 0
+            max_frequency = max(MAX_ALWAYS_KEPT_FREQUENCY, self.cleaning.max_share * self.threads_)
+            vectors.data[document_frequency > max_frequency] = 0
         vectors.eliminate_zeros()
         return vectors
 
-    def _units(self, frequencies: sparse.csr_array, threads: pd.DataFrame) -> sparse.csr_array:
-        vectors = normalize(self._weigh(frequencies), copy=False)
-        if not (self.lead and self.title_weight):
-            return vectors
-        titles = self._weigh(self._frequencies(threads.filter(["title"])))
-        telling = (np.sqrt((titles * titles).sum(axis=1)) / TELLING).clip(max=1) ** 2
+    def _lean_to_titles(self, vectors: sparse.csr_array, threads: pd.DataFrame) -> sparse.csr_array:
+        """Turn each unit vector towards its title's, by as much as their cosine is below `lead`."""
+        titles = self._to_tf_idf(self._term_frequencies(threads.filter(["title"])))
+        title_norms = np.sqrt((titles * titles).sum(axis=1))
+        informativeness = (title_norms / INFORMATIVE_TITLE_NORM).clip(max=1) ** 2
         titles = normalize(titles, copy=False)
-        short = (self.lead - (vectors * titles).sum(axis=1)).clip(0)
-        titles.data *= (short * telling).repeat(np.diff(titles.indptr))
+
+        cosines = (vectors * titles).sum(axis=1)
+        shortfall = (self.lead - cosines).clip(min=0)
+        terms_per_title = np.diff(titles.indptr)
+        titles.data *= (shortfall * informativeness).repeat(terms_per_title)
         return normalize(vectors + titles, copy=False)
 
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        return self._learn(self._frequencies(X), afresh=True)
 
-    def partial_fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        return self._learn(self._frequencies(X), afresh=not hasattr(self, "threads_"))
-
-    def transform(self, X: pd.DataFrame) -> sparse.csr_array:
-        check_is_fitted(self)
-        return self._units(self._frequencies(X), X)
-
-    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> sparse.csr_array:
-        frequencies = self._frequencies(X)
-        return self._learn(frequencies, afresh=True)._units(frequencies, X)
+def _weighted_counts(columns_by_thread: list[np.ndarray], weight: float) -> sparse.csr_array:
+    """A matrix with one row a thread, to which each occurrence of a column adds `weight`."""
+    indptr = np.cumsum([0, *map(len, columns_by_thread)], dtype=np.int32)
+    indices = np.concatenate(columns_by_thread)
+    data = np.full(len(indices), float(weight))
+    counts = sparse.csr_array((data, indices, indptr), shape=(len(columns_by_thread), N_COLUMNS))
+    counts.sum_duplicates()
+    return counts
 
 
-def compact(vectors: Any) -> sparse.csr_array:
-    """Without its empty columns, for methods that hold dense arrays as wide as the input."""
-    vectors = sparse.csr_array(vectors)
-    columns, used = pd.factorize(vectors.indices, sort=True)
-    entries = (vectors.data, columns.astype(np.int32), vectors.indptr.astype(np.int32))
-    return sparse.csr_array(entries, (vectors.shape[0], max(1, len(used))))
+def compact(vectors: Matrix) -> sparse.csr_array:
+    """Drop a matrix's empty columns, for methods that hold dense arrays as wide as their input."""
+    matrix = sparse.csr_array(vectors)
+    indices, used_columns = pd.factorize(matrix.indices, sort=True)
+    return sparse.csr_array(
+        (matrix.data, indices.astype(np.int32), matrix.indptr.astype(np.int32)),
+        shape=(matrix.shape[0], max(1, len(used_columns))),
+    )
+
+
+def sum_by_label(labels: np.ndarray, vectors: sparse.csr_array) -> sparse.csr_array:
+    """Sum the rows that have each label, from 0 up. The result has shape (n_labels, n_columns)."""
+    # Not a product, whose cost grows with the width: hashed terms have millions of columns.
+    # Each entry is moved to its label's row, where SciPy adds up those that coincide.
+    entry_labels = labels.repeat(np.diff(vectors.indptr))
+    shape = (labels.max() + 1, vectors.shape[1])
+    return sparse.csr_array((vectors.data, (entry_labels, vectors.indices)), shape)
