@@ -1,15 +1,17 @@
-"""Topic ranking, fitted on early days and judged on later ones.
+"""The task of topic ranking, in which a method is fitted on early days and judged on later ones.
 
-A method is a `TopicRanker`, a scikit-learn regressor, or a function from features to scores.
+A case is one topic at one moment: its features then, and its outcome, which is the number of
+comments that it gets in the next period.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self, TypeAlias
 
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.metrics import ndcg_score
 
 from lab.errors import LabError
@@ -24,49 +26,99 @@ from lab.methods.ranking import (
     snapshot_activity,
     thread_activity,
 )
-from lab.methods.ranking.features import raw_features, scaled
+from lab.methods.ranking.features import raw_features, scale_features
 from lab.store import stored
 
-DORMANT = 7  # periods of silence after which a topic is no longer a candidate
+Method: TypeAlias = Callable[[pd.DataFrame], object] | BaseEstimator
+
+MAX_SILENT_PERIODS = 7  # after a longer silence, a topic is not a candidate
+NDCG_DEPTH = 10  # the number of top topics that are scored
+MIN_HOT_LIST_PERIOD = pd.Timedelta(hours=1)
+HOT_LIST_BLOCK_PERIODS = 4  # a hot list spans too few days to be resampled by the day
 
 
 @stored
-def cases(
-    activity: pd.DataFrame, period: pd.Timedelta, listed: pd.DataFrame | None = None
+def build_cases(
+    activity: pd.DataFrame, period: pd.Timedelta, hot_list: pd.DataFrame | None = None
 ) -> pd.DataFrame:
-    """A row for each candidate topic at the end of each period: `moment, topic`, its features, and
-    its `outcome`, the comments of the next period.
+    """Make a case of each candidate topic at the end of each period.
 
-    Given a platform's `listed` topics (`time, topic, heat`), the candidates are those on its list.
+    A row has `topic`, its scaled features, `moment` and `outcome`. The candidates are the topics
+    with a recent post. Given snapshots of a platform's `hot_list` (`time, topic, heat`), they are
+    the topics on that list instead, and a row has `heat` too.
     """
-    starts = activity.groupby("topic")["time"].min()
-    end = min(starts.max(), activity["time"].max() - period)
-    frames = []
-    for moment in pd.date_range(starts.min().ceil(period) + period, end, freq=period):
+    topic_starts = activity.groupby("topic")["time"].min()
+    first_moment = topic_starts.min().ceil(period) + period
+    # The moments end when new topics stop coming, and leave a whole period for the last outcome.
+    last_moment = min(topic_starts.max(), activity["time"].max() - period)
+
+    cases = []
+    for moment in pd.date_range(first_moment, last_moment, freq=period):
         raw = raw_features(activity, moment, period)
-        if listed is None:
-            features = scaled(raw[raw["latest"] <= DORMANT])
+        if hot_list is None:
+            features = scale_features(raw[raw["latest"] <= MAX_SILENT_PERIODS])
         else:
-            now = listed[listed["time"] == listed["time"][listed["time"] <= moment].max()]
-            heat = now.groupby("topic")["heat"].max()
-            features = scaled(raw.loc[heat.index]).assign(heat=heat)
-        coming = activity[activity["time"].between(moment, moment + period, inclusive="right")]
-        outcome = coming[coming["posts"] > 0].groupby("topic")["comments"].sum()
-        frames.append(
-            features.assign(moment=moment, outcome=outcome.reindex(features.index).fillna(0))
-        )
-    if not frames:
+            heat = _heat_at(hot_list, moment)
+            features = scale_features(raw.loc[heat.index]).assign(heat=heat)
+        outcome = _comments_after(activity, moment, period).reindex(features.index).fillna(0)
+        cases.append(features.assign(moment=moment, outcome=outcome))
+    if not cases:
         raise LabError("Judging a ranking needs threads that span several periods.")
-    return pd.concat(frames).reset_index()
+    return pd.concat(cases).reset_index()
+
+
+def _heat_at(hot_list: pd.DataFrame, moment: pd.Timestamp) -> pd.Series:
+    """The heat of each topic in the last snapshot that was taken by `moment`."""
+    times = hot_list["time"]
+    snapshot = hot_list[times == times[times <= moment].max()]
+    return snapshot.groupby("topic")["heat"].max()
+
+
+def _comments_after(
+    activity: pd.DataFrame, moment: pd.Timestamp, period: pd.Timedelta
+) -> pd.Series:
+    """The comments that were written on each topic in the period that follows `moment`."""
+    next_period = activity[activity["time"].between(moment, moment + period, inclusive="right")]
+    posts = next_period[next_period["posts"] > 0]  # the other rows are undated totals
+    return posts.groupby("topic")["comments"].sum()
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """NDCG@10 against the column `target` of `cases`.
+    """The task of ranking the topics of each moment by what comes of them, scored by NDCG@10.
 
-    The first `fit_share` of the moments, to the nearest midnight, are for fitting. The later
-    ones are scored, and resampled in blocks of the length `block`. If `weighted`, a judgement
-    weighs as much as its gap in outcome.
+    A method is a `TopicRanker`, a scikit-learn regressor, or a function from a table of features
+    to scores. `of_threads` and `of_hot_list` make the task from a data set.
+
+    Parameters
+    ----------
+    cases
+        A row for each topic at each moment, with `moment`, the eight features and the target.
+    target
+        The column that the topics should be ranked by.
+    block
+        The length of a unit. The scored moments are resampled in blocks of this length.
+    fit_share
+        The share of the moments, to the nearest midnight, that are for fitting. The later ones are
+        scored.
+    weighted
+        Whether a `TopicRanker` weighs each judgement by its gap in the target.
+
+    Examples
+    --------
+    The topic with more current comments goes on to get more, so to rank by them is perfect.
+
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import Ranking
+    >>> from lab.methods.ranking import FEATURES, TopicRanker
+    >>> cases = pd.DataFrame(0.0, range(4), FEATURES).assign(
+    ...     moment=pd.date_range("2024-05-01", periods=2).repeat(2),
+    ...     current=[1, 0, 0, 1],
+    ...     outcome=[9, 2, 0, 5],
+    ... )
+    >>> Ranking(cases, fit_share=0.9).predict(TopicRanker())
+          moment  ndcg       unit
+    0 2024-05-02   1.0 2024-05-02
     """
 
     cases: pd.DataFrame
@@ -79,42 +131,56 @@ class Ranking:
 
     @classmethod
     def of_threads(cls, threads: pd.DataFrame) -> Self:
-        """Which threads get the most replies in the next day?"""
-        return cls(cases(thread_activity(threads, threads["id"]), pd.Timedelta(days=1)))
+        """Make the task of foretelling which threads get the most replies in the next day.
+
+        `threads` has `id`, `time` and `reply_times`. Each thread is a topic of its own.
+        """
+        activity = thread_activity(threads, threads["id"])
+        return cls(build_cases(activity, pd.Timedelta(days=1)))
 
     @classmethod
     def of_hot_list(cls, snapshots: pd.DataFrame, target: str = "heat") -> Self:
-        """In periods of an hour, or of the gap between snapshots if that is longer."""
-        gap = snapshots["time"].drop_duplicates().diff().median()
-        period = max(gap, pd.Timedelta(hours=1))
-        return cls(cases(snapshot_activity(snapshots), period, snapshots), target, 4 * period)
+        """Make the task of ranking a platform's listed topics, by their "heat" or "outcome".
+
+        `snapshots` has `time, topic, heat`, and the running totals `clicks` and `comments`. A
+        period is an hour, or the usual gap between snapshots if that is longer.
+        """
+        usual_gap = snapshots["time"].drop_duplicates().diff().median()
+        period = max(usual_gap, MIN_HOT_LIST_PERIOD)
+        cases = build_cases(snapshot_activity(snapshots), period, snapshots)
+        return cls(cases, target, block=HOT_LIST_BLOCK_PERIODS * period)
 
     @cached_property
     def cut(self) -> pd.Timestamp:
+        """The midnight at which fitting ends and scoring begins."""
         return self.cases["moment"].drop_duplicates().quantile(self.fit_share).round("D")
 
-    def fitted(self, method: Any) -> Any:
+    def fitted(self, method: BaseEstimator) -> BaseEstimator:
+        """Give a copy of an estimator, fitted on the cases before `cut`."""
         early = self.cases[self.cases["moment"] < self.cut]
         contract.require_learner(method, "fit", "predict")
         estimator = clone(method)
         if isinstance(method, TopicRanker):
-            pairs, stakes = judgements_from(early[self.target], early["moment"])
-            ask(estimator.fit, early[FEATURES], pairs, stakes if self.weighted else None)
+            pairs, sample_weight = judgements_from(early[self.target], early["moment"])
+            ask(estimator.fit, early[FEATURES], pairs, sample_weight if self.weighted else None)
         else:
             ask(estimator.fit, early[FEATURES], early[self.target])
         return estimator
 
-    def predict(self, method: Any) -> pd.DataFrame:
+    def predict(self, method: Method) -> pd.DataFrame:
+        """Run a method, and give the `ndcg` of its ranking at each `moment` from `cut` on."""
         late = contract.numbered(self.cases[self.cases["moment"] >= self.cut])
-        score = method if callable(method) else self.fitted(method).predict
+        score_topics = method if callable(method) else self.fitted(method).predict
+        answers = ask_about(score_topics, late[FEATURES])
         asked = pd.DataFrame({"id": late.get("topic", late.index)}, late.index)
         # Ranks, since scikit-learn refuses an infinite score.
-        late["score"] = rankdata(ranking_scores(ask_about(score, late[FEATURES]), asked))
-        rows = [
-            (moment, ndcg_score([topics[self.target]], [topics["score"]], k=10))
-            for moment, topics in late.groupby("moment")
-            if len(topics) > 1 and topics[self.target].any()
-        ]
+        late["score"] = rankdata(ranking_scores(answers, asked))
+
+        rows = []
+        for moment, topics in late.groupby("moment"):
+            if len(topics) > 1 and topics[self.target].any():
+                ndcg = ndcg_score([topics[self.target]], [topics["score"]], k=NDCG_DEPTH)
+                rows.append((moment, ndcg))
         if not rows:
             raise LabError("No later period has two topics and an outcome to rank them by.")
         items = pd.DataFrame(rows, columns=["moment", "ndcg"])

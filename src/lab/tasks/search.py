@@ -1,10 +1,13 @@
-"""A method maps a `Query` to a score for each page of a site. Each site is one unit."""
+"""The task of searching a site, in which each section's name is a query for that section's pages.
+
+A section is a page of the gold tree with all the pages below it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -18,12 +21,13 @@ from lab.methods.site_search import Query, SiteIndex, top_pages
 from lab.progress import progress
 from lab.tasks.trees import Trees
 
-TOP = 10
+TOP = 10  # pages are scored for each query. A section needs as many, or none could be perfect
+MAX_SECTION_SHARE = 0.5  # of its site's pages
 
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """A part of a site. Its name is the query, and its `pages` are the relevant ones."""
+    """A part of a site. Its name is the query, and `pages` has the relevant pages' numbers."""
 
     site: str
     name: str
@@ -33,7 +37,34 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """`pages` is `lab.load("sites")`. A section has from ten pages to half of its site."""
+    """The task of finding a section's pages from its name. Each site is one unit.
+
+    A method is a function that takes a query and gives a score for each page of the site. The
+    query has the site's `links` as a sparse matrix, each page's `similarity` to the name, and the
+    `topic_words` around each link. Precision is the share of the method's top ten that is in the
+    section, and drift is the rest.
+
+    Parameters
+    ----------
+    pages
+        Sites with their gold parents, as from `lab.load("sites")`.
+    template_share
+        A link that more than this share of a site's pages repeat is the template's, and is dropped.
+    sections_per_site
+        The most sections to take from one site, of those that have from ten pages to half of it.
+    seed
+        For the choice of the sections.
+
+    Examples
+    --------
+    >>> from lab.evaluate.tasks import Search
+    >>> task = Search(lab.load("sites", sample=True), sections_per_site=1)
+    >>> items = task.predict(lambda query: query.similarity)
+    >>> list(items.columns)
+    ['site', 'section', 'precision', 'drift', 'unit']
+    >>> items["site"].is_unique
+    True
+    """
 
     pages: pd.DataFrame
     template_share: float = 0.3
@@ -51,6 +82,7 @@ class Search:
 
     @cached_property
     def indexes(self) -> dict[str, SiteIndex]:
+        """Each site's search index, by the site's name."""
         sites = self._trees.sites
         return {
             name: SiteIndex(sites[name], self.template_share)
@@ -59,35 +91,48 @@ class Search:
 
     @cached_property
     def sections(self) -> list[Section]:
-        judged = self.indexes if "parent" in self.pages else ()
-        return [section for site in judged for section in self._sections_of(site)]
-
-    def _sections_of(self, site: str) -> Iterator[Section]:
-        index, gold = self.indexes[site], self._trees.golds.get(site, {})
-        below = defaultdict(list)
-        for page in index.ids:
-            for above in [page, *ancestors(gold, page)]:
-                below[above].append(page)
-        heads = [head for head, pages in below.items() if TOP <= len(pages) <= len(index.ids) / 2]
-        for head in np.random.default_rng(self.seed).permutation(heads)[: self.sections_per_site]:
-            name = index.names[index.ids.get_loc(head)]
-            query = index.query(name)
-            if query.similarity.any():
-                yield Section(site, name, query, index.ids.get_indexer(below[head]))
+        """The sections that are searched for. There are none if the pages have no gold parents."""
+        if "parent" not in self.pages:
+            return []
+        return [section for site in self.indexes for section in self._choose_sections(site)]
 
     def predict(self, method: Callable[[Query], np.ndarray]) -> pd.DataFrame:
+        """Run a method, and give its `precision` and `drift` for each of `sections`, in order."""
         rows = []
         for section in self.sections:
             (answer,) = ask_each(method, [section.query], [f"{section.site}: {section.name}"])
-            found = self._best_pages(answer, section.site)
-            rows.append((section.site, section.name, np.isin(found, section.pages).sum() / TOP))
+            retrieved = self._top_pages(answer, section.site)
+            precision = np.isin(retrieved, section.pages).sum() / TOP
+            rows.append((section.site, section.name, precision))
         items = pd.DataFrame(rows, columns=["site", "section", "precision"])
         return items.assign(drift=1 - items["precision"], unit=items["site"])
 
-    def _best_pages(self, answer: Any, site: str) -> np.ndarray:
-        """A page that scores 0 is not listed, unless 0 is not the foot of the method's scale."""
+    def _choose_sections(self, site: str) -> Iterator[Section]:
+        """Draw sections of a fair size at random, and keep those whose name matches some page."""
+        index = self.indexes[site]
+        gold_parents = self._trees.golds.get(site, {})
+        pages_by_head = defaultdict(list)  # a section's head is the page at its top
+        for page in index.ids:
+            for head in [page, *ancestors(gold_parents, page)]:
+                pages_by_head[head].append(page)
+
+        max_size = MAX_SECTION_SHARE * len(index.ids)
+        heads = [head for head, pages in pages_by_head.items() if TOP <= len(pages) <= max_size]
+        rng = np.random.default_rng(self.seed)
+        for head in rng.permutation(heads)[: self.sections_per_site]:
+            name = index.names[index.ids.get_loc(head)]
+            query = index.query(name)
+            if query.similarity.any():
+                yield Section(site, name, query, index.ids.get_indexer(pages_by_head[head]))
+
+    def _top_pages(self, answer: object, site: str) -> np.ndarray:
+        """The numbers of the pages that a method's scores put first.
+
+        A page that scores minus infinity is never listed. Nor is one that scores 0, if 0 is the
+        foot of the method's scale. It is not the foot for negated distances or log-probabilities.
+        """
         scores = ranking_scores(answer, pd.DataFrame({"id": self.indexes[site].ids}))
-        listed = scores > -np.inf
-        if scores[listed].min(initial=0) >= 0:  # unlike distances negated, or log-probabilities
-            listed = scores > 0
-        return top_pages(np.where(listed, rankdata(scores), 0), TOP)
+        is_listed = scores > -np.inf
+        if scores[is_listed].min(initial=0) >= 0:
+            is_listed = scores > 0
+        return top_pages(np.where(is_listed, rankdata(scores), 0), TOP)

@@ -9,7 +9,7 @@ from lab.evaluate.tasks import Ranking
 from lab.methods import ranking
 from lab.methods.ranking import FEATURES, TopicRanker
 from lab.methods.ranking.features import raw_features
-from lab.tasks.ranking import cases
+from lab.tasks.ranking import build_cases
 
 DAY = pd.Timedelta(days=1)
 FORUM = lab.load("weibo-hashtag-conv", sample=True)
@@ -75,7 +75,7 @@ def test_given_weights_split_the_score():
 
 
 def test_weights_are_fitted_on_earlier_days_only():
-    task = Ranking(cases(ranking.thread_activity(FORUM, FORUM["label"]), DAY))
+    task = Ranking(build_cases(ranking.thread_activity(FORUM, FORUM["label"]), DAY))
     late = task.cases["moment"] >= task.cut
     tampered = Ranking(task.cases.assign(outcome=task.cases["outcome"].mask(late, 99)))
     assert task.fitted(TopicRanker()).weights_.equals(tampered.fitted(TopicRanker()).weights_)

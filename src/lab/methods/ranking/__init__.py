@@ -1,4 +1,9 @@
-"""Topic ranking (话题排序), reconstructed from the abstract and outline of Wen (2009)."""
+"""Topic ranking (话题排序), reconstructed from the abstract and outline of Wen (2009).
+
+It has three steps. `thread_activity` or `snapshot_activity` lists what happened to each topic, and
+when. `topic_features` sums that up as eight features at a given moment. `TopicRanker` scores each
+topic by a weighted sum of those features.
+"""
 
 from lab.methods.ranking.activity import as_of, snapshot_activity, thread_activity
 from lab.methods.ranking.features import FEATURES, topic_features
