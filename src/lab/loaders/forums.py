@@ -1,11 +1,15 @@
-"""Threads. Columns: `id, title, text, replies` (a list of texts), and whichever the set has of
-`label` (the true topic), `time`, `reply_times` and `pictures`."""
+"""Loaders for the data sets of topic detection and ranking, and for their stand-ins in the sample.
+
+All but the hot list give a table of threads. Its columns are `id, title, text, replies` (a list of
+texts), and whichever the set has of `label` (the true topic), `time`, `reply_times` and `pictures`.
+"""
 
 import html
 import io
 import json
 import re
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,141 +19,198 @@ from lab.data.catalogue import Dataset, Files
 from lab.text.decode import decode
 from lab.text.normalise import squeeze
 
-MIN_POSTS_A_TAG = 10
+MIN_POSTS_PER_HASHTAG = 10
+# What the Weibo set has in place of numbers, addresses and users' names.
 _PLACEHOLDERS = re.compile(r"\b(DIGIT|URL|MENTION)\b")
-_MH370 = re.compile("^(?!.*(?:击落|坠毁)).*(?:马航|mhDIGIT)")  # not MH17, which was shot down
+# A hashtag about flight MH370, such as 马航失联. Not one about MH17, which was shot down.
+_MH370 = re.compile("^(?!.*(?:击落|坠毁)).*(?:马航|mhDIGIT)")
 
-_POST = re.compile(r"^#### .*\n##### (\d+)#.*?发表于 (\d+-\d+-\d+ \d+:\d+).*$", re.MULTILINE)
+# The Stage1 forum is saved as Markdown. A long thread has several files, as in
+# "/2051234-01[its title].md".
+_THREAD_ID_AND_TITLE = re.compile(r"/(\d+)-\d+\[([^/]*)\]\.md$")
+# The two lines above a post: "#### its author", then "##### 12# 发表于 2022-10-1 09:30".
+_POST_NUMBER_AND_TIME = re.compile(
+    r"^#### .*\n##### (\d+)#.*?发表于 (\d+-\d+-\d+ \d+:\d+).*$", re.MULTILINE
+)
 _NOT_THE_POSTERS_WORDS = re.compile(
     r"<blockquote>.*?</blockquote>"  # quotations, which also name their author
     r"|(?:﹍﹍﹍|评分\s+参与人数).*"  # the table of ratings
+    # Whole lines: edit notes, datelines, apps' signatures, and notes on hidden posts or attachments
     r"|^[^\n]*(?:本帖最后由|发表于 \d|[-—] *(?:来自|发送自)"
     r"|来自: \w+客户端|内容自动屏蔽|下载附件|下载次数|\d 上传)[^\n]*"
-    r"|<[^<>]*>|referrerpolicy=\S*|\[/?\w+[^\]\n]*\]|https?://[!-~]+|@\S+|\*{5}",
+    r"|<[^<>]*>|referrerpolicy=\S*"  # HTML tags, and a stray attribute
+    r"|\[/?\w+[^\]\n]*\]"  # BBCode, such as [url=...]
+    r"|https?://[!-~]+|@\S+"  # addresses, and mentions of users
+    r"|\*{5}",  # the rule between posts
     re.DOTALL | re.MULTILINE,
 )
+_PICTURE = re.compile(r'<img src="(?![^"]*/smiley/)')  # any image but a smiley
+
+# Moves the sample into October 2022, the real forum's last month, so that one moment suits both.
+SAMPLE_TIME_SHIFT = np.timedelta64(83, "W")
+SAMPLE_SNAPSHOT_GAP = "6h"
+SAMPLE_HOT_LIST_LENGTH = 12  # topics
+SAMPLE_HEAT_HALF_LIFE = pd.Timedelta(days=1)
 
 
 def dtels(files: Files, dataset: Dataset) -> pd.DataFrame:
-    rows = [
-        (
-            path.split("/")[1].removesuffix(".jsonl"),
-            a["title"],
-            a["content"],
-            pd.Timestamp(*a["time"][:6]),
-        )
-        for path, content in files.items()
-        for a in map(json.loads, content.splitlines())
-    ]
-    stories = pd.DataFrame(rows, columns=["label", "title", "text", "time"])
+    """Load the distinct news articles of DTELS, each as a thread labelled with its story."""
+    rows = []
+    for path, content in files.items():
+        story = path.split("/")[1].removesuffix(".jsonl")
+        for line in content.splitlines():
+            article = json.loads(line)
+            time = pd.Timestamp(*article["time"][:6])  # from the year to the second
+            rows.append((story, article["title"], article["content"], time))
+    articles = pd.DataFrame(rows, columns=["label", "title", "text", "time"])
+    articles = articles.drop_duplicates(["title", "text"])
+
     # Upstream's ids begin with the label, and its files are grouped by it: neither may show.
-    stories = stories.drop_duplicates(["title", "text"]).sort_values(
-        ["time", "title"], ignore_index=True
-    )
-    return stories.assign(id=(stories.index + 1).astype(str), replies=[[]] * len(stories))
+    articles = articles.sort_values(["time", "title"], ignore_index=True)
+    return articles.assign(id=(articles.index + 1).astype(str), replies=[[]] * len(articles))
 
 
 def weibo_posts(files: Files, dataset: Dataset) -> pd.DataFrame:
-    """The distinct posts with one hashtag that ten or more such posts share."""
+    """Load the distinct Weibo posts that have one hashtag, which is their label.
+
+    A hashtag is kept if ten or more such posts have it. A post's comments come as one reply.
+    """
     posts = pd.DataFrame(
         {
-            column: [
-                line
-                for split in ("valid", "test")
-                for line in decode(files[f"data/Weibo/{split}_{kind}.txt"]).split("\n")[:-1]
-            ]
-            for column, kind in {"label": "tag", "text": "post", "replies": "conv"}.items()
+            "label": _weibo_lines(files, "tag"),
+            "text": _weibo_lines(files, "post"),
+            "replies": _weibo_lines(files, "conv"),
         }
     )
-    posts = posts[~posts["label"].str.contains(";")].drop_duplicates("text")
+    has_several_hashtags = posts["label"].str.contains(";")
+    posts = posts[~has_several_hashtags].drop_duplicates("text")
     # One event under many spellings; other synonyms remain, and count against every method.
     posts["label"] = posts["label"].mask(posts["label"].str.contains(_MH370), "mh370")
-    posts = posts[posts.groupby("label")["label"].transform("size") >= MIN_POSTS_A_TAG]
+    posts_with_hashtag = posts.groupby("label")["label"].transform("size")
+    posts = posts[posts_with_hashtag >= MIN_POSTS_PER_HASHTAG]
     return posts.assign(
         id=(posts.index + 1).astype(str),
         title="",
         text=[_PLACEHOLDERS.sub("", text) for text in posts["text"]],
-        replies=[[_PLACEHOLDERS.sub("", joined)] for joined in posts["replies"]],
+        replies=[[_PLACEHOLDERS.sub("", comments)] for comments in posts["replies"]],
     )
 
 
+def _weibo_lines(files: Files, kind: str) -> list[str]:
+    """The lines of one kind of file, each for one post, from the validation and the test split."""
+    lines = []
+    for split in ("valid", "test"):
+        text = decode(files[f"data/Weibo/{split}_{kind}.txt"])
+        lines += text.split("\n")[:-1]
+    return lines
+
+
+class _Post(NamedTuple):
+    time: str
+    markup: str
+
+
 def stage1(files: Files, dataset: Dataset) -> pd.DataFrame:
-    """User names are dropped, with quotations, edit notes, ratings and signatures."""
+    """Load the threads of the Stage1 forum, in time order.
+
+    User names are dropped, with quotations, edit notes, ratings and signatures.
+    """
     titles: dict[str, str] = {}
-    floors: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
+    posts_by_thread: dict[str, dict[int, _Post]] = defaultdict(dict)  # by their number in it
     for path, content in files.items():
-        ((thread, title),) = re.findall(r"/(\d+)-\d+\[([^/]*)\]\.md$", path)
-        titles[thread] = title
-        _, *parts = _POST.split(decode(content))
-        for floor, time, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-            floors[thread][int(floor)] = (time, body)
+        ((thread_id, title),) = _THREAD_ID_AND_TITLE.findall(path)
+        titles[thread_id] = title
+        # After the file's own heading, the parts come in threes: number, time and markup.
+        parts = _POST_NUMBER_AND_TIME.split(decode(content))[1:]
+        for start in range(0, len(parts), 3):
+            number, time, markup = parts[start : start + 3]
+            posts_by_thread[thread_id][int(number)] = _Post(time, markup)
+
     rows = []
-    for thread, posts in floors.items():
-        written, bodies = zip(*(posts[floor] for floor in sorted(posts)), strict=True)
-        times = pd.to_datetime(written, format="%Y-%m-%d %H:%M").to_numpy()
-        text, *replies = (
-            squeeze(_NOT_THE_POSTERS_WORDS.sub(" ", html.unescape(b))) for b in bodies
-        )
-        times = np.maximum(times, times[0])  # a moderator's merge can bring in older posts
-        pictures = len(re.findall(r'<img src="(?![^"]*/smiley/)', bodies[0]))
-        rows.append((thread, titles[thread], text, times[0], pictures, replies, times[1:]))
+    for thread_id, posts in posts_by_thread.items():
+        in_order = [posts[number] for number in sorted(posts)]
+        rows.append(_stage1_thread(thread_id, titles[thread_id], in_order))
     columns = ["id", "title", "text", "time", "pictures", "replies", "reply_times"]
     return pd.DataFrame(rows, columns=columns).sort_values(["time", "id"])
 
 
+def _stage1_thread(thread_id: str, title: str, posts: list[_Post]) -> dict[str, object]:
+    """One thread's row, from its opening post and then its replies."""
+    texts = [squeeze(_NOT_THE_POSTERS_WORDS.sub(" ", html.unescape(post.markup))) for post in posts]
+    times = pd.to_datetime([post.time for post in posts], format="%Y-%m-%d %H:%M").to_numpy()
+    times = np.maximum(times, times[0])  # a moderator's merge can bring in older posts
+    return {
+        "id": thread_id,
+        "title": title,
+        "text": texts[0],
+        "time": times[0],
+        "pictures": len(_PICTURE.findall(posts[0].markup)),
+        "replies": texts[1:],
+        "reply_times": times[1:],
+    }
+
+
 def hot_list(files: Files, dataset: Dataset) -> pd.DataFrame:
-    """Snapshots: `time, topic, heat`, and the running totals `clicks` and `comments`."""
+    """Load snapshots of Weibo's hot list: `time, topic, heat`, and `clicks, comments` so far."""
     (content,) = files.values()
-    clock = ["year", "month", "day", "hour", "minute"]
-    rows = pd.read_csv(
-        io.BytesIO(content), names=["rank", *clock, "topic", "heat", "clicks", "comments"]
-    )
-    rows = rows.assign(time=pd.to_datetime(rows[clock]), topic=rows["topic"].str.strip())
+    time_columns = ["year", "month", "day", "hour", "minute"]
+    columns = ["rank", *time_columns, "topic", "heat", "clicks", "comments"]
+    rows = pd.read_csv(io.BytesIO(content), names=columns)
+    rows = rows.assign(time=pd.to_datetime(rows[time_columns]), topic=rows["topic"].str.strip())
     totals = rows[["clicks", "comments"]]
     return rows[["time", "topic", "heat"]].join(totals.where(totals >= 0))  # -1 is "not known"
 
 
-def _sample() -> pd.DataFrame:
+def _sample_forum() -> pd.DataFrame:
+    """The sample's one forum, with all its columns. Each stand-in is cut from it."""
     lines = (paths.SAMPLE / "forum.jsonl").read_bytes().splitlines()
     threads = pd.DataFrame(map(json.loads, lines)).rename(columns={"topic": "label"})
+    reply_times = []
+    reply_texts = []
+    for replies in threads["replies"]:
+        reply_times.append(np.array([reply["time"] for reply in replies], "datetime64[us]"))
+        reply_texts.append([reply["text"] for reply in replies])
     return threads.assign(
-        time=pd.to_datetime(threads["time"]),
-        reply_times=[
-            np.array([r["time"] for r in rs], "datetime64[us]") for rs in threads["replies"]
-        ],
-        replies=[[reply["text"] for reply in replies] for replies in threads["replies"]],
+        time=pd.to_datetime(threads["time"]), reply_times=reply_times, replies=reply_texts
     )
 
 
 def sample_threads() -> pd.DataFrame:
-    """Moved into October 2022, the real forum's last month, so that one moment suits both."""
-    threads, shift = _sample().drop(columns=["clicks", "label"]), np.timedelta64(83, "W")
-    earlier = [times - shift for times in threads["reply_times"]]
-    return threads.assign(time=threads["time"] - shift, reply_times=earlier)
+    """Load the stand-in for `stage1`: threads with dated replies, and no labels."""
+    threads = _sample_forum().drop(columns=["clicks", "label"])
+    reply_times = [times - SAMPLE_TIME_SHIFT for times in threads["reply_times"]]
+    return threads.assign(time=threads["time"] - SAMPLE_TIME_SHIFT, reply_times=reply_times)
 
 
 def sample_hashtags() -> pd.DataFrame:
-    return _sample().drop(columns="clicks")
+    """Load the stand-in for `weibo_posts`: labelled threads with replies."""
+    return _sample_forum().drop(columns="clicks")
 
 
 def sample_stories() -> pd.DataFrame:
-    threads = _sample()
+    """Load the stand-in for `dtels`: labelled threads without replies."""
+    threads = _sample_forum()
     return threads[["id", "label", "title", "text", "time"]].assign(replies=[[]] * len(threads))
 
 
 def sample_hot_list() -> pd.DataFrame:
-    """The sample forum's topics every six hours, with clicks spread evenly over their posts."""
-    threads = _sample()
-    times = [[thread.time, *thread.reply_times] for thread in threads.itertuples()]
-    posts = threads.assign(time=times, clicks=threads["clicks"] / list(map(len, times))).explode(
-        "time"
-    )
+    """Load the stand-in for `hot_list`: the sample forum's hottest topics every six hours.
+
+    A thread's clicks are spread evenly over its posts. Heat is clicks that fade with their age.
+    """
+    threads = _sample_forum()
+    post_times = [[thread.time, *thread.reply_times] for thread in threads.itertuples()]
+    clicks_per_post = threads["clicks"] / [len(times) for times in post_times]
+    posts = threads.assign(time=post_times, clicks=clicks_per_post).explode("time")
     posts["time"] = pd.to_datetime(posts["time"])
+
+    first_midnight = posts["time"].min().ceil("D")
     snapshots = []
-    for moment in pd.date_range(posts["time"].min().ceil("D"), posts["time"].max(), freq="6h"):
+    for moment in pd.date_range(first_midnight, posts["time"].max(), freq=SAMPLE_SNAPSHOT_GAP):
         past = posts[posts["time"] <= moment]
-        age = (moment - past["time"]) / pd.Timedelta(days=1)
-        totals = past.assign(heat=past["clicks"] * 0.5**age, comments=1).groupby("label")
-        top = totals[["heat", "clicks", "comments"]].sum().round().nlargest(12, "heat")
-        snapshots.append(top.reset_index(names="topic").assign(time=moment))
+        half_lives = (moment - past["time"]) / SAMPLE_HEAT_HALF_LIFE
+        past = past.assign(heat=past["clicks"] * 0.5**half_lives, comments=1)
+        totals = past.groupby("label")[["heat", "clicks", "comments"]].sum().round()
+        hottest = totals.nlargest(SAMPLE_HOT_LIST_LENGTH, "heat")
+        snapshots.append(hottest.reset_index(names="topic").assign(time=moment))
     return pd.concat(snapshots, ignore_index=True)

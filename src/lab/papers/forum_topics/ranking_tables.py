@@ -1,8 +1,10 @@
-"""Tables for Wen (2009): ranking a forum's topics."""
+"""The analyses behind the tables on ranking a forum's topics, for Wen (2009).
+
+A contest is one `Ranking` task: a set of cases, with one outcome to predict.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pandas as pd
 from sklearn.pipeline import Pipeline
@@ -24,95 +26,308 @@ from lab.workbench.experiment import Experiment
 from lab.workbench.studies import compare
 
 DAY = pd.Timedelta(days=1)
-HUGE = 1000  # replies
+HUGE_THREAD_REPLIES = 1000  # a few threads with so many replies drive the forum's figures
+MIN_FORUM_SPAN = 7 * DAY  # for a user's forum to make a contest
+CLAIMED_RANKERS = ("learnt weights", "last update", "clicks")  # those that the thesis compares
+# The shipped forum's replies go on for months after its last thread, so its hot list is made when
+# this share of the threads has begun.
+HOT_LIST_QUANTILE = 0.8
+HOT_LIST_LENGTH = 10  # topics
+LABEL_WIDTH = 16  # of a topic's keywords in a plot
 
 
 def contests(
     run: Experiment, forum: pd.DataFrame, judgements: str, fit_share: float
 ) -> dict[str, Ranking]:
-    how: dict[str, Any] = {"weighted": judgements == "by gap", "fit_share": fit_share}
-    return {name: replace(task, **how) for name, task in _contests(run, forum).items()}
+    """Make the experiment's contests.
+
+    Parameters
+    ----------
+    run
+        What `lab.start` gave.
+    forum
+        Threads with `id`, `time`, `replies` and `reply_times`.
+    judgements
+        With "by gap", a judgement weighs as much as its gap in outcome. Otherwise all are equal.
+    fit_share
+        The share of the moments, the early ones, that weights are learnt on.
+
+    Returns
+    -------
+    dict
+        Each contest, by name. The shipped data makes four. A user's forum makes one if it has
+        replies and its threads span a week, and else none.
+
+    Examples
+    --------
+    >>> from lab.papers import forum_ranking
+    >>> run = lab.start("forum_topics", {"data": "sample"})
+    >>> list(forum_ranking.contests(run, run.load("s1-games-2022"), "by gap", fit_share=0.4))
+    ['forum', 'forum, no huge threads', 'hot list, comments', 'hot list, heat']
+    """
+    tasks = _user_contests(run, forum) if run.own else _shipped_contests(run, forum)
+    return {
+        name: replace(task, weighted=judgements == "by gap", fit_share=fit_share)
+        for name, task in tasks.items()
+    }
 
 
-def against_one_feature(tasks: Mapping[str, Ranking], seed: int) -> pd.DataFrame:
-    """The thesis's two rivals. Its claims are corrected as one family, apart from ours."""
-    wanted, tables = ("learnt weights", "last update", "clicks"), {}
-    for name, task in tasks.items():
-        methods = {key: ranker for key, ranker in rankers(task).items() if key in wanted}
-        tables[name] = compare(methods, task, seed=seed).table()
-    return stack(tables, "contest")
+def _user_contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking]:
+    if run.has("replies") and forum["time"].max() - forum["time"].min() >= MIN_FORUM_SPAN:
+        return {"forum": Ranking.of_threads(forum)}
+    return {}
 
 
-def _contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking]:
-    """A user's forum makes one if it has a week of replies."""
-    if run.own:
-        enough = run.has("replies") and forum["time"].max() - forum["time"].min() >= 7 * DAY
-        return {"forum": Ranking.of_threads(forum)} if enough else {}
-    hot_list = Ranking.of_hot_list(run.load("weibo-hotlist-2018"))
+def _shipped_contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking]:
+    by_heat = Ranking.of_hot_list(run.load("weibo-hotlist-2018"))
+    is_huge = forum["replies"].map(len) >= HUGE_THREAD_REPLIES
     return {
         "forum": Ranking.of_threads(forum),
-        "forum, no huge threads": Ranking.of_threads(forum[forum["replies"].map(len) < HUGE]),
-        "hot list, comments": replace(hot_list, target="outcome"),
-        "hot list, heat": hot_list,
+        "forum, no huge threads": Ranking.of_threads(forum[~is_huge]),
+        "hot list, comments": replace(by_heat, target="outcome"),
+        "hot list, heat": by_heat,
     }
 
 
 def rankers(task: Ranking) -> dict[str, ranking.TopicRanker]:
-    """Clicks compete only where they have dates."""
-    return {
+    """Make the rankers that compete in a contest.
+
+    Parameters
+    ----------
+    task
+        The contest. Clicks compete only if its cases have them, for which they need dates.
+
+    Returns
+    -------
+    dict
+        Each ranker, by name. The first, with learnt weights, is the thesis's.
+
+    Examples
+    --------
+    >>> from lab.evaluate.tasks import Ranking
+    >>> from lab.papers import forum_ranking
+    >>> task = Ranking.of_threads(lab.load("s1-games-2022", sample=True))
+    >>> list(forum_ranking.rankers(task))
+    ['learnt weights', 'equal weights', 'current comments', 'last update']
+    """
+    methods = {
         "learnt weights": ranking.TopicRanker(),
         "equal weights": ranking.TopicRanker(dict.fromkeys(ranking.FEATURES, 1)),
         "current comments": ranking.TopicRanker({"current": 1}),
         "last update": ranking.TopicRanker({"latest": 1}),
-    } | ({"clicks": ranking.TopicRanker({"clicks": 1})} if task.cases["clicks"].any() else {})
+    }
+    if task.cases["clicks"].any():
+        methods["clicks"] = ranking.TopicRanker({"clicks": 1})
+    return methods
+
+
+def against_one_feature(tasks: Mapping[str, Ranking], seed: int) -> pd.DataFrame:
+    """Compare learnt weights with the thesis's two rivals: last update alone, and clicks alone.
+
+    The tests of the thesis's claims are corrected as one family, apart from our other comparisons.
+
+    Parameters
+    ----------
+    tasks
+        The contests, by name.
+    seed
+        For the intervals and the tests.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `contest` and `method`, with its `ndcg` and its paired test.
+
+    Examples
+    --------
+    >>> from lab.evaluate.tasks import Ranking
+    >>> from lab.papers import forum_ranking
+    >>> task = Ranking.of_threads(lab.load("s1-games-2022", sample=True))
+    >>> forum_ranking.against_one_feature({"forum": task}, seed=0)["method"].tolist()
+    ['learnt weights', 'last update']
+    """
+    tables = {}
+    for contest, task in tasks.items():
+        methods = {
+            name: ranker for name, ranker in rankers(task).items() if name in CLAIMED_RANKERS
+        }
+        tables[contest] = compare(methods, task, seed=seed).table()
+    return stack(tables, "contest")
 
 
 def default_and_baseline() -> dict[str, ranking.TopicRanker]:
-    weights = {"current comments": {"current": 1.0}, "our default": DEFAULT_WEIGHTS}
-    return {name: ranking.TopicRanker(each) for name, each in weights.items()}
+    """Make the default ranker of `lab topics`, and the baseline that it is meant to beat.
+
+    Returns
+    -------
+    dict
+        The rankers "current comments" and "our default".
+
+    Examples
+    --------
+    >>> from lab.papers import forum_ranking
+    >>> forum_ranking.default_and_baseline()["current comments"].weights
+    {'current': 1.0}
+    """
+    return {
+        "current comments": ranking.TopicRanker({"current": 1.0}),
+        "our default": ranking.TopicRanker(DEFAULT_WEIGHTS),
+    }
 
 
 def learnt_weights(tasks: Mapping[str, Ranking]) -> pd.DataFrame:
+    """Give the weights that are learnt on the early days of each contest.
+
+    Parameters
+    ----------
+    tasks
+        The contests, by name.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `feature`, and a column of weights for each contest.
+
+    Examples
+    --------
+    >>> from lab.evaluate.tasks import Ranking
+    >>> from lab.papers import forum_ranking
+    >>> task = Ranking.of_threads(lab.load("s1-games-2022", sample=True))
+    >>> weights = forum_ranking.learnt_weights({"forum": task})
+    >>> len(weights), float(weights["forum"].sum().round(6))
+    (8, 1.0)
+    """
     weights = {name: task.fitted(ranking.TopicRanker()).weights_ for name, task in tasks.items()}
     return pd.DataFrame(weights).reset_index(names="feature")
 
 
+def moment_of(run: Experiment, forum: pd.DataFrame, typed: str) -> pd.Timestamp:
+    """Choose the moment at which the hot list is made.
+
+    Parameters
+    ----------
+    run
+        What `lab.start` gave.
+    forum
+        Threads with `time`.
+    typed
+        The moment as the user typed it, or "". It may not be before the first thread.
+
+    Returns
+    -------
+    Timestamp
+        The typed moment. Without one, it is the last time of a user's forum, or a late midnight of
+        the shipped one.
+
+    Examples
+    --------
+    >>> from lab.papers import forum_ranking
+    >>> run = lab.start("forum_topics", {"data": "sample"})
+    >>> forum_ranking.moment_of(run, run.load("s1-games-2022"), "2022-10-15")
+    Timestamp('2022-10-15 00:00:00')
+    """
+    if typed:
+        moment = read_moment(typed)
+        first_time = forum["time"].min()
+        if moment < first_time:
+            span = f"{first_time:%Y-%m-%d %H:%M} to {last_time(forum):%Y-%m-%d %H:%M}"
+            raise LabError(f"Nothing had been posted by {typed}: this forum runs from {span}.")
+        return moment
+    if run.own:
+        return last_time(forum)
+    return forum["time"].quantile(HOT_LIST_QUANTILE).ceil("D")
+
+
 @dataclass(frozen=True, eq=False)
 class HotList:
-    """The top ten `topics`, each one's score in `parts`, and its `daily` posts."""
+    """A forum's ten hottest topics, as `hot_list` gives them. Each table has the hottest first.
+
+    Parameters
+    ----------
+    topics
+        Each topic's number of `threads`, its `keywords`, `title` and `score`.
+    parts
+        Each topic's score, with a column for each feature that has a weight.
+    daily
+        Each topic's number of posts, with a column for each day.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.methods.topics import topic_detector
+    >>> from lab.papers import forum_ranking
+    >>> days = pd.date_range("2024-05-01", periods=2)
+    >>> threads = pd.DataFrame({"title": ["pipe", "market"], "text": "", "time": days})
+    >>> hot = forum_ranking.hot_list(threads, days[-1], topic_detector(), "latest=1")
+    >>> hot.parts["latest"].to_dict()
+    {'1. market': 1.0, '2. pipe': 0.0}
+    """
 
     topics: pd.DataFrame
     parts: pd.DataFrame
     daily: pd.DataFrame
 
 
-def moment_of(run: Experiment, forum: pd.DataFrame, typed: str) -> pd.Timestamp:
-    """As typed; else a user's last time, or a late one of our forum, which goes on for months."""
-    if typed:
-        if (moment := read_moment(typed)) < forum["time"].min():
-            span = f"{forum['time'].min():%Y-%m-%d %H:%M} to {last_time(forum):%Y-%m-%d %H:%M}"
-            raise LabError(f"Nothing had been posted by {typed}: this forum runs from {span}.")
-        return moment
-    return last_time(forum) if run.own else forum["time"].quantile(0.8).ceil("D")
-
-
 def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed: str) -> HotList:
-    """Under the `typed` weights, or else those of `lab topics`."""
+    """Detect a forum's topics, and list the ten hottest.
+
+    Parameters
+    ----------
+    threads
+        The threads as they stood at `now`, as `as_of` gives them.
+    now
+        The moment of the list.
+    detector
+        Its `fit_predict` gives each thread a topic.
+    typed
+        The features' weights as the user typed them, such as "current=2,latest=1". With "", they
+        are those of `lab topics`.
+
+    Returns
+    -------
+    HotList
+        The topics, and the tables behind their plots.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.methods.topics import topic_detector
+    >>> from lab.papers import forum_ranking
+    >>> days = pd.date_range("2024-05-01", periods=3)
+    >>> titles = ["东区水管爆裂停水", "江边夜市开张", "东区水管何时修好"]
+    >>> threads = pd.DataFrame({"title": titles, "text": "", "time": days})
+    >>> hot = forum_ranking.hot_list(threads, days[-1], topic_detector(), "")
+    >>> hot.topics["threads"].tolist()
+    [2, 1]
+    >>> hot.daily.to_numpy().tolist()
+    [[1.0, 0.0, 1.0], [0.0, 1.0, 0.0]]
+    """
     if threads.empty:
         raise LabError(f"The cleaning rules keep no thread at {now}; choose a later moment.")
-    require_usable(weights := read_weights(typed), threads)
-    found = detector.fit_predict(threads)
-    activity = ranking.thread_activity(threads, found)
-    features = forum_features(threads, found, now, DAY)
+    weights = read_weights(typed)
+    require_usable(weights, threads)
+
+    labels = detector.fit_predict(threads)
+    activity = ranking.thread_activity(threads, labels)
+    features = forum_features(threads, labels, now, DAY)
     ranker = ranking.TopicRanker(weights or DEFAULT_WEIGHTS).fit(features)
     if weights:
         require_order(ranker, features)
-    described = topics.describe_topics(threads, found)
-    hot = described.assign(score=ranker.predict(features)).nlargest(10, "score")
-    ranked = enumerate(hot["keywords"].items(), 1)
-    labels = {topic: f"{rank}. {clipped(words, 16)}" for rank, (topic, words) in ranked}
-    parts = ranker.contributions(features).loc[hot.index, ranker.weights_ > 0]
+
+    described = topics.describe_topics(threads, labels).assign(score=ranker.predict(features))
+    hottest = described.nlargest(HOT_LIST_LENGTH, "score")
+    parts = ranker.contributions(features).loc[hottest.index, ranker.weights_ > 0]
+    daily = _daily_posts(activity, hottest.index)
+    plot_labels = {
+        topic: f"{rank}. {clipped(keywords, LABEL_WIDTH)}"
+        for rank, (topic, keywords) in enumerate(hottest["keywords"].items(), start=1)
+    }
+    return HotList(hottest, parts.rename(plot_labels), daily.rename(plot_labels))
+
+
+def _daily_posts(activity: pd.DataFrame, chosen_topics: pd.Index) -> pd.DataFrame:
+    """The topics' posts on each day, with shape (n_topics, n_days). No quiet day is skipped."""
     days = activity["time"].dt.floor("D")
-    daily = pd.crosstab(activity["topic"], days, activity["posts"], aggfunc="sum")
-    daily = daily.loc[hot.index].T.asfreq("D").fillna(0).T
-    return HotList(hot, parts.rename(labels), daily.rename(labels))
+    posts = pd.crosstab(activity["topic"], days, activity["posts"], aggfunc="sum")
+    by_day = posts.loc[chosen_topics].T
+    return by_day.asfreq("D").fillna(0).T
