@@ -1,14 +1,19 @@
-"""What a profile holds, and the words that its closed fields are written with."""
+"""What a profile holds, and the vocabulary that the paper's method and ours share.
+
+A profile maps the name of each field that a page states, such as "birth", to a `Field`. The field
+"title" is a professional rank (职称), such as 教授, and not the title of the page.
+"""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 PAPER_FIELDS = ["name", "gender", "title", "supervisor_role", "birth", "birthplace"]
 FIELDS = [*PAPER_FIELDS, "degree", "email", "research"]
 
+# Regular expressions. A rank: 教授 (professor), 副研究员 (associate researcher), 讲师 (lecturer).
 RANKS = (
     r"(?:教授|研究员)级高级工程师|(?:副|助理)?(?:教授|研究员)|(?:高级)?(?:讲师|工程师|实验师)|助教"
 )
+# A role as a supervisor of doctoral, master's or any graduate students: 博士生导师, 硕导.
 ROLES = r"[博硕]士(?:研究生|生)?导师|[博硕]导|研究生导师"
 PROVINCES = (
     "北京|天津|上海|重庆|河北|山西|辽宁|吉林|黑龙江|江苏|浙江|安徽|福建|江西|山东|河南|湖北|湖南|"
@@ -18,7 +23,27 @@ PROVINCES = (
 
 @dataclass(frozen=True)
 class Field:
-    """A normalised value, the text that it came from, and that text's place in `Page.text`."""
+    """One value of a profile, with the text that it came from.
+
+    Parameters
+    ----------
+    value
+        The value in its normal form, such as "1962-03".
+    evidence
+        The text that states it, as the page writes it, such as "1962年3月".
+    start
+        The position of the evidence in `Page.text`.
+
+    Examples
+    --------
+    In 岑屿，男，博导, three characters lie between the name and the role.
+
+    >>> from lab.methods.profiles import Field
+    >>> name = Field("岑屿", "岑屿", start=0)
+    >>> role = Field("博士生导师", "博导", start=5)
+    >>> role.end, name.distance(role)
+    (7, 3)
+    """
 
     value: str
     evidence: str
@@ -26,36 +51,24 @@ class Field:
 
     @property
     def end(self) -> int:
+        """The position just after the evidence."""
         return self.start + len(self.evidence)
 
     def distance(self, other: "Field") -> int:
-        """The characters that lie between the two."""
+        """The number of characters between the two fields' evidence; 0 if they touch or overlap."""
         return max(0, self.start - other.end, other.start - self.end)
 
 
 Profile = dict[str, Field]
 
 
-class Candidate(NamedTuple):
-    """Of the candidates that score above no answer, only those on the highest `rung` compete."""
-
-    field: Field | None
-    cues: list[str]
-    rung: int = 0
-
-
-def steps(cue: str, number: int, *bounds: int) -> list[str]:
-    """A cue for each bound that the number reaches."""
-    return [f"{cue} {bound}" for bound in bounds if number >= bound]
-
-
-def flags(**cues: object) -> list[str]:
-    return [cue.replace("_", " ") for cue, holds in cues.items() if holds]
-
-
 def normal_role(text: str) -> str:
+    """A supervisor's role in its full form, as 博士生导师 is of 博导."""
     return {"博": "博士生导师", "硕": "硕士生导师"}.get(text[0], "研究生导师")
 
 
 def normal_date(year: str, month: str | None) -> str:
-    return f"{int(year)}-{int(month):02}" if month and 1 <= int(month) <= 12 else str(int(year))
+    """The date as YYYY-MM, or as YYYY if it has no valid month."""
+    if month and 1 <= int(month) <= 12:
+        return f"{int(year)}-{int(month):02}"
+    return str(int(year))

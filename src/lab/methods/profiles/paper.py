@@ -23,11 +23,14 @@ from lab.text.reuse import reusable
 from lab.text.segment import tagger
 
 _DATE = r"(\d{4})\s*年\s*(?:(\d{1,2})\s*月)?"
+# For each field, a pattern for its feature words. The groups hold the value.
 FEATURES = {
     "gender": re.compile(r"(?<!\w)([男女])(?!\w)"),
     "title": re.compile(f"({RANKS})"),
     "supervisor_role": re.compile(f"({ROLES})"),
+    # 1962年3月生, or 生于1962年3月
     "birth": re.compile(rf"{_DATE}\w{{0,3}}?生|(?:生于|出生年月)\W{{0,2}}{_DATE}"),
+    # 籍贯：江苏扬州, or 江苏扬州人
     "birthplace": re.compile(
         rf"(?:生于|籍贯)\W{{0,2}}([^\W\d]{{2,12}})|((?:{PROVINCES})[^，。；、\n]{{0,8}}?)人"
     ),
@@ -37,7 +40,10 @@ _NOT_NAMES = re.compile(f"{RANKS}|{ROLES}|博士|硕士|导师|院士")
 
 
 def body_text(page: Page, menus: str) -> str:
-    """Step 1. The paper lists what it filters out, and ends with "and so on"."""
+    """Step 1: the page's visible text, without that of its links if `menus` is "strip".
+
+    The paper lists what it filters out, and ends with "and so on", so it may mean either.
+    """
     require_choice("treatment of menus", menus, ("keep", "strip"))
     if menus == "keep" or page.dom.body is None:
         return page.text
@@ -47,32 +53,79 @@ def body_text(page: Page, menus: str) -> str:
 
 
 def feature_fields(text: str) -> Profile:
-    """Steps 2 and 3: the first match of each field's feature words, with its position."""
-    found = {}
+    """Steps 2 and 3: find the first match of each field's feature words, and note its position.
+
+    Parameters
+    ----------
+    text
+        A page's text.
+
+    Returns
+    -------
+    dict
+        A `Field` for each of `FEATURES` that matches. The name is not among them.
+
+    Examples
+    --------
+    >>> from lab.methods.profiles import feature_fields
+    >>> feature_fields("王志强，1962年3月生，曾任讲师，现任教授。")
+    {'title': Field(value='讲师', evidence='讲师', start=15),
+     'birth': Field(value='1962-03', evidence='1962年3月生', start=4)}
+    """
+    fields = {}
     for field, pattern in FEATURES.items():
         if match := pattern.search(text):
-            value, month, *_ = [*filter(None, match.groups()), None]
-            assert value is not None
-            if field == "birth":
-                value = normal_date(value, month)
-            elif field == "supervisor_role":
-                value = normal_role(value)
-            found[field] = Field(unspaced(value), match[0], match.start())
-    return found
+            fields[field] = Field(_value_in(field, match), match[0], match.start())
+    return fields
+
+
+def _value_in(field: str, match: re.Match[str]) -> str:
+    """The normalised value in a match of this field's feature words."""
+    groups = [group for group in match.groups() if group]
+    if field == "birth":
+        month = groups[1] if len(groups) > 1 else None
+        return normal_date(groups[0], month)
+    if field == "supervisor_role":
+        return normal_role(groups[0])
+    return unspaced(groups[0])
 
 
 @reusable()
 def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
-    """Steps 4 and 5: the words tagged as personal names, other than feature words."""
+    """Steps 4 and 5: find the words that are tagged as personal names, other than feature words.
+
+    Parameters
+    ----------
+    text
+        A page's text.
+    segmenter
+        The tagger: "rjieba", or the slower "jieba".
+
+    Returns
+    -------
+    list of Field
+        The names, with their positions, in the order of the text.
+
+    Examples
+    --------
+    >>> from lab.methods.profiles import name_candidates
+    >>> [(name.value, name.start) for name in name_candidates("王志强，教授，师从李建国。")]
+    [('王志强', 0), ('李建国', 9)]
+    """
     features = feature_fields(text).values()
-    candidates, position = [], 0
+    candidates = []
+    position = 0
     for word, tag in tagger(segmenter)(text):
         if tag.startswith("nr") and len(word) > 1 and not _NOT_NAMES.search(word):
             name = Field(word, word, position)
-            if not any(name.start < other.end and other.start < name.end for other in features):
+            if not any(_overlap(name, feature) for feature in features):
                 candidates.append(name)
         position += len(word)
     return candidates
+
+
+def _overlap(first: Field, second: Field) -> bool:
+    return first.start < second.end and second.start < first.end
 
 
 def paper_profile(
@@ -82,19 +135,57 @@ def paper_profile(
     without: Collection[str] = (),
     menus: str = "keep",
 ) -> Profile:
-    """Steps 1 to 8. `limit` is the distance past which a field is dropped; None keeps all.
+    """Extract a profile by the paper's steps 1 to 8: match features, and take the nearest name.
 
-    `without` names features to ignore, for ablation. With `menus="strip"`, no link's text is read.
+    Parameters
+    ----------
+    page
+        The page to read.
+    limit
+        A field that is more than so many characters from all the others is dropped. The paper
+        gives 20 to 30. None keeps every field.
+    segmenter
+        The tagger that proposes names: "rjieba", or the slower "jieba".
+    without
+        Names of `FEATURES` to ignore, for an ablation.
+    menus
+        With "keep" all the page's text is read, and with "strip" no link's text is.
+
+    Returns
+    -------
+    dict
+        A `Field` under the name of each of `PAPER_FIELDS` that was found.
+
+    Examples
+    --------
+    Of two names, the one nearer to a feature word is chosen.
+
+    >>> from lab.methods.profiles import paper_profile
+    >>> page = lab.Page("李建国的学生有很多。王志强，男，后来成为一名教授。")
+    >>> {name: field.value for name, field in paper_profile(page).items()}
+    {'gender': '男', 'title': '教授', 'name': '王志强'}
+
+    The title is seven characters from the nearest other field, so a limit of five drops it.
+
+    >>> list(paper_profile(page, limit=5))
+    ['gender', 'name']
     """
     text = body_text(page, menus)
-    fields = {k: field for k, field in feature_fields(text).items() if k not in without}
+    fields = {key: field for key, field in feature_fields(text).items() if key not in without}
     names = name_candidates(text, segmenter)
-    if fields and names:  # step 6; a tie goes to the earlier name
-        fields["name"] = min(names, key=lambda name: min(map(name.distance, fields.values())))
+
+    # Step 6. A tie goes to the earlier name.
+    if fields and names:
+        fields["name"] = min(names, key=lambda name: _distance_to_nearest(name, fields))
+
+    # Step 7.
     if limit is None or len(fields) < 2:
         return fields
-    return {  # step 7
-        key: field
-        for key, field in fields.items()
-        if any(field.distance(other) <= limit for other in fields.values() if other is not field)
+    return {
+        key: field for key, field in fields.items() if _distance_to_nearest(field, fields) <= limit
     }
+
+
+def _distance_to_nearest(field: Field, fields: Profile) -> int:
+    """The number of characters between a field and the nearest other one."""
+    return min(field.distance(other) for other in fields.values() if other is not field)

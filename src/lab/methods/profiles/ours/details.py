@@ -1,108 +1,221 @@
-"""The candidates for each of a person's fields, and the cues that tell them apart."""
+"""List the candidates for each of a person's fields, with the cues that tell them apart.
+
+Only the subject's passage is read. It runs from just above their name to the footer, or to where
+the next person is introduced. A mention is one place in it that gives a value for a field.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 
-from lab.methods.profiles.fields import Candidate, Field, flags, steps
-from lab.methods.profiles.ours import patterns
-from lab.methods.profiles.ours.reading import Reading
-from lab.methods.profiles.ours.values import read
+from lab.methods.profiles.fields import Field
+from lab.methods.profiles.ours.candidates import Candidate, threshold_cues, true_cues
+from lab.methods.profiles.ours.cleaning import BLANK, CleanPage
+from lab.methods.profiles.ours.patterns.fields import (
+    AFTER_VALUE,
+    CLAUSE_WORD,
+    LABELLED_VALUE,
+    VALUE_IN_PROSE,
+    WRITE_TO_ME,
+    YEAR,
+)
+from lab.methods.profiles.ours.patterns.pages import CLOSING_LINE
+from lab.methods.profiles.ours.subject import person_key
+from lab.methods.profiles.ours.values import field_from_match
 
-ABOVE = 150  # a card may give other cells before the name
-CONTEXT = 60  # how far back a clause is read
-MAX_MENTIONS = 12
-REACH = dict.fromkeys(["gender", "birth", "birthplace"], 1000)  # these open a biography
-# These outrank the others of their field, by its definition.
-RUNGS = {"硕士": 1, "博士": 2, "硕士生导师": 1, "博士生导师": 2, "title labelled": 1, "born": 1}
-RUNGS |= {"research labelled": 1, "research way 0": 1}
+MAX_MENTIONS = 12  # that are taken from each pattern
+
+# Distances, in characters.
+ABOVE_NAME = 150  # a card may give other cells before the name
+MAX_CLAUSE = 60  # how far back the clause before a value is read
+BESIDE_NAME = 7  # a value is beside the name if so many characters before it hold the name
+NEXT_IN_LIST = 3  # a rank that starts less than this after another is the next in a list
+# How far after the name prose is searched for the fields that open a biography.
+MAX_DISTANCE = {"gender": 1000, "birth": 1000, "birthplace": 1000}
+
+# Some candidates outrank the others of their field, by its definition. A key is a value or a cue.
+PRIORITIES = {
+    # The highest degree and the highest role.
+    "硕士": 1,
+    "博士": 2,
+    "硕士生导师": 1,
+    "博士生导师": 2,
+    # A labelled rank, before one in prose.
+    "title labelled": 1,
+    # Where someone was born, before their native place.
+    "born": 1,
+    # What someone is said to work on, before topics that are mentioned in passing.
+    "research labelled": 1,
+    "research way 0": 1,
+}
+# A rank's seniority is that of the first of these words that it holds.
+_SENIORITY = {"级高": 4, "正高": 4, "助教": 0, "助理": 1, "副": 3, "高": 2, "主任": 4, "师": 1}
+_TOP_SENIORITY = 4  # full professors and their like hold none of the words
+
+Mentions = dict[Field, list[str]]  # each with cues for its kind, and for the ways it was found
 
 
+@dataclass(frozen=True)
 class Passage:
-    """From just above the subject's introduction to the footer, or to the next person's."""
+    """The span of a cleaned page that is about its subject, and the name that introduces it."""
 
-    def __init__(self, reading: Reading, subject: Field, people: list[Candidate]) -> None:
-        names = [(name, {*cues}) for name, cues, _ in people if name and subject.value]
-        # A name with no fact soon after it may be a side menu's.
-        own = (n for n, cues in names if not cues & {"next fact 80", "above a name"})
-        self.reading, self.name = (
-            reading,
-            next((n for n in own if n.value == subject.value), subject),
+    page: CleanPage
+    name: Field
+    start: int
+    end: int
+
+
+def find_passage(page: CleanPage, subject: Field, subjects: list[Candidate]) -> Passage:
+    """The passage about `subject`, given all the candidates for the page's subject."""
+    name = subject
+    ends = []
+    if subject.value:
+        name = _introduction_of(subject, subjects)
+        ends = _other_biographies(subject, subjects)
+    closing = CLOSING_LINE.search(page.text, name.end)
+    ends.append(closing.start() + 1 if closing else len(page.text))
+
+    follows_someone_else = min(ends) < name.start
+    start = name.start if follows_someone_else else max(0, name.start - ABOVE_NAME)
+    end = min(position for position in ends if position > name.start)
+    return Passage(page, name, start, end)
+
+
+def _introduction_of(subject: Field, subjects: list[Candidate]) -> Field:
+    """The first mention of the subject's name that is not a side menu's."""
+    for name, cues, _ in subjects:
+        if name and name.value == subject.value:
+            # In a menu, a name has no fact soon after it, or has another name below it.
+            may_be_in_menu = "next fact 80" in cues or "above a name" in cues
+            if not may_be_in_menu:
+                return name
+    return subject
+
+
+def _other_biographies(subject: Field, subjects: list[Candidate]) -> list[int]:
+    """The positions at which other people are introduced with their gender, birth or the like."""
+    starts = []
+    for name, cues, _ in subjects:
+        opens_a_biography = "introduced" in cues and "then personal" in cues
+        if name and opens_a_biography and person_key(name) != person_key(subject):
+            starts.append(name.start)
+    return starts
+
+
+def field_candidates(passage: Passage, field: str) -> list[Candidate]:
+    """The candidates for one field: first no answer, and then each mention in the page's order."""
+    mentions = _find_mentions(passage, field)
+    in_order = sorted(mentions, key=lambda mention: mention.start)
+    candidates: list[Candidate] = []
+    for mention in in_order:
+        priority = max(PRIORITIES.get(key, 0) for key in (mention.value, *mentions[mention]))
+        n_earlier_rivals = sum(earlier.priority >= priority for earlier in candidates)
+        cues = mentions[mention] + _context_cues(passage, mention)
+        cues += true_cues(a_cell=f"{field} labelled" in cues and "a line to itself" in cues)
+        cues += threshold_cues("order", n_earlier_rivals, 1, 2, 4)
+        candidates.append(Candidate(mention, cues, priority))
+    if field == "title":
+        _add_career_cues(passage, in_order, candidates)
+    return [Candidate(None, []), *candidates]
+
+
+def _find_mentions(passage: Passage, field: str) -> Mentions:
+    mentions: Mentions = {}
+    kinds = ("born", "native") if field == "birthplace" else (field,)
+    for kind in kinds:
+        for way, matches in _searches(passage, field, kind):
+            values = (field_from_match(kind, match, passage.page.original) for match in matches)
+            first_values = islice(filter(None, values), MAX_MENTIONS)
+            for value in dict.fromkeys(first_values):
+                mentions.setdefault(value, [kind]).append(way)
+    if field == "email":
+        mentions |= _emails_in_links(passage)
+    return mentions
+
+
+def _searches(
+    passage: Passage, field: str, kind: str
+) -> Iterator[tuple[str, Iterable[re.Match[str] | None]]]:
+    """Yield each way of finding a kind of value: the name of its cue, and its matches."""
+    text = passage.page.text
+    starts = passage.page.labels.value_starts(kind)
+    in_passage = [start for start in starts if passage.start <= start < passage.end]
+    yield f"{kind} labelled", (LABELLED_VALUE[kind].match(text, start) for start in in_passage)
+
+    end = passage.end
+    if field in MAX_DISTANCE:
+        end = min(end, passage.name.end + MAX_DISTANCE[field])
+    for number, pattern in enumerate(VALUE_IN_PROSE[kind]):
+        yield f"{kind} way {number}", pattern.finditer(text, passage.start, end)
+
+
+def _emails_in_links(passage: Passage) -> Mentions:
+    """The addresses that only a link holds. The link's text is their evidence."""
+    page = passage.page
+    labelled_starts = set(page.labels.value_starts("email"))
+    mentions = {}
+    for link_text, address in islice(page.hidden_emails.items(), MAX_MENTIONS):
+        for link in islice(re.finditer(re.escape(link_text), page.original), MAX_MENTIONS):
+            start = link.start()
+            if not passage.start <= start < passage.end or page.text[start] == BLANK:
+                continue
+            if start in labelled_starts or WRITE_TO_ME.fullmatch(link_text):
+                mentions[Field(address, link_text, start)] = ["email", "email labelled"]
+    return mentions
+
+
+def _clause_before(passage: Passage, mention: Field) -> str:
+    """The text before a mention, back to the start of its sentence or line."""
+    start = max(passage.start, mention.start - MAX_CLAUSE)
+    return re.split("[。；;\n]", passage.page.text[start : mention.start])[-1]
+
+
+def _context_cues(passage: Passage, mention: Field) -> list[str]:
+    """Cues for where a mention stands, and for the words before and after it."""
+    text = passage.page.text
+    name = passage.name
+    just_before = text[max(0, mention.start - BESIDE_NAME) : mention.start]
+    cues = true_cues(
+        before_the_name=mention.start < name.end,
+        beside_the_name=name.value and name.value in just_before,
+        a_line_to_itself=text[mention.start - 1] == text[mention.end] == "\n",
+    )
+    cues += threshold_cues("distance", abs(mention.start - name.end), 12, 30, 100, 400, 1500)
+    cues += threshold_cues("length", len(mention.value), 3, 5)
+
+    clause = _clause_before(passage, mention)
+    word_kinds = [match.lastgroup for match in CLAUSE_WORD.finditer(clause)]
+    cues += [f"clause {kind}" for kind in dict.fromkeys(word_kinds)]
+    if word_kinds:
+        cues.append(f"clause ends {word_kinds[-1]}")
+
+    after = AFTER_VALUE.match(text, mention.end)
+    cues.append(f"then {after.lastgroup}" if after else "then a stop")
+    return cues
+
+
+def _add_career_cues(passage: Passage, ranks: list[Field], candidates: list[Candidate]) -> None:
+    """Give each rank's candidate cues that set it beside the other ranks, by seniority and year.
+
+    Careers are told in any order, so a rank's position does not show whether it is the present one.
+    """
+    seniority = {rank: _seniority(rank.value) for rank in ranks}
+    years = [max(YEAR.findall(_clause_before(passage, rank)), default="") for rank in ranks]
+    for rank, year, candidate in zip(ranks, years, candidates, strict=True):
+        higher = [other for other, level in seniority.items() if level > seniority[rank]]
+        career_cues = true_cues(
+            outranked=higher,
+            outranked_next=any(0 <= other.start - rank.end < NEXT_IN_LIST for other in higher),
+            outranked_and_past=higher and year and "clause present" not in candidate.cues,
+            superseded=year and year < max(years),
         )
-        others = (n for n, cues in names if cues >= {"introduced", "then personal"})
-        ends = [other.start for other in others if other.value[:2] != subject.value[:2]]
-        closing, at = patterns.CLOSING.search(reading.text, self.name.end), self.name.start
-        ends.append(closing.start() + 1 if closing else len(reading.text))
-        self.start = at if min(ends) < at else max(0, at - ABOVE)
-        self.end = min(end for end in ends if end > at)
+        candidate.cues.extend(career_cues)
 
-    def candidates(self, field: str) -> list[Candidate]:
-        """The first stands for no answer."""
-        found, rows = self._mentions(field), [Candidate(None, [])]
-        values = sorted(found, key=lambda value: value.start)
-        for value in values:
-            rung = max(RUNGS.get(mark, 0) for mark in (value.value, *found[value]))
-            cues = [*found[value], *self._cues(value)]
-            cues += flags(a_cell={f"{field} labelled", "a line to itself"} <= {*cues})
-            cues += steps("order", sum(row.rung >= rung for row in rows[1:]), 1, 2, 4)
-            rows.append(Candidate(value, cues, rung))
-        if field == "title":  # careers are told in any order, so each rank is set beside the others
-            levels = [next(n for k, n in patterns.LEVELS.items() if k in v.value) for v in values]
-            years = [max(patterns.YEAR.findall(self._clause(v)), default="") for v in values]
-            for (_, cues, _), rank, level, year in zip(
-                rows[1:], values, levels, years, strict=True
-            ):
-                higher = [v for v, other in zip(values, levels, strict=True) if other > level]
-                cues += flags(
-                    outranked=higher,
-                    outranked_next=any(0 <= other.start - rank.end < 3 for other in higher),
-                    outranked_and_past=higher and year and "clause present" not in cues,
-                    superseded=year and year < max(years),
-                )
-        return rows
 
-    def _mentions(self, field: str) -> dict[Field, list[str]]:
-        """Each with its kind, and the ways in which it was found."""
-        text, places = self.reading.text, self.reading.table.places
-        end = min(self.end, self.name.end + REACH.get(field, self.end))
-        found: dict[Field, list[str]] = {}
-        for kind in ("born", "native") if field == "birthplace" else [field]:
-            cells = (at for label, at in places if label == kind and self.start <= at < self.end)
-            ways = {f"{kind} labelled": (patterns.VALUES[kind].match(text, at) for at in cells)}
-            for number, pattern in enumerate(patterns.PROSE[kind]):
-                ways[f"{kind} way {number}"] = (m for m in pattern.finditer(text, self.start, end))
-            for way, matches in ways.items():
-                values = filter(None, (read(kind, m, self.reading.written) for m in matches))
-                for value in dict.fromkeys(islice(values, MAX_MENTIONS)):
-                    found.setdefault(value, [kind]).append(way)
-        return found | self._linked() if field == "email" else found
-
-    def _linked(self) -> dict[Field, list[str]]:
-        """Addresses that only a link holds. Its text is their evidence."""
-        labelled = {at for kind, at in self.reading.table.places if kind == "email"}
-        return {
-            Field(address, text, link.start()): ["email", "email labelled"]
-            for text, address in islice(self.reading.addresses.items(), MAX_MENTIONS)
-            for link in islice(re.finditer(re.escape(text), self.reading.written), MAX_MENTIONS)
-            if self.start <= link.start() < self.end and self.reading.text[link.start()] != "_"
-            if link.start() in labelled or patterns.WRITE_TO_ME.fullmatch(text)
-        }
-
-    def _clause(self, value: Field) -> str:
-        context = self.reading.text[max(self.start, value.start - CONTEXT) : value.start]
-        return re.split("[。；;\n]", context)[-1]
-
-    def _cues(self, value: Field) -> list[str]:
-        text, name = self.reading.text, self.name
-        said = [match.lastgroup for match in patterns.CLAUSE.finditer(self._clause(value))]
-        after = patterns.AFTER_VALUE.match(text, value.end)
-        cues = flags(
-            before_the_name=value.start < name.end,
-            beside_the_name=name.value
-            and name.value in text[max(0, value.start - 7) : value.start],
-            a_line_to_itself=text[value.start - 1] == text[value.end] == "\n",
-        )
-        cues += steps("distance", abs(value.start - name.end), 12, 30, 100, 400, 1500)
-        cues += steps("length", len(value.value), 3, 5)
-        cues += [f"clause {word}" for word in dict.fromkeys(said)]
-        cues += [f"clause ends {word}" for word in said[-1:]]
-        return [*cues, f"then {after.lastgroup if after else 'a stop'}"]
+def _seniority(rank: str) -> int:
+    """A rank's level, from 0 for a teaching assistant (助教) to 4 for a full professor."""
+    for word, level in _SENIORITY.items():
+        if word in rank:
+            return level
+    return _TOP_SENIORITY

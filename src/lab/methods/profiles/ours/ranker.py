@@ -1,19 +1,26 @@
-"""Our method: choose the page's subject, then each of that person's fields, by learnt weights."""
+"""Our method: choose the page's subject, then each of that person's fields, by learnt weights.
+
+Each choice has weights of its own. There is one for each field, and one called the gate, which
+decides whether the page is about a person at all.
+"""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 from lab.errors import require_choice
-from lab.methods.profiles.fields import FIELDS, Candidate, Field, Profile
-from lab.methods.profiles.ours.details import Passage
-from lab.methods.profiles.ours.reading import Reading
-from lab.methods.profiles.ours.subject import UNNAMED, subjects
+from lab.methods.profiles.fields import FIELDS, Field, Profile
+from lab.methods.profiles.ours.candidates import Candidate
+from lab.methods.profiles.ours.cleaning import CleanPage
+from lab.methods.profiles.ours.details import field_candidates, find_passage
+from lab.methods.profiles.ours.subject import UNNAMED, subject_candidates
 from lab.methods.profiles.ours.values import folded
 from lab.pages.page import Page
 from lab.paths import MODELS
 
-FORMAT = 1
+FORMAT = 1  # the version of the model file
+# The parts of the method that an ablation can switch off.
 FACTORS = {
     "menus": "pass over lines that are only links",
     "labels": "read the value beside or below a label",
@@ -22,15 +29,8 @@ FACTORS = {
     "gate": "lists, stories and notices are about nobody",
     "traditional": "read traditional characters as simplified ones",
 }
-Weights = Mapping[str, Mapping[str, float]]  # for each field, what each cue is worth
-
-
-def choose(field: str, candidates: list[Candidate], weights: Weights) -> Field | None:
-    """The best; of equals, the first."""
-    worth = weights.get(field, {})
-    scores = [sum(worth.get(cue, 0) for cue in candidate.cues) for candidate in candidates]
-    ranks = [(c.rung * (s > scores[0]), s) for c, s in zip(candidates, scores, strict=True)]
-    return candidates[ranks.index(max(ranks))].field
+DETAIL_FIELDS = [field for field in FIELDS if field != "name"]
+Weights = Mapping[str, Mapping[str, float]]  # for "gate" and each field, what each cue is worth
 
 
 def profile(
@@ -41,40 +41,112 @@ def profile(
     without: Collection[str] = (),
     weights: Weights | None = None,
 ) -> Profile:
-    """The fields stated of the page's subject; {} if it has none.
+    """Extract the fields that a page states of the person whom it is about, by our method.
 
-    Give the subject's `name` if you know it; a page that introduces only someone else gives {}.
-    The value after each of `labels` is a further field, under that label. `without` names
-    `FACTORS`. The shipped `weights` have seen `expert-pages` and `staff-pages`: on those, score
-    `ProfileRanker()`.
+    Parameters
+    ----------
+    page
+        The page to read.
+    name
+        The subject's name, if you know it. A page that introduces only someone else then gives {}.
+    labels
+        Further labels, such as 办公地点. The value after each is a further field, under that label.
+    without
+        Names of `FACTORS` to switch off, for an ablation.
+    weights
+        The `weights_` of a fitted `ProfileRanker`; by default, the shipped ones. Those have seen
+        `expert-pages` and `staff-pages`, so on those data sets score `ProfileRanker()` instead.
+
+    Returns
+    -------
+    dict
+        A `Field` under the name of each field that is stated. It is empty if the page is about
+        nobody, as a list or a news story is.
+
+    Examples
+    --------
+    The adviser's rank, 教授, is not taken for the subject's.
+
+    >>> from lab.methods.profiles import profile
+    >>> page = lab.Page("岑屿，男，师从裴鹤汀教授，现任讲师。")
+    >>> {name: field.value for name, field in profile(page).items()}
+    {'name': '岑屿', 'gender': '男', 'title': '讲师'}
+    >>> profile(page, name="陶蕴荷")
+    {}
     """
-    off = {without} if isinstance(without, str) else set(without)
-    for factor in off:
+    switched_off = {without} if isinstance(without, str) else set(without)
+    for factor in switched_off:
         require_choice("factor", factor, FACTORS)
     weights = weights or shipped_weights()
-    reading = Reading(page, off)
-    people = subjects(reading)
-    likeliest = choose("name", people[1:] or people, weights) or UNNAMED
-    if name:
-        subject = next((f for f, _, _ in people if f and folded(f.value) == folded(name)), UNNAMED)
-        introduced = any(f == likeliest and "introduced" in cues for f, cues, _ in people)
-        if subject is UNNAMED and introduced and folded(likeliest.value) not in folded(name):
-            return {}
-    elif "gate" in off or choose("gate", people, weights):
-        subject = likeliest
-    else:
+
+    clean = CleanPage(page, switched_off)
+    subjects = subject_candidates(clean)
+    subject = _choose_subject(subjects, weights, name, use_gate="gate" not in switched_off)
+    if subject is None:
         return {}
-    about = Passage(reading, subject, people)
-    if "scope" in off:
-        about.start, about.end = 0, len(reading.text)
-    found: dict[str, Field | None] = {"name": about.name}
-    found |= {field: choose(field, about.candidates(field), weights) for field in FIELDS[1:]}
+    passage = find_passage(clean, subject, subjects)
+    if "scope" in switched_off:
+        passage = replace(passage, start=0, end=len(clean.text))
+
+    answers: dict[str, Field | None] = {"name": passage.name}
+    for field in DETAIL_FIELDS:
+        answers[field] = choose(field_candidates(passage, field), weights.get(field, {}))
     for label in labels:
-        found[label] = reading.table.value_of(label, page, reading.written, about.start, about.end)
-    return {key: reading.in_page(field) for key, field in found.items() if field and field.value}
+        answers[label] = clean.labels.value_of(
+            label, page, clean.original, passage.start, passage.end
+        )
+    return {
+        key: clean.locate_in_page(answer)
+        for key, answer in answers.items()
+        if answer and answer.value
+    }
+
+
+def choose(candidates: list[Candidate], cue_weights: Mapping[str, float]) -> Field | None:
+    """The field of the best candidate. A tie goes to the earlier one.
+
+    The best has the highest priority, and then the highest score. But a priority counts only if
+    its candidate scores above the first, which stands for no answer.
+    """
+    scores = [sum(cue_weights.get(cue, 0) for cue in candidate.cues) for candidate in candidates]
+    merits = []
+    for candidate, score in zip(candidates, scores, strict=True):
+        priority = candidate.priority if score > scores[0] else 0
+        merits.append((priority, score))
+    best = merits.index(max(merits))
+    return candidates[best].field
+
+
+def _choose_subject(
+    subjects: list[Candidate], weights: Weights, known_name: str, use_gate: bool
+) -> Field | None:
+    """The name of the page's subject, which may be `UNNAMED`; or None if it is about nobody."""
+    people = subjects[1:]  # the first is nobody
+    likeliest = choose(people, weights.get("name", {})) if people else None
+    likeliest = likeliest or UNNAMED
+    if known_name:
+        return _find_known_subject(known_name, people, likeliest)
+    if use_gate and choose(subjects, weights.get("gate", {})) is None:
+        return None
+    return likeliest
+
+
+def _find_known_subject(known_name: str, people: list[Candidate], likeliest: Field) -> Field | None:
+    """The first mention of the name; else None if the page is someone else's, or else `UNNAMED`."""
+    known_name = folded(known_name)
+    for person in people:
+        if person.field and folded(person.field.value) == known_name:
+            return person.field
+    is_introduced = any(
+        person.field == likeliest and "introduced" in person.cues for person in people
+    )
+    if is_introduced and folded(likeliest.value) not in known_name:
+        return None
+    return UNNAMED
 
 
 def weights_json(weights: Weights) -> str:
+    """The text of a model file that holds these weights."""
     return json.dumps({"format": FORMAT, "weights": weights}, indent=1, ensure_ascii=False) + "\n"
 
 

@@ -1,46 +1,59 @@
-"""From a match to a normalised value."""
+"""Put values into their normal form, and compare them.
+
+The normal form is the one that answers take: 1962-03 for 一九六二年三月, or 博士生导师 for 博导.
+"""
 
 import re
 from itertools import pairwise
 
 from lab.methods.profiles.fields import Field, normal_date, normal_role
-from lab.methods.profiles.ours import patterns
+from lab.methods.profiles.ours.patterns.fields import AT_SIGN, DOT, LABELLED_VALUE, NOT_PLACE
 from lab.text.normalise import half_width, simplified, unspaced
 
-_DIGITS = str.maketrans("〇○零一二三四五六七八九元正", "00012345678911")
+MINGUO_YEAR_ZERO = 1911  # 民国1年, the Republic's first year, is 1912
+# A topic counts as having at least so many bigrams, so that to share only 研究 is too little.
+MIN_TOPIC_BIGRAMS = 3
+
+_DIGITS = str.maketrans(
+    "〇○零一二三四五六七八九元正", "00012345678911"
+)  # 元月 and 正月 are month 1
+_TWO_DIGIT_MONTHS = {"十": "10", "十一": "11", "十二": "12"}
 _GENDERS = {"m": "男", "male": "男", "f": "女", "female": "女"}
-_LATE_MONTHS = {"十": "10", "十一": "11", "十二": "12"}
+_PLACE_SUFFIX = re.compile("[省市县]")  # province, city, county
 
 
 def folded(text: str) -> str:
-    """Simplified characters, each in its original's place, so that positions carry over."""
-    plain = simplified(text)
-    return plain if len(plain) == len(text) else "".join((simplified(c) or c)[0] for c in text)
+    """The text in simplified characters, each in its original's place, so positions carry over."""
+    converted = simplified(text)
+    if len(converted) == len(text):
+        return converted
+    return "".join((simplified(character) or character)[0] for character in text)
 
 
-def read(kind: str, match: re.Match[str] | None, written: str) -> Field | None:
-    """The field in a match on the folded text, unless it cannot be of that kind."""
+def field_from_match(kind: str, match: re.Match[str] | None, original: str) -> Field | None:
+    """Turn a match on the folded text into a field, whose evidence is quoted from `original`.
+
+    The result is None if there is no match, or if what matched cannot be a value of that kind.
+    """
     if match is None:
         return None
     if kind == "birth":
-        month = _LATE_MONTHS.get(match["month"], match["month"] or "").translate(_DIGITS)
-        start, end = match.start("year"), max(match.end("year"), match.end("month"))
-        end += written.startswith(("年", "月"), end)
-        year = int(match["year"].translate(_DIGITS))
-        year += 1911 * (year < 100)  # 民国
-        return Field(normal_date(str(year), month), written[start:end], start)
+        return _birth_from_match(match, original)
+
     start, end = match.span("value")
-    value, evidence = unspaced(match["value"]), written[start:end]
+    value = unspaced(match["value"])
+    evidence = original[start:end]
     if kind in ("born", "native"):
-        if patterns.NOT_PLACE.search(value):
+        if NOT_PLACE.search(value):
             return None
-        value = unspaced(evidence)
+        value = unspaced(evidence)  # a place keeps its traditional characters
     elif kind == "research":
-        value = evidence = evidence.rstrip(" ，,、:：.")
+        evidence = evidence.rstrip(" ，,、:：.")
+        value = evidence
     elif kind == "email":
         value = normal_email(evidence)
-    elif kind == "degree":
-        value = "博士" if value.isascii() else value
+    elif kind == "degree" and value.isascii():  # Ph.D
+        value = "博士"
     elif kind == "supervisor_role":
         value = normal_role(value)
     elif kind == "title":
@@ -48,38 +61,73 @@ def read(kind: str, match: re.Match[str] | None, written: str) -> Field | None:
     return Field(value, evidence, start)
 
 
+def _birth_from_match(match: re.Match[str], original: str) -> Field:
+    year = int(match["year"].translate(_DIGITS))
+    if year < 100:
+        year += MINGUO_YEAR_ZERO
+    month = match["month"] or ""
+    month = _TWO_DIGIT_MONTHS.get(month, month).translate(_DIGITS)
+
+    start = match.start("year")
+    end = max(match.end("year"), match.end("month"))
+    if original.startswith(("年", "月"), end):
+        end += 1
+    return Field(normal_date(str(year), month), original[start:end], start)
+
+
 def normal_email(text: str) -> str:
-    """Without the disguises, such as [at], that keep an address from harvesters."""
-    return re.sub(patterns.DOT, ".", re.sub(patterns.AT, "@", text)).lower()
+    """The address in lower case, without the disguises, such as [at], that hide it from robots."""
+    with_at_sign = re.sub(AT_SIGN, "@", text)
+    return re.sub(DOT, ".", with_at_sign).lower()
 
 
 def normal_value(field: str, text: str) -> str:
-    """A value as someone typed it, in the form that answers take. Any other stays as it is."""
-    written = half_width(text).strip()
-    plain = folded(written)
-    if field == "birth":
-        found = read(field, patterns.VALUES[field].search(plain), written)
-    elif field == "title":
-        found = read(field, patterns.VALUES[field].fullmatch(unspaced(plain)), written)
-    elif field == "supervisor_role":  # the highest that is stated
-        mark = next((mark for mark in ("博", "硕", "研究生导师") if mark in plain), "")
-        return normal_role(mark) if mark else written
-    elif field == "degree":
-        return next((f"{mark}士" for mark in "博硕" if mark in plain), plain[-2:])
-    elif field == "email":
-        return normal_email(written)
-    elif field == "gender":
-        return _GENDERS.get(plain.lower(), plain.removesuffix("性"))
-    else:
-        return unspaced(text).removesuffix("人" if field == "birthplace" else "")
-    return found.value if found else unspaced(plain)
+    """Put a value that someone typed into normal form. One that is not understood is only tidied.
 
-
-def agree(field: str, one: str, other: str) -> bool:
-    """Of two normal values. 江苏省扬州市 is 江苏扬州, and topics need only overlap."""
+    >>> normal_value("birth", "1962年3月"), normal_value("degree", "工学博士")
+    ('1962-03', '博士')
+    """
+    original = half_width(text).strip()
+    simple = folded(original)
+    if field in ("birth", "title"):
+        if field == "birth":
+            match = LABELLED_VALUE[field].search(simple)
+        else:
+            match = LABELLED_VALUE[field].fullmatch(unspaced(simple))
+        parsed = field_from_match(field, match, original)
+        return parsed.value if parsed else unspaced(simple)
+    if field == "supervisor_role":
+        for role in ("博", "硕", "研究生导师"):  # the highest that is stated
+            if role in simple:
+                return normal_role(role)
+        return original
+    if field == "degree":
+        for degree in ("博士", "硕士"):  # likewise
+            if degree[0] in simple:
+                return degree
+        return simple[-2:]  # 工学学士 is 学士
+    if field == "email":
+        return normal_email(original)
+    if field == "gender":
+        return _GENDERS.get(simple.lower(), simple.removesuffix("性"))
     if field == "birthplace":
-        return re.sub("[省市县]", "", one) == re.sub("[省市县]", "", other)
-    if field == "research" and one != other:
-        pairs = [set(pairwise(unspaced(text))) for text in (one, other)]
-        return 2 * len(pairs[0] & pairs[1]) >= max(min(map(len, pairs)), 3)
-    return one == other
+        return unspaced(text).removesuffix("人")
+    return unspaced(text)
+
+
+def agree(field: str, first: str, second: str) -> bool:
+    """Whether two values in normal form count as the same.
+
+    江苏省扬州市 is 江苏扬州. Research topics need only share half of the shorter one's bigrams.
+    """
+    if first == second:
+        return True
+    if field == "birthplace":
+        return _PLACE_SUFFIX.sub("", first) == _PLACE_SUFFIX.sub("", second)
+    if field == "research":
+        first_bigrams = set(pairwise(unspaced(first)))
+        second_bigrams = set(pairwise(unspaced(second)))
+        n_shared = len(first_bigrams & second_bigrams)
+        n_shorter = min(len(first_bigrams), len(second_bigrams))
+        return 2 * n_shared >= max(n_shorter, MIN_TOPIC_BIGRAMS)
+    return False
