@@ -1,4 +1,8 @@
-"""`lab profiles`: the person that each page is about, with the text that each field came from."""
+"""The job `lab profiles`, which extracts the profile of the person whom each page is about.
+
+A page's row has each field's value, and its evidence: the text that the value came from. A user may
+ask for further fields by their labels, such as 办公地点, and may give a column of known names.
+"""
 
 import logging
 from collections import Counter
@@ -12,7 +16,7 @@ from lab.jobs.inputs.columns import Shape
 from lab.jobs.inputs.documents import Document, read_documents, read_files
 from lab.jobs.inputs.tables import Source
 from lab.jobs.pagewise import Record, each_page, frame
-from lab.methods.profiles import FIELDS, paper_profile, profile
+from lab.methods.profiles import FIELDS, Profile, paper_profile, profile
 from lab.methods.profiles.ours.names import is_surely_a_name, name_in
 from lab.pages.page import Page, as_html
 from lab.parallel import Workers
@@ -24,59 +28,95 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("lab")
 METHODS = ("best", "paper")
+
+# Notes on a row. They are counted, and logged when all the pages are done.
 _EMPTY = "Pages about nobody, or about several people, and so left empty"
-_NO_NAME = "Cells in the column of names that are not a person's name, and so passed over"
-_ANOTHER = "Rows whose text is not about the person named, and so left with only the name"
+_NOT_A_NAME = "Cells in the column of names that are not a person's name, and so passed over"
+_SOMEONE_ELSE = "Rows whose text is not about the person named, and so left with only the name"
+_NOTES_KEY = "notes:"  # where a row carries them. No label ends in a colon, so this key is free
 
 
-def _labels(fields: str | Sequence[str]) -> list[str]:
-    given = [fields] if isinstance(fields, str) else fields
-    return list(dict.fromkeys(squeeze(label).rstrip(":： ") for label in given))
+def _clean_labels(fields: str | Sequence[str]) -> list[str]:
+    """The labels that a user asked for, once each, and without a colon at the end."""
+    if isinstance(fields, str):
+        fields = [fields]
+    labels = (squeeze(label).rstrip(":： ") for label in fields)
+    return list(dict.fromkeys(labels))
 
 
 def columns_of(fields: Sequence[str] = ()) -> list[str]:
-    """A labelled field has no column for evidence, as its value is the page's own text."""
-    own = ["id", *FIELDS, *(f"{field}_evidence" for field in FIELDS), "error"]
-    labels = _labels(fields)
+    """The columns of the output, given the labels of further fields. A bad label is refused.
+
+    A labelled field has no column for evidence, as its value is the page's own text.
+    """
+    before_labels = ["id", *FIELDS]
+    after_labels = [*(f"{field}_evidence" for field in FIELDS), "error"]
+    labels = _clean_labels(fields)
     for label in labels:
-        if not label or label in (*own, "url"):
+        if not label or label in (*before_labels, *after_labels, "url"):
             raise LabError(
                 f"A field cannot be called {label!r}. "
                 "Give its label as the pages write it, as in --field 办公地点."
             )
-    return [*own[: len(FIELDS) + 1], *labels, *own[len(FIELDS) + 1 :]]
+    return [*before_labels, *labels, *after_labels]
 
 
 def read_biographies(
     pages: Source, columns: Mapping[str, str], gold: Sequence[str] = ("name",)
 ) -> Iterator[Document]:
+    """Read pages, text files or a table's rows. `gold` names further columns to take from it."""
     if isinstance(pages, str | Path) and Path(pages).suffix.lower() == ".txt" and not columns:
         return read_files(Path(pages), plain_text=True)  # one biography, and not a table
-    return read_documents(pages, Shape(["id", "html", "text", *gold], [["text", "html"]], columns))
+    shape = Shape(["id", "html", "text", *gold], [["text", "html"]], columns)
+    return read_documents(pages, shape)
 
 
 def markup_of(document: Document) -> str:
+    """A document's HTML, which is made from its text if it has none."""
     return document.html or as_html(document.cells.get("text", ""))
 
 
-def _row(method: str, labels: Sequence[str], document: Document) -> Record:
-    page, cell = Page(markup_of(document)), document.cells.get("name", "").strip()
-    if method == "paper":
-        found, name, cell = paper_profile(page), "", ""
-    else:
-        name = name_in(cell)
-        if name and not is_surely_a_name(name) and (own := profile(page).get("name")):
-            name = name if own.value == name else ""  # the text knows better
-        found = profile(page, name=name, labels=labels)
-    row: Record = {key: field.value for key, field in found.items()}
-    row |= {f"{key}_evidence": found[key].evidence for key in FIELDS if key in found}
-    notes = {
-        _EMPTY: not (found or name),
-        _NO_NAME: cell and not name,
-        _ANOTHER: name and not found and "name" in profile(page, without="gate"),
-    }
-    # No label ends in a colon, so this key is free.
-    return row | ({"name": name} if name else {}) | {"notes:": [n for n in notes if notes[n]]}
+def _cells(fields: Profile) -> Record:
+    """A profile's values, and then their evidence."""
+    values = {key: field.value for key, field in fields.items()}
+    evidence = {f"{key}_evidence": fields[key].evidence for key in FIELDS if key in fields}
+    return values | evidence
+
+
+def _paper_row(document: Document) -> Record:
+    fields = paper_profile(Page(markup_of(document)))
+    return _cells(fields) | {_NOTES_KEY: [] if fields else [_EMPTY]}
+
+
+def _our_row(labels: Sequence[str], document: Document) -> Record:
+    """One page's row by our method, which takes the name in the document's table into account."""
+    page = Page(markup_of(document))
+    name_cell = document.cells.get("name", "").strip()
+    name = _known_name(name_cell, page)
+    fields = profile(page, name=name, labels=labels)
+    row = _cells(fields)
+    if name:
+        row["name"] = name
+
+    notes = []
+    if not fields and not name:
+        notes.append(_EMPTY)
+    if name_cell and not name:
+        notes.append(_NOT_A_NAME)
+    if name and not fields and "name" in profile(page, without="gate"):
+        notes.append(_SOMEONE_ELSE)
+    return row | {_NOTES_KEY: notes}
+
+
+def _known_name(cell: str, page: Page) -> str:
+    """The name in a cell; "" if it holds none, or a doubtful one that the page contradicts."""
+    name = name_in(cell)
+    if not name or is_surely_a_name(name):
+        return name
+    name_on_page = profile(page).get("name")
+    if name_on_page and name_on_page.value != name:
+        return ""
+    return name
 
 
 def profiled(
@@ -87,22 +127,29 @@ def profiled(
     scheduler: str | None = None,
     fields: Sequence[str] = (),
 ) -> Iterator[Record]:
+    """Yield the rows of `profiles` one at a time, and at the end log what was left empty."""
     require_choice("method", method, METHODS)
     if fields and method == "paper":
         raise LabError("The paper's method reads no labels; leave out --field or --method paper.")
-    unseen = {*columns_of(fields)} & {*_labels(fields)}
-    work, counts = partial(_row, method, _labels(fields)), Counter[str]()
-    first: dict[str, object] = {}
-    for row in each_page(work, read_biographies(pages, columns or {}), Workers(jobs, scheduler)):
-        for note in row.pop("notes:", ()):
-            counts[note] += 1
-            first.setdefault(note, row["id"])
-        unseen -= row.keys()
+    columns_of(fields)  # refuses a bad label before any page is read
+    labels = _clean_labels(fields)
+    make_row = _paper_row if method == "paper" else partial(_our_row, labels)
+    documents = read_biographies(pages, columns or {})
+
+    unseen_labels = set(labels)
+    note_counts: Counter[str] = Counter()
+    first_with_note: dict[str, object] = {}
+    for row in each_page(make_row, documents, Workers(jobs, scheduler)):
+        for note in row.pop(_NOTES_KEY, ()):
+            note_counts[note] += 1
+            first_with_note.setdefault(note, row["id"])
+        unseen_labels -= row.keys()
         yield row
-    for note, count in counts.items():
-        log.warning("%s: %d. The first is %s.", note, count, first[note])
-    if unseen:
-        log.warning("No one's page has a value labelled %s.", " or ".join(sorted(unseen)))
+
+    for note, count in note_counts.items():
+        log.warning("%s: %d. The first is %s.", note, count, first_with_note[note])
+    if unseen_labels:
+        log.warning("No one's page has a value labelled %s.", " or ".join(sorted(unseen_labels)))
 
 
 def profiles(

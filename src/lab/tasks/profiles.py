@@ -1,11 +1,21 @@
-"""A method maps a `Page` to a profile. An item is one field of one page; a page is one unit."""
+"""The task of profile extraction, in which a method maps a `Page` to a dict of fields.
+
+An item is one field of one page. A page is one unit: intervals and tests keep its items together.
+Each item has one of five outcomes.
+
+    right       the page states the field, and the answer agrees with it
+    wrong       the page states it, and the answer is another value
+    missing     the page states it, and there is no answer
+    spurious    the page does not state it, but there is an answer
+    absent      the page does not state it, and there is no answer
+"""
 
 import json
 import logging
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -29,45 +39,90 @@ ANSWERED = ("right", "wrong", "spurious")
 log = logging.getLogger("lab")
 
 
-def outcome(field: str, found: str | None, gold: str | None) -> str:
+class Learner(Protocol):
+    """An estimator that this task can fit, such as `ProfileRanker`.
+
+    What `prepare` makes of one source's pages is the learner's own affair. `fit` gets a list of it.
+    """
+
+    def prepare(self, pages: Sequence[Page], golds: Sequence[Mapping[str, str]]) -> Any: ...
+
+    def fit(self, sources: Sequence[Any]) -> Self: ...
+
+    def predict(self, page: Page) -> Mapping[str, Field | str]: ...
+
+
+AnyLearner = TypeVar("AnyLearner", bound=Learner)
+
+
+class _AnsweredField(NamedTuple):
+    name: Hashable
+    page_id: Hashable
+
+
+def outcome(field: str, predicted: str | None, gold: str | None) -> str:
+    """Which of the five outcomes an answer has. Both values are in normal form."""
     if not gold:
-        return "spurious" if found else "absent"
-    if not found:
+        return "spurious" if predicted else "absent"
+    if not predicted:
         return "missing"
-    return "right" if agree(field, found, gold) else "wrong"
+    return "right" if agree(field, predicted, gold) else "wrong"
 
 
-def _share(part: tuple[str, ...], whole: tuple[str, ...], higher_is_better: bool = True) -> Metric:
-    """Outcomes in `part` over outcomes in `whole`; one listed twice counts twice."""
+def _share(
+    numerator: tuple[str, ...], denominator: tuple[str, ...], higher_is_better: bool = True
+) -> Metric:
+    """A metric that divides the count of some outcomes by that of others.
+
+    An outcome that is listed twice counts twice.
+    """
 
     def tally(items: pd.DataFrame) -> np.ndarray:
-        return np.array([(part.count(kind), whole.count(kind)) for kind in items["outcome"]])
+        """What each item adds above and below the line, in shape (n_items, 2)."""
+        counts = [(numerator.count(kind), denominator.count(kind)) for kind in items["outcome"]]
+        return np.array(counts)
 
     return Metric(tally, higher_is_better=higher_is_better, is_share=True)
 
 
-def _golds(pages: pd.DataFrame) -> str:
-    return pages.filter(FIELDS).to_json(orient="records")
-
-
-@lru_cache(64)
-def _prepared(prepare: Callable[..., Any], markups: tuple[str, ...], golds: str) -> Any:
-    """Kept, as every fold and every setting learns from the same sources."""
-    normal = [
-        {field: normal_value(field, str(value)) if value else "" for field, value in gold.items()}
-        for gold in json.loads(golds)
-    ]
-    return prepare([Page(markup) for markup in markups], normal)
-
-
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """`pages` has `id`, `html` and any of the gold fields. Gold is normalised as answers are.
+    """The task of extracting a person's profile from each page, scored field by field.
 
-    Items carry the frozen `half`. To score part of a data set, give `pages` that column first.
+    A method takes a `Page` and gives a dict from field name to value, or None. The answers and the
+    gold are put into the same normal form, so 1962年3月 is the same birth as 1962-03.
 
-    A learner (`prepare`, `fit`, `predict`) is cross-validated in `folds` that keep each `source`
-    whole. It also learns from the pages of `extra`, which are not scored.
+    A method may also be a learner, with `prepare`, `fit` and `predict`, as `ProfileRanker` is. It
+    is cross-validated, so each page is answered by a model that has not seen that page's source.
+
+    The metrics are `f1`, `precision`, `recall`, and three more shares of the fields that the pages
+    state: `answered`, `wrong` and `missing`.
+
+    Parameters
+    ----------
+    pages
+        A table with `id`, `html`, and the gold for any of `lab.methods.profiles.FIELDS`. A gold is
+        empty where the page states nothing. To score a learner, it needs `source` too. Each item is
+        given its page's `half`, "development" or "held out", by a frozen split of the ids. To score
+        part of a data set, give `pages` that column first.
+    extra
+        Further tables of pages, which a learner learns from but is not scored on.
+    folds
+        The number of folds for a learner. Each source lies wholly in one of them.
+    seed
+        Decides which sources share a fold.
+
+    Examples
+    --------
+    The method gives two values, of which one is right. The page states three.
+
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import Profiles
+    >>> page = {"html": "岑屿，男，讲师。", "name": "岑屿", "gender": "男", "title": "讲师"}
+    >>> task = Profiles(pd.DataFrame([page]))
+    >>> items = task.predict(lambda page: {"name": page.text[:2], "title": "教授"})
+    >>> dict(zip(items["field"], items["outcome"]))
+    {'name': 'right', 'gender': 'missing', 'title': 'wrong'}
     """
 
     pages: pd.DataFrame
@@ -84,54 +139,82 @@ class Profiles:
         "missing": _share(("missing",), STATED, higher_is_better=False),
     }
 
-    def fit(self, learner: Any, leave_out: Collection[str] = ()) -> Any:
-        """A copy of the learner, fitted on every source but those."""
-        lessons = [
-            _prepared(learner.prepare, tuple(pages["html"]), _golds(pages))
-            for frame in (self.pages, *self.extra)
-            for source, pages in frame.groupby("source")
-            if source not in leave_out
-        ]
-        if not lessons:
+    def fit(self, learner: AnyLearner, leave_out: Collection[str] = ()) -> AnyLearner:
+        """Fit a copy of the learner on `pages` and `extra`, less the sources in `leave_out`."""
+        prepared_sources = []
+        for table in (self.pages, *self.extra):
+            for source, pages in table.groupby("source"):
+                if source not in leave_out:
+                    markups = tuple(pages["html"])
+                    golds_json = pages.filter(FIELDS).to_json(orient="records")
+                    prepared_sources.append(_prepare(learner.prepare, markups, golds_json))
+        if not prepared_sources:
             raise LabError("Scoring a learner needs pages from at least two sources.")
-        return clone(learner).fit(private_copy(lessons))
+        return clone(learner).fit(private_copy(prepared_sources))
 
-    def _cross_validated(self, learner: Any) -> list[Method]:
+    def _cross_validated(self, learner: Learner) -> list[Method]:
         """For each page, a method that has not seen its source."""
         contract.require_learner(learner, "prepare", "fit", "predict")
         if "source" not in self.pages:
             raise LabError("To score a learner, give the pages a column `source`.")
         sources = self.pages["source"]
-        methods: dict[str, Method] = {}
-        for _, test in folds(pd.DataFrame({"group": sources, "label": ""}), self.folds, self.seed):
-            held = set(sources.iloc[test])
-            methods |= dict.fromkeys(held, self.fit(learner, held).predict)
-        return [methods[source] for source in sources]
+        groups = pd.DataFrame({"group": sources, "label": ""})
+        method_for_source: dict[str, Method] = {}
+        for _, test in folds(groups, self.folds, self.seed):
+            held_out = set(sources.iloc[test])
+            model = self.fit(learner, leave_out=held_out)
+            method_for_source |= dict.fromkeys(held_out, model.predict)
+        return [method_for_source[source] for source in sources]
 
-    def predict(self, method: Method | Any) -> pd.DataFrame:
+    def predict(self, method: Method | Learner) -> pd.DataFrame:
+        """Run a function or a learner on the pages, and return a row for each field of each page.
+
+        A row has `field`, `gold`, `predicted` and `outcome`, beside its page's other columns.
+        """
         pages = contract.carried(contract.numbered(self.pages), ["field", "outcome"])
         pages["id"] = contract.ids_of(pages)
         pages["unit"] = contract.page_units(pages)
         fields = [field for field in FIELDS if field in pages]
         methods = [method] * len(pages) if callable(method) else self._cross_validated(method)
-        rows, given = [], []
-        for page, own in zip(pages.to_dict("records"), methods, strict=True):
-            (answer,) = contract.ask_each(own, [parsed_page(page.pop("html"))], [page["id"]])
-            profile = _profile(answer, page["id"])
-            given += [(name, page["id"]) for name in profile]
+
+        rows = []
+        answered = []
+        for page, page_method in zip(pages.to_dict("records"), methods, strict=True):
+            # The markup and the gold are taken out. The rest of `page` goes into each of its rows.
+            markup = page.pop("html")
             golds = {field: page.pop(field) for field in fields}
+            (answer,) = contract.ask_each(page_method, [parsed_page(markup)], [page["id"]])
+            profile = _checked_profile(answer, page["id"])
+            answered += [_AnsweredField(name, page["id"]) for name in profile]
             for field, gold in golds.items():
-                scored = _scored(field, profile.get(field), gold)
+                scored = _score_field(field, profile.get(field), gold)
                 rows.append(page | scored | {MISSING: is_missing(answer)})
-        _require_known_fields(given, fields)
-        if unscored := {name for name, _ in given}.intersection(pages) - {*fields, "id"}:
-            log.warning("Profiles does not score %s; Answers does, by your metric.", min(unscored))
+
+        _require_known_fields(answered, fields)
+        _warn_of_unscored_columns(answered, pages, fields)
         items = pd.DataFrame(rows)
         return items if "half" in items else items.assign(half=halves(items["id"]))
 
 
-def _profile(answer: Any, page_id: Any) -> dict[Any, Any]:
-    """The fields to which an answer gives a value. Those that can be scored are texts."""
+@lru_cache(64)
+def _prepare(prepare: Callable[..., object], markups: tuple[str, ...], golds_json: str) -> object:
+    """Call a learner's `prepare` on one source's pages, with their gold in normal form.
+
+    The result is cached, as every fold and every setting learns from the same sources. The gold
+    comes as JSON so that it can be a part of the cache's key.
+    """
+    golds = [_normal_gold(gold) for gold in json.loads(golds_json)]
+    return prepare([Page(markup) for markup in markups], golds)
+
+
+def _normal_gold(gold: Mapping[str, object]) -> dict[str, str]:
+    return {
+        field: normal_value(field, str(value)) if value else "" for field, value in gold.items()
+    }
+
+
+def _checked_profile(answer: Any, page_id: Hashable) -> dict[Hashable, Any]:
+    """The fields to which an answer gives a value. Those that can be scored are made texts."""
     if is_missing(answer):
         return {}
     if not isinstance(answer, Mapping | pd.Series):
@@ -141,7 +224,8 @@ def _profile(answer: Any, page_id: Any) -> dict[Any, Any]:
         )
     profile = {}
     for field, value in answer.items():
-        value = value.value if isinstance(value, Field) else value
+        if isinstance(value, Field):
+            value = value.value
         if is_missing(value):
             continue
         if field in FIELDS and not pd.api.types.is_scalar(value):
@@ -153,18 +237,36 @@ def _profile(answer: Any, page_id: Any) -> dict[Any, Any]:
     return profile
 
 
-def _scored(field: str, found: str | None, gold: Any) -> dict[str, Any]:
-    stated = None if pd.isna(gold) else normal_value(field, str(gold))
-    result = outcome(field, found and normal_value(field, found), stated)
-    gold = gold if stated is None else stated
-    return {"field": field, "gold": gold, "predicted": found, "outcome": result}
+def _score_field(field: str, predicted: str | None, gold: object) -> dict[str, object]:
+    """One item's own columns. The gold is shown in normal form, and the answer as it was given."""
+    normal_gold = None if pd.isna(gold) else normal_value(field, str(gold))
+    normal_predicted = normal_value(field, predicted) if predicted else None
+    return {
+        "field": field,
+        "gold": gold if normal_gold is None else normal_gold,
+        "predicted": predicted,
+        "outcome": outcome(field, normal_predicted, normal_gold),
+    }
 
 
-def _require_known_fields(given: list[tuple[Any, Any]], fields: list[str]) -> None:
-    """`given` has the name and the page of each value that the method gave."""
-    names = {name for name, _ in given}
-    strays = [(name, page_id) for name, page_id in given if name not in FIELDS]
-    if strays and names.isdisjoint(fields):
-        raise only_unknown("field names", *strays[0], fields)
-    if strays and not names.issuperset(fields):  # one of them may stand for a field that it lacks
-        warn_of_unknown("field names", *strays[0], fields, len(strays))
+def _require_known_fields(answered: list[_AnsweredField], fields: list[str]) -> None:
+    """Refuse a method that gives unknown names and none of `fields`; warn if it lacks only some."""
+    unknown = [field for field in answered if field.name not in FIELDS]
+    if not unknown:
+        return
+    first = unknown[0]
+    names = {field.name for field in answered}
+    if names.isdisjoint(fields):
+        raise only_unknown("field names", first.name, first.page_id, fields)
+    if not names.issuperset(fields):  # an unknown name may stand for a field that it lacks
+        warn_of_unknown("field names", first.name, first.page_id, fields, len(unknown))
+
+
+def _warn_of_unscored_columns(
+    answered: list[_AnsweredField], pages: pd.DataFrame, fields: list[str]
+) -> None:
+    """Warn if a method gives a field of the user's own, whose column they may take to be scored."""
+    names: set[Any] = {field.name for field in answered}
+    unscored = names.intersection(pages.columns) - {*fields, "id"}
+    if unscored:
+        log.warning("Profiles does not score %s; Answers does, by your metric.", min(unscored))
