@@ -3,60 +3,114 @@
 from collections.abc import Iterator
 from math import isnan
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import click
 
-from lab.cli.jobs import require_output, write
 from lab.cli.options import (
     INPUT,
     OUTPUT,
     column_option,
     force_option,
-    output_option,
+    table_output_options,
     worker_options,
 )
+from lab.cli.output import require_table_output, write_table
 from lab.errors import LabError
 from lab.files import has_marker, require_replaceable, whole_file
 
-_PLOT_MARK = "lab-reliability"
+_PLOT_MARKER = "lab-reliability"  # in a plot's metadata, so that a later run may replace the file
+MAX_CLASSES_LISTED = 12  # in the line that says that the model was saved
+MAX_SMALL_CLASSES_LISTED = 40  # in the lines about classes that are too small
 
 
-def _with_interval(value: float, row: dict[str, Any]) -> str:
-    return f"{value:.3f}" + ("" if isnan(row["low"]) else f" [{row['low']:.3f}, {row['high']:.3f}]")
+class _ClassScore(TypedDict):
+    """One class's recall, with the bounds of its interval. They are NaN if it has none."""
+
+    label: str
+    pages: int
+    recall: float
+    low: float
+    high: float
 
 
-def _some(names: list[str], most: int = 12) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+class _Score(TypedDict):
+    """The row that `lab.train` gives as its score. `low` and `high` bound the accuracy."""
+
+    accuracy: float
+    low: float
+    high: float
+    macro_recall: float
+    folds: int
+    pages: int
+    classes: list[_ClassScore]
+    reliability: list[dict[str, float]]
 
 
-def _report(score: dict[str, Any], classes: list[str]) -> Iterator[str]:
+def _with_interval(value: float, low: float, high: float) -> str:
+    if isnan(low):
+        return f"{value:.3f}"
+    return f"{value:.3f} [{low:.3f}, {high:.3f}]"
+
+
+def _short_list(names: list[str], limit: int) -> str:
+    """Join the first names, and count the rest.
+
+    >>> _short_list(["tea", "rice", "silk"], limit=2)
+    'tea, rice and 1 more'
+    """
+    text = ", ".join(names[:limit])
+    if len(names) > limit:
+        text += f" and {len(names) - limit} more"
+    return text
+
+
+def _score_lines(score: _Score, classes: list[str]) -> Iterator[str]:
+    """Yield the lines that report a cross-validation. `classes` are all that the model has."""
     from lab.evaluate.validation import FEW
 
+    accuracy = _with_interval(score["accuracy"], score["low"], score["high"])
     yield (
-        f"Cross-validated accuracy {_with_interval(score['accuracy'], score)}, mean recall "
-        f"{score['macro_recall']:.3f} ({score['folds']} folds, {score['pages']:,} distinct pages)."
+        f"Cross-validated accuracy {accuracy}, mean recall {score['macro_recall']:.3f} "
+        f"({score['folds']} folds, {score['pages']:,} distinct pages)."
     )
     if isnan(score["low"]):
         yield "The pages are too few for an interval, so take these figures as rough."
+
     yield f"{'pages':>8}  {'recall':<20}  class"
     for row in sorted(score["classes"], key=lambda row: -row["pages"]):
-        yield f"{row['pages']:>8,}  {_with_interval(row['recall'], row):<20}  {row['label']}"
+        recall = _with_interval(row["recall"], row["low"], row["high"])
+        yield f"{row['pages']:>8,}  {recall:<20}  {row['label']}"
+
     sizes = {row["label"]: row["pages"] for row in score["classes"]}
-    if small := sorted((name for name in sizes if sizes[name] < FEW), key=sizes.__getitem__):
-        yield f"Too small to trust, with under {FEW} pages: {_some(small, 40)}."
-    if lone := [name for name in classes if name not in sizes]:
-        yield f"Too small to score, without two different pages: {_some(lone, 40)}."
+    small_classes = [label for label in sizes if sizes[label] < FEW]
+    if small_classes:
+        small_classes.sort(key=lambda label: sizes[label])
+        listed = _short_list(small_classes, MAX_SMALL_CLASSES_LISTED)
+        yield f"Too small to trust, with under {FEW} pages: {listed}."
+    unscored_classes = [label for label in classes if label not in sizes]
+    if unscored_classes:
+        listed = _short_list(unscored_classes, MAX_SMALL_CLASSES_LISTED)
+        yield f"Too small to score, without two different pages: {listed}."
 
 
-def _save_plot(score: dict[str, Any], path: Path) -> None:
+def _require_plot_output(plot: Path, model_path: Path, folds: int, force: bool) -> None:
+    """Raise a `LabError` unless a reliability plot can be made, and may be written to `plot`."""
+    if plot.suffix.lower() != ".png" or plot.resolve() == model_path.resolve() or folds < 2:
+        raise LabError("--plot needs a .png file of its own, and two folds or more.")
+    require_replaceable(
+        plot, lambda path: has_marker(path, _PLOT_MARKER), "a plot that lab train drew", force
+    )
+
+
+def _save_reliability_plot(score: _Score, path: Path) -> None:
     import pandas as pd
 
     from lab.display.plots import reliability
 
+    table = pd.DataFrame(score["reliability"]).assign(method="cross-validated")
     with whole_file(path) as scratch:
-        figure = reliability(pd.DataFrame(score["reliability"]).assign(method="cross-validated"))
-        figure.savefig(scratch, metadata={"Software": _PLOT_MARK})
+        reliability(table).savefig(scratch, metadata={"Software": _PLOT_MARKER})
     click.echo(f"Reliability plot: {path}")
 
 
@@ -87,37 +141,40 @@ def _save_plot(score: dict[str, Any], path: Path) -> None:
 @click.option("--plot", type=OUTPUT, metavar="FILE.png", help="Plot how often each score is right.")
 @column_option
 def train(
-    labelled: tuple[Path, ...], out: Path, force: bool, plot: Path | None, **options: Any
+    labelled: tuple[Path, ...],
+    out: Path,
+    force: bool,
+    folds: int,
+    plot: Path | None,
+    **options: Any,
 ) -> None:
     """Train a classifier on tables with label and title or text, or on one folder a class."""
     from lab.jobs import train as job
 
     if plot:
-        if plot.suffix.lower() != ".png" or plot.resolve() == out.resolve() or options["folds"] < 2:
-            raise LabError("--plot needs a .png file of its own, and two folds or more.")
-        what = "a plot that lab train drew"
-        require_replaceable(plot, lambda path: has_marker(path, _PLOT_MARK), what, force)
-    model, score = job.train(list(labelled), out, force=force, **options)
-    for row in score.to_dict("records"):
-        click.echo("\n".join(_report(row, model.classes)))
-        if plot and row["reliability"]:
-            _save_plot(row, plot)
-    if score.empty and options["folds"] > 1:
-        click.echo(
-            "There are too few distinct pages a class to cross-validate"
-            + " or plot" * bool(plot)
-            + "."
-        )
+        _require_plot_output(plot, out, folds, force)
+    model, score_table = job.train(list(labelled), out, folds=folds, force=force, **options)
+
+    if not score_table.empty:
+        (score,) = score_table.to_dict("records")
+        click.echo("\n".join(_score_lines(score, model.classes)))
+        if plot and score["reliability"]:
+            _save_reliability_plot(score, plot)
+    elif folds > 1:
+        wanted = "cross-validate or plot" if plot else "cross-validate"
+        click.echo(f"There are too few distinct pages a class to {wanted}.")
         click.echo("The scores that this model gives are therefore rough.")
+
     if model.encoder:
         click.echo(f"Encoder: {model.encoder.source}")
-    click.echo(f"Saved a model of {len(model.classes)} classes to {out}: {_some(model.classes)}")
+    listed = _short_list(model.classes, MAX_CLASSES_LISTED)
+    click.echo(f"Saved a model of {len(model.classes)} classes to {out}: {listed}")
 
 
 @click.command()
 @click.argument("model", type=INPUT)
 @click.argument("pages", type=INPUT, metavar="INPUT")
-@output_option
+@table_output_options
 @click.option("--explain", is_flag=True, help="Add the words that decided each label.")
 @click.option(
     "--unsure",
@@ -132,13 +189,15 @@ def train(
 @worker_options
 def classify(model: Path, pages: Path, out: Path, force: bool, **options: Any) -> None:
     """Label pages, or the rows of a table, with a model from lab train."""
-    from lab.jobs.classify import classified, columns_for
+    from lab.jobs.classify import classify_rows, output_columns
     from lab.jobs.unsure import is_unsure_table
 
     if not force and is_unsure_table(out):
         raise LabError(f"{out} may hold your labels; choose another output, or add --force.")
-    require_output(out, force, [model, pages], columns_for(True))
-    write(*classified(model, pages, **options), out)
+    # An earlier output may have been made with --explain, even if this one is not.
+    require_table_output(out, force, [model, pages], output_columns(explain=True))
+    rows, columns = classify_rows(model, pages, **options)
+    write_table(rows, columns, out)
 
 
 COMMANDS = (train, classify)

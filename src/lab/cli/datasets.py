@@ -1,9 +1,15 @@
-"""`lab data` and `lab cache`."""
+"""`lab data`, for the real data sets, and `lab cache`, for the work that runs keep on disk."""
+
+from typing import TYPE_CHECKING
 
 import click
 
 from lab import paths
+from lab.cli.output import EXIT_FAILED
 from lab.errors import LabError
+
+if TYPE_CHECKING:
+    from lab.data.catalogue import Dataset
 
 
 @click.group()
@@ -15,25 +21,33 @@ def data() -> None:
 @click.argument("names", nargs=-1)
 def list_datasets(names: tuple[str, ...]) -> None:
     """Show each data set's size, licence and credit. Name a collection to see its members."""
-    from lab.data import cache
     from lab.data.catalogue import catalogue, parts_of
 
     members = {name for dataset in catalogue().values() for name in dataset.members}
-    top = [dataset for dataset in catalogue().values() if dataset.name not in members]
-    for dataset in parts_of(list(names)) or top:
-        places = [place for part in dataset.parts if (place := cache.locate(part))]
-        if not all(map(cache.is_whole, places)):
-            state = "cut short; fetch it again"
-        elif len(places) < len(dataset.parts):
-            state = "not fetched"
-        else:
-            cached = places == list(map(cache.cached_path, dataset.parts))
-            state = "in the cache" if cached else "in the mirror"
-        state += ", optional" * dataset.optional
+    top_level = [dataset for dataset in catalogue().values() if dataset.name not in members]
+    for dataset in parts_of(list(names)) or top_level:
+        state = _state_of(dataset)
+        if dataset.optional:
+            state += ", optional"
         click.secho(dataset.name, bold=True, nl=False)
         click.echo(f"  {dataset.download_size / 1e6:,.1f} MB, {state}\n  {dataset.summary}")
         click.echo(f"  Credit: {dataset.credit}\n  Licence: {dataset.licence}")
     click.echo(f"\nCache: {paths.cache_folder()}")
+
+
+def _state_of(dataset: "Dataset") -> str:
+    """Say in a few words whether all of a data set is on this machine, and where."""
+    from lab.data import cache
+
+    locations = [cache.locate(part) for part in dataset.parts]
+    archives = [path for path in locations if path is not None]
+    if not all(map(cache.is_whole, archives)):
+        return "cut short; fetch it again"
+    if len(archives) < len(dataset.parts):
+        return "not fetched"
+    if archives == [cache.cached_path(part) for part in dataset.parts]:
+        return "in the cache"
+    return "in the mirror"
 
 
 @data.command()
@@ -44,14 +58,13 @@ def fetch(names: tuple[str, ...], offline: bool) -> None:
     from lab.data import cache
     from lab.data.catalogue import catalogue, parts_of
 
-    usual = [name for name, dataset in catalogue().items() if not dataset.optional]
-    datasets = parts_of(list(names) or usual)
+    default_names = [name for name, dataset in catalogue().items() if not dataset.optional]
+    datasets = parts_of(list(names) or default_names)
     skipped = cache.fetch(datasets, offline)
     if skipped:
         click.echo(f"Not in the mirror: {', '.join(dataset.name for dataset in skipped)}")
-    click.echo(
-        f"{len(datasets) - len(skipped)} of {len(datasets)} data sets are in {paths.cache_folder()}"
-    )
+    n_cached = len(datasets) - len(skipped)
+    click.echo(f"{n_cached} of {len(datasets)} data sets are in {paths.cache_folder()}")
 
 
 @data.command()
@@ -61,19 +74,25 @@ def verify(names: tuple[str, ...]) -> None:
     from lab.data import cache
     from lab.data.catalogue import catalogue, parts_of
 
-    datasets = parts_of(list(names)) or list(filter(cache.locate, parts_of(list(catalogue()))))
+    datasets = parts_of(list(names))
+    if not datasets:
+        datasets = [dataset for dataset in parts_of(list(catalogue())) if cache.locate(dataset)]
     if not datasets:
         click.echo("No data set is here yet. Get them with: lab data fetch")
-    failed = False
+
+    any_failed = False
     for dataset in datasets:
         try:
-            if (cached := cache.cached_path(dataset)).exists() and not cache.is_whole(cached):
-                raise LabError(f"{cached} is cut short. Run: lab data fetch {dataset.name}")
-            click.echo(f"ok      {dataset.name} ({len(cache.read(dataset)):,} files)")
+            # `read` would pass over such a file, if the mirror has a whole one.
+            archive = cache.cached_path(dataset)
+            if archive.exists() and not cache.is_whole(archive):
+                raise LabError(f"{archive} is cut short. Run: lab data fetch {dataset.name}")
+            files = cache.read(dataset)
+            click.echo(f"ok      {dataset.name} ({len(files):,} files)")
         except LabError as error:
-            failed = True
+            any_failed = True
             click.echo(f"FAILED  {error}")
-    raise SystemExit(int(failed))
+    raise SystemExit(EXIT_FAILED if any_failed else 0)
 
 
 @click.command("cache")
@@ -89,3 +108,6 @@ def work_cache(clear: bool) -> None:
         f"{len(sizes):,} entries take {sum(sizes) / 1e6:,.0f} MB of at most "
         f"{store.limit() / 1e6:,.0f}, in {paths.work_folder()}"
     )
+
+
+COMMANDS = (data, work_cache)

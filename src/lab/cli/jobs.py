@@ -1,8 +1,7 @@
-"""The commands that work on a user's own files."""
+"""`lab extract`, `lab profiles`, `lab tree` and `lab topics`, which each write one table."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,32 +11,22 @@ from lab.cli.options import (
     base_url_option,
     column_option,
     method_option,
-    output_option,
+    table_output_options,
     worker_options,
 )
+from lab.cli.output import require_table_output, write_table
 from lab.data import outputs
 from lab.files import has_marker, require_replaceable, whole_file
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def write(rows: Iterable[dict[str, Any]], columns: list[str], out: Path) -> None:
-    click.echo(f"Wrote {outputs.write_rows(rows, columns, out):,} rows to {out}.")
-
-
-def require_output(out: Path, force: bool, inputs: list[Path], columns: list[str]) -> None:
-    """A command knows its own earlier output by its `error`, and by no column being another's."""
-    outputs.require_table_name(out)
-
-    def is_ours(path: Path) -> bool:
-        heading = outputs.heading_of(path)
-        return heading == columns or {"id", "error"} < set(heading) <= set(columns)
-
-    what = f"an output of lab {click.get_current_context().info_name}"
-    require_replaceable(out, is_ours, what, force, inputs)
+TOPICS_SHOWN = 10  # the hottest, on the screen. The output has them all
 
 
 @click.command()
 @click.argument("pages", type=INPUT)
-@output_option
+@table_output_options
 @method_option
 @column_option
 @worker_options
@@ -46,15 +35,15 @@ def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:
 
     PAGES is a file, a folder, a zip or tar archive, a WARC, or a table with an html column.
     """
-    from lab.jobs.extract import COLUMNS, extracted
+    from lab.jobs.extract import COLUMNS, extract_rows
 
-    require_output(out, force, [pages], COLUMNS)
-    write(extracted(pages, **options), COLUMNS, out)
+    require_table_output(out, force, [pages], COLUMNS)
+    write_table(extract_rows(pages, **options), COLUMNS, out)
 
 
 @click.command()
 @click.argument("pages", type=INPUT)
-@output_option
+@table_output_options
 @method_option
 @column_option
 @click.option(
@@ -70,13 +59,13 @@ def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
     from lab.jobs.profiles import columns_of, profiled
 
     columns = columns_of(options["fields"])
-    require_output(out, force, [pages], columns)
-    write(profiled(pages, **options), columns, out)
+    require_table_output(out, force, [pages], columns)
+    write_table(profiled(pages, **options), columns, out)
 
 
 @click.command()
 @click.argument("site", type=INPUT)
-@output_option
+@table_output_options
 @base_url_option
 @method_option
 @column_option
@@ -86,21 +75,26 @@ def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> Non
     from lab.jobs import tree as job
     from lab.jobs.inputs.sites import read_site
 
-    require_output(out, force, [site], job.COLUMNS)
-    view = out.with_suffix(".html")
+    require_table_output(out, force, [site], job.COLUMNS)
+    view_path = out.with_suffix(".html")
     require_replaceable(
-        view, lambda path: has_marker(path, MARKER), "a view that lab wrote", force, [site]
+        view_path, lambda path: has_marker(path, MARKER), "a view that lab wrote", force, [site]
     )
-    result = job.tree_table(*read_site(site, **options), method)
-    with whole_file(view) as scratch:
-        scratch.write_text(tree_page(result[result["error"] == ""]), encoding="utf-8")
-        write(result[job.COLUMNS].to_dict("records"), job.COLUMNS, out)
-    click.echo(f"Home page: {result['id'][result['parent'].isna()].iloc[0]}\nView: {view}")
+
+    saved_site, unread, ids = read_site(site, **options)
+    table = job.tree_table(saved_site, unread, ids, method)
+    # The table is written within this block, so that the view appears only if the table does.
+    with whole_file(view_path) as scratch:
+        readable_pages = table[table["error"] == ""]
+        scratch.write_text(tree_page(readable_pages), encoding="utf-8")
+        write_table(table[job.COLUMNS].to_dict("records"), job.COLUMNS, out)
+    home_page = table["id"][table["parent"].isna()].iloc[0]
+    click.echo(f"Home page: {home_page}\nView: {view_path}")
 
 
 @click.command()
 @click.argument("threads", type=INPUT)
-@output_option
+@table_output_options
 @click.option("--replies", type=INPUT, help="A table of replies: thread id, text and time.")
 @method_option
 @click.option(
@@ -130,15 +124,25 @@ def topics(threads: Path, out: Path, force: bool, weights: str, **options: Any) 
     """Group a table of threads into topics, and rank the topics."""
     from lab.jobs import topics as job
 
-    require_output(out, force, [threads, options["replies"], options["judgements"]], job.COLUMNS)
-    result = job.topics(threads, weights=job.read_weights(weights) or None, **options)
-    outputs.write_rows(result.to_dict("records"), job.COLUMNS, out)
-    hot = result.groupby(["topic_rank", "topic_label", "topic_keywords"]).size()
-    for (rank, label, words), count in hot.head(10).items():
-        click.echo(f"{rank:>3}. {' '.join(label.split())} ({count}: {words})")
-    left = result["note"][result["note"] != ""].value_counts()
-    aside = "".join(f" Left out, {reason}: {count:,}." for reason, count in left.items())
-    click.echo(f"Wrote {len(result):,} threads in {len(hot):,} topics to {out}.{aside}")
+    inputs = [threads, options["replies"], options["judgements"]]
+    require_table_output(out, force, inputs, job.COLUMNS)
+    table = job.topics(threads, weights=job.read_weights(weights) or None, **options)
+    outputs.write_rows(table.to_dict("records"), job.COLUMNS, out)
+    _print_topics(table, out)
+
+
+def _print_topics(threads: "pd.DataFrame", out: Path) -> None:
+    """Print the hottest topics, and how many threads were written and left out."""
+    topic_sizes = threads.groupby(["topic_rank", "topic_label", "topic_keywords"]).size()
+    for (rank, label, keywords), n_threads in topic_sizes.head(TOPICS_SHOWN).items():
+        label_on_one_line = " ".join(label.split())
+        click.echo(f"{rank:>3}. {label_on_one_line} ({n_threads}: {keywords})")
+
+    summary = f"Wrote {len(threads):,} threads in {len(topic_sizes):,} topics to {out}."
+    reasons = threads["note"][threads["note"] != ""]
+    for reason, n_threads in reasons.value_counts().items():
+        summary += f" Left out, {reason}: {n_threads:,}."
+    click.echo(summary)
 
 
 COMMANDS = (extract, tree, profiles, topics)

@@ -1,4 +1,4 @@
-"""`lab mine`, which writes several tables."""
+"""`lab mine`, which writes three tables: as the sheets of a workbook, or as files in a folder."""
 
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ from lab.files import require_replaceable
 )
 @click.option(
     "--format",
-    "form",
+    "file_format",
     type=click.Choice(["csv", "jsonl"]),
     help="Of a folder's files: csv if unsaid.",
 )
@@ -34,33 +34,54 @@ from lab.files import require_replaceable
 @base_url_option
 @column_option
 @worker_options
-def mine(site: Path, out: Path, form: str | None, force: bool, **options: Any) -> None:
+def mine(site: Path, out: Path, file_format: str | None, force: bool, **options: Any) -> None:
     """Make tables of a saved site's sections, articles and people."""
     from lab.jobs import mine as job
 
-    workbook = out.suffix.lower() == ".xlsx"
-    if (workbook and form) or not (workbook or out.is_dir() or not (out.suffix or out.exists())):
+    suffix = file_format or "csv"
+    to_workbook = out.suffix.lower() == ".xlsx"
+    is_usable = file_format is None if to_workbook else _can_be_a_folder(out)
+    if not is_usable:
         raise LabError(
             "The three tables need a workbook, as in -o site.xlsx, or a folder, as in "
-            f"-o tables --format {form or 'csv'}."
+            f"-o tables --format {suffix}."
         )
-    files = {name: out / f"{name}.{form or 'csv'}" for name in job.SHEETS}
+    file_of_table = {name: out / f"{name}.{suffix}" for name in job.COLUMNS_BY_TABLE}
+    files_to_write = [out] if to_workbook else list(file_of_table.values())
+    inputs = [site, options["model"]]
+    for path in files_to_write:
+        require_replaceable(path, _is_earlier_output, "an output of lab mine", force, inputs)
 
-    def is_ours(path: Path) -> bool:
-        found = outputs.sheets_of(path) if workbook else {path.stem: outputs.heading_of(path)}
-        return bool(found) and all(
-            [column for column in heading if column not in job.CLASS] == job.SHEETS.get(name)
-            for name, heading in found.items()
-        )
-
-    for path in [out] if workbook else files.values():
-        require_replaceable(path, is_ours, "an output of lab mine", force, [site, options["model"]])
-    found = job.mine(site, **options)
-    tables = {name: (table.to_dict("records"), list(table)) for name, table in found.items()}
-    if workbook:
-        outputs.write_workbook(tables, out)
+    tables = job.mine(site, **options)
+    sheets = {name: (table.to_dict("records"), list(table)) for name, table in tables.items()}
+    if to_workbook:
+        outputs.write_workbook(sheets, out)
     else:
-        for name, table in tables.items():
-            outputs.write_rows(*table, files[name])
-    counts = ", ".join(f"{name}: {len(table):,}" for name, table in found.items())
+        for name, (rows, columns) in sheets.items():
+            outputs.write_rows(rows, columns, file_of_table[name])
+    counts = ", ".join(f"{name}: {len(table):,}" for name, table in tables.items())
     click.echo(f"Wrote {out} ({counts}).")
+
+
+def _can_be_a_folder(path: Path) -> bool:
+    """Whether the path is a folder, or is a new name without a suffix."""
+    if path.exists():
+        return path.is_dir()
+    return not path.suffix
+
+
+def _is_earlier_output(path: Path) -> bool:
+    """Whether a workbook, or one file of a folder, holds only tables that `lab mine` writes."""
+    from lab.jobs.mine import CLASS_COLUMNS, COLUMNS_BY_TABLE
+
+    if path.suffix.lower() == ".xlsx":
+        headings_by_table = outputs.sheets_of(path)
+    else:
+        headings_by_table = {path.stem: outputs.heading_of(path)}
+    if not headings_by_table:
+        return False
+    for name, headings in headings_by_table.items():
+        without_class = [heading for heading in headings if heading not in CLASS_COLUMNS]
+        if without_class != COLUMNS_BY_TABLE.get(name):
+            return False
+    return True

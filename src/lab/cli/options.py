@@ -1,18 +1,23 @@
-"""Options that several commands share."""
+"""The types and options that several commands share."""
 
 from collections.abc import Callable
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from lab.paths import from_home
 
+Command = TypeVar("Command", bound=Callable[..., None])  # a function that becomes a command
+
 
 class UserPath(click.Path):
     """A path that may begin with ~, which a shell leaves as it is in quotes, and on Windows."""
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+    def convert(
+        self, value: str | PathLike[str], param: click.Parameter | None, ctx: click.Context | None
+    ) -> Any:
         return super().convert(from_home(value), param, ctx)
 
 
@@ -22,34 +27,30 @@ FOLDER = UserPath(file_okay=False, path_type=Path)
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 
 
-def key_values(
-    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+def parse_key_values(
+    context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
 ) -> dict[str, str]:
-    if malformed := [pair for pair in given if "=" not in pair]:
-        raise click.BadParameter(f"{malformed[0]!r} is not of the form {option.metavar}.")
-    pairs = dict(pair.split("=", 1) for pair in given)
-    if len(pairs) < len(given):
+    """Turn the values of a repeated option, each KEY=VALUE, into a dict. It is a click callback."""
+    values = {}
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} is not of the form {option.metavar}.")
+        key, value = pair.split("=", 1)
+        values[key] = value
+    if len(values) < len(pairs):
         raise click.BadParameter("each name may be given only once.")
-    return pairs
+    return values
 
 
 force_option = click.option(
     "--force", is_flag=True, help="Replace the output even if this command did not write it."
 )
-
-
-def output_option(command: Callable[..., Any]) -> Callable[..., Any]:
-    kinds = "A .csv, .tsv, .jsonl or .xlsx file."
-    out = click.option("-o", "--out", required=True, type=OUTPUT, metavar="OUT", help=kinds)
-    return out(force_option(command))
-
-
 column_option = click.option(
     "--column",
     "columns",
     multiple=True,
     metavar="NAME=HEADING",
-    callback=key_values,
+    callback=parse_key_values,
     help="Which of your columns to take: its heading, its number from 1, or nothing for none.",
 )
 base_url_option = click.option(
@@ -60,14 +61,28 @@ method_option = click.option(
 )
 
 
-def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    jobs = click.option(
+def table_output_options(command: Command) -> Command:
+    """Add --out and --force to a command that writes one table."""
+    out_option = click.option(
+        "-o",
+        "--out",
+        required=True,
+        type=OUTPUT,
+        metavar="OUT",
+        help="A .csv, .tsv, .jsonl or .xlsx file.",
+    )
+    return out_option(force_option(command))
+
+
+def worker_options(command: Command) -> Command:
+    """Add --jobs and --scheduler to a command."""
+    jobs_option = click.option(
         "--jobs",
         type=int,
         metavar="N",
         help="Processes to use; -1 for every core. By default, as many as will help.",
     )
-    scheduler = click.option(
+    scheduler_option = click.option(
         "--scheduler", metavar="ADDRESS", help="Send the work to a Dask cluster."
     )
-    return jobs(scheduler(command))
+    return jobs_option(scheduler_option(command))

@@ -1,4 +1,4 @@
-"""`lab classify`: apply a saved model."""
+"""`lab classify`: label texts or pages with a model from `lab train`."""
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,11 +13,10 @@ from lab.jobs.inputs.columns import Shape
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
-from lab.jobs.pagewise import Record, attempted, each_page, frame
+from lab.jobs.pagewise import Record, each_page, frame, page_row
+from lab.jobs.text_fields import document_fields
 from lab.jobs.unsure import unsure_rows
 from lab.methods.classification.model import Model
-from lab.methods.extraction import DocView, doc_view
-from lab.pages.page import Page
 from lab.parallel import Workers
 from lab.paths import from_home
 from lab.text.fields import FIELDS
@@ -26,93 +25,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 UNKNOWN = "nothing in the text is known to the model"
-AHEAD = 1024  # pages that an encoder gets at once
+ENCODER_BATCH = 1024  # pages that an encoder gets at once
+LONGEST_TITLE = 100  # characters of a text's first line that stand in for a missing title
+SCORE_DECIMALS = 4
 log = logging.getLogger("lab")
-
-
-def fields_of(document: Document) -> dict[str, str]:
-    """A row's own cells, and for HTML whatever the page adds to them."""
-    cells = {name: text for name, text in document.cells.items() if text}
-    if not document.html:
-        return cells
-    page = Page(document.html)
-    return page_fields(page, doc_view(page, document.url)) | cells
-
-
-def page_fields(page: Page, view: DocView) -> dict[str, str]:
-    return {
-        "title": view.title,
-        "description": page.description,
-        "keywords": page.keywords,
-        "text": view.text or page.text,
-        "anchors": "\n".join(text for text, _ in view.related_links),
-    }
-
-
-def class_of(model: Model, page: dict[str, str], explain: bool = False) -> Record:
-    """Empty if nothing in the page is known. `lead` is by how much the next class trails."""
-    scores = model.scores(page)
-    if scores.min() == scores.max():
-        return {}
-    label, (second, first) = model.classes[scores.argmax()], sorted(scores)[-2:]
-    words = {"words": " ".join(model.deciding_words(page, label))} if explain else {}
-    return {"label": label, "score": round(float(first), 4), "lead": first - second} | words
-
-
-def _row(model: Model, explain: bool, document: Document) -> Record:
-    page = fields_of(document)
-    if not model.readings(page):
-        raise LabError("there is no text to classify")
-    title = page.get("title") or page.get("text", "").strip().partition("\n")[0][:100]
-    return class_of(model, page, explain) | {"title": title, "page": page}
-
-
-def _encoded(model: Model, documents: Iterator[Document]) -> Iterator[Document]:
-    while batch := list(islice(documents, AHEAD)):
-        pages = [attempted(fields_of, document) for document in batch]
-        model.encode_ahead(pages)
-        for document, page in zip(batch, pages, strict=True):
-            yield replace(document, html="", cells=page, error=page["error"])
-
-
-def _with_reasons(rows: Iterable[Record]) -> Iterator[Record]:
-    unknown = 0
-    for row in rows:
-        if not (row["error"] or "label" in row):
-            row["error"], unknown = UNKNOWN, unknown + 1
-        yield row
-    if unknown:
-        log.warning("Left without a label, as %s: %s.", UNKNOWN, f"{unknown:,}")
-
-
-def columns_for(explain: bool) -> list[str]:
-    return ["id", "label", "score", *["words"] * explain, "error", "title"]
-
-
-def classified(
-    model: Model | str | Path,
-    pages: Source,
-    explain: bool = False,
-    unsure: int | None = None,
-    encoder: str | Path | None = None,
-    columns: Mapping[str, str] | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> tuple[Iterable[Record], list[str]]:
-    """The rows, and their columns."""
-    if unsure is not None and unsure < 1:
-        raise LabError(f"unsure must be 1 or more, not {unsure}.")
-    model, workers = load_model(model, encoder), Workers(jobs, scheduler)
-    shape = Shape(
-        ["id", "html", *FIELDS], [["title", "text", "html"]], columns or {}, bare_lines=True
-    )
-    documents = read_documents(pages, shape)
-    if model.encoder:  # PyTorch uses every core itself, and the vectors are on this machine
-        documents, workers = _encoded(model, documents), Workers()
-    rows = each_page(partial(_row, model, explain), documents, workers)
-    if unsure:
-        return unsure_rows(rows, unsure, explain)
-    return _with_reasons(rows), columns_for(explain)
 
 
 def classify(
@@ -160,4 +76,103 @@ def classify(
     ['财经']
     """
     pages = from_home(pages)
-    return frame(*classified(model, pages, explain, unsure, encoder, columns, jobs, scheduler))
+    rows, headings = classify_rows(model, pages, explain, unsure, encoder, columns, jobs, scheduler)
+    return frame(rows, headings)
+
+
+def classify_rows(
+    model: Model | str | Path,
+    pages: Source,
+    explain: bool = False,
+    unsure: int | None = None,
+    encoder: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> tuple[Iterable[Record], list[str]]:
+    """Return the rows of `classify` as a stream, and the names of their columns."""
+    if unsure is not None and unsure < 1:
+        raise LabError(f"unsure must be 1 or more, not {unsure}.")
+    model = load_model(model, encoder)
+    workers = Workers(jobs, scheduler)
+    shape = Shape(
+        columns=["id", "html", *FIELDS],
+        needed=[["title", "text", "html"]],
+        named=columns or {},
+        bare_lines=True,
+    )
+    documents = read_documents(pages, shape)
+    if model.encoder:
+        documents = _encode_in_batches(model, documents)
+        workers = Workers()  # PyTorch uses every core itself, and the vectors are on this machine
+    rows = each_page(partial(_classify_document, model, explain), documents, workers)
+    if unsure:
+        return unsure_rows(rows, unsure, explain)
+    return _explain_missing_labels(rows), output_columns(explain)
+
+
+def output_columns(explain: bool) -> list[str]:
+    if explain:
+        return ["id", "label", "score", "words", "error", "title"]
+    return ["id", "label", "score", "error", "title"]
+
+
+def predict(model: Model, fields: dict[str, str], explain: bool = False) -> Record:
+    """Return a page's `label`, its `score`, and the `margin` by which it beats the next class.
+
+    `explain` adds the `words` that decided it. The record is empty if the model knows nothing in
+    the page.
+    """
+    scores = model.scores(fields)  # (n_classes,)
+    if scores.min() == scores.max():
+        return {}
+    label = model.classes[scores.argmax()]
+    second_best, best = sorted(scores)[-2:]
+    prediction = {
+        "label": label,
+        "score": round(float(best), SCORE_DECIMALS),
+        "margin": best - second_best,
+    }
+    if explain:
+        prediction["words"] = " ".join(model.deciding_words(fields, label))
+    return prediction
+
+
+def _classify_document(model: Model, explain: bool, document: Document) -> Record:
+    """Return the prediction, a `title` to know the row by, and the `fields` for `unsure_rows`."""
+    fields = document_fields(document)
+    if not model.readings(fields):
+        raise LabError("there is no text to classify")
+    return predict(model, fields, explain) | {"title": _title_of(fields), "fields": fields}
+
+
+def _title_of(fields: Mapping[str, str]) -> str:
+    """Return the page's title, or else the start of its text's first line."""
+    if fields.get("title"):
+        return fields["title"]
+    first_line = fields.get("text", "").strip().partition("\n")[0]
+    return first_line[:LONGEST_TITLE]
+
+
+def _encode_in_batches(model: Model, documents: Iterator[Document]) -> Iterator[Document]:
+    """Yield the documents, each once its vector is in the encoder's cache.
+
+    They come with their fields in place of their HTML, so that no page is parsed twice.
+    """
+    while batch := list(islice(documents, ENCODER_BATCH)):
+        rows = [page_row(document_fields, document) for document in batch]
+        model.encode_ahead(rows)
+        for document, row in zip(batch, rows, strict=True):
+            yield replace(document, html="", cells=row, error=row["error"])
+
+
+def _explain_missing_labels(rows: Iterable[Record]) -> Iterator[Record]:
+    """Yield the rows, with `UNKNOWN` as the error of any that was read but got no label."""
+    n_unknown = 0
+    for row in rows:
+        if not row["error"] and "label" not in row:
+            row["error"] = UNKNOWN
+            n_unknown += 1
+        yield row
+    if n_unknown:
+        log.warning("Left without a label, as %s: %s.", UNKNOWN, f"{n_unknown:,}")

@@ -1,6 +1,11 @@
-"""A user's data in the shape that a notebook takes. Its `.toml` names one of these as `reader`.
+"""Readers that give a notebook a user's own data, in the shape of the notebook's usual data set.
 
-Gold comes from the table's own columns, or from a second table, `gold`, matched by id.
+A notebook's `.toml` names one of `site`, `news`, `labelled`, `experts` and `forum` as its `reader`.
+Each takes three things from `lab run`: the `path` of --data, the table of --gold or None, and the
+`columns` of --column. Each returns a DataFrame with one row a page or thread.
+
+Gold is the right answers. It comes from the data's own columns, or from the second table, `gold`,
+whose rows are matched to the pages by id.
 """
 
 import logging
@@ -12,7 +17,6 @@ from pathlib import Path
 import pandas as pd
 
 from lab.errors import LabError
-from lab.jobs.classify import fields_of
 from lab.jobs.inputs.columns import Shape
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.sites import read_site
@@ -22,143 +26,175 @@ from lab.jobs.inputs.values import says_nothing
 from lab.jobs.labels import class_folders, classes_of, only_labelled
 from lab.jobs.pagewise import Record, each_page
 from lab.jobs.profiles import markup_of, read_biographies
+from lab.jobs.text_fields import document_fields
 from lab.jobs.topics import read_moment
-from lab.jobs.train import read_labelled, require_classes
+from lab.jobs.training_data import read_labelled, require_classes
 from lab.methods.profiles import FIELDS as PROFILE_FIELDS
 from lab.methods.profiles.ours.values import normal_value
 from lab.parallel import Workers
 from lab.tasks.trees import gold_tree
 from lab.text.fields import FIELDS
 
-FEWEST = 5
-Columns = Mapping[str, str]
+Columns = Mapping[str, str]  # the user's heading for each of our names, as in {"title": "题目"}
+
+MIN_CLASS_SIZE = 5  # pages that two classes must each have, to be split for training and testing
 LONGEST_HEADLINE = 120  # bytes of GB18030: 60 Chinese characters, or 120 letters
 HEADLINE_SHARE = 0.9  # of first lines that must look like headlines, for them to serve as titles
+_FINAL_FULL_STOP = re.compile(r"(?<!\.)\.$")  # as in "It rained.", but not "It rained..."
+_BIRTH = re.compile(r"\d{4}(-\d\d)?")  # 1962 or 1962-03
 log = logging.getLogger("lab")
 
 
-def _as_ids(typed: pd.Series, ids: pd.Series) -> pd.Series:
-    """Paths as the pages' ids have them: with forward slashes, and without a leading "./"."""
-    paths = typed.str.replace("\\", "/").str.removeprefix("./")
-    return typed.where(typed.isin(ids), paths)
-
-
-def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> pd.DataFrame:
-    if gold is None:
-        return pages
-    table = read_frame(gold, Shape(["page", *names], [["page"], names], option=""))
-    table["page"] = _as_ids(table["page"], pages["id"])
-    table = table.drop_duplicates(table.columns.intersection(["page", *names]))
-    for fault, rows in {
-        "is not in the data": ~table["page"].isin(pages["id"]),
-        "is listed twice": table["page"].duplicated(),
-    }.items():
-        if rows.any():
-            raise LabError(
-                f"{table['place'][rows].iloc[0]}: the page {table['page'][rows].iloc[0]!r} {fault}."
-            )
-    answers = table.set_index("page").filter(names)
-    return pages.drop(columns=answers.columns, errors="ignore").join(answers, on="id")
-
-
-def _usable(work: Callable[[Document], Record], documents: Iterable[Document]) -> pd.DataFrame:
-    rows = pd.DataFrame(each_page(work, documents, Workers()))
-    return rows[rows["error"] == ""].drop(columns="error").reset_index(drop=True)
+# Sites
 
 
 def site(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    saved, _, _ = read_site(path, columns=columns)
+    """Read a saved site. `gold` may give each page's true `parent`."""
+    saved_site, _, _ = read_site(path, columns=columns)
     pages = pd.DataFrame(
-        {"site": path.resolve().name, "id": saved.ids, "html": list(saved.html.values())}
+        {"site": path.resolve().name, "id": saved_site.ids, "html": list(saved_site.html.values())}
     )
-    facts = {"kind": "web", "language": "", "home": saved.home, "mask": "", "root": saved.root}
-    shared = {
-        "prefixes": [saved.prefixes] * len(pages),
-        "redirects": [saved.redirects] * len(pages),
-    }
-    pages = _with_gold(pages.assign(**facts, **shared), gold, ["parent"])
+    # What is true of the whole site is repeated on each row.
+    pages = pages.assign(
+        kind="web",
+        language="",
+        home=saved_site.home,
+        mask="",
+        root=saved_site.root,
+        prefixes=[saved_site.prefixes] * len(pages),
+        redirects=[saved_site.redirects] * len(pages),
+    )
     if gold is None:
         return pages
-    parents = _as_ids(pages["parent"], pages["id"])
-    pages["parent"] = parents.mask(parents.fillna("").map(says_nothing))
-    if len(lost := pages["parent"].dropna()[lambda parents: ~parents.isin(pages["id"])]):
-        raise LabError(f"{gold} names the parent {lost.iloc[0]!r}, which is not in the site.")
-    given = pages.dropna(subset="parent").set_index("id")["parent"].to_dict()
-    return pages.assign(parent=pages["id"].map(gold_tree(given, saved.home, str(gold))))
+    pages = _with_gold(pages, gold, ["parent"])
+    return pages.assign(parent=_checked_parents(pages, saved_site.home, gold))
 
 
-def _news_row(document: Document) -> Record:
-    return fields_of(document) | ({"html": document.html} if document.html else {})
+def _checked_parents(pages: pd.DataFrame, home: str, gold: Path) -> pd.Series:
+    """Return each page's gold parent as an id, or NaN. They must be pages, and form a tree."""
+    ids = pages["id"]
+    parents = _as_ids(pages["parent"], ids)
+    is_blank = parents.fillna("").map(says_nothing)
+    parents = parents[~is_blank].dropna()
+    missing = parents[~parents.isin(ids)]
+    if len(missing):
+        raise LabError(f"{gold} names the parent {missing.iloc[0]!r}, which is not in the site.")
+    parent_of = dict(zip(ids[parents.index], parents, strict=True))
+    return ids.map(gold_tree(parent_of, home, str(gold)))
 
 
-def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    """Labelled texts or pages, or pages alone. `gold` may give each page's true `body`."""
-    shape = Shape(
-        ["id", "url", "label", "html", *FIELDS], [["title", "text", "html"]], columns, True
-    )
-    pages = _usable(_news_row, read_documents(path, shape))
-    if not is_table(path) and len(set(folders := class_folders(pages["id"]))) > 1 and all(folders):
-        pages["label"] = folders
-    if "label" not in pages and "html" not in pages:
-        raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
-    if "label" in pages:
-        pages = _with_enough(only_labelled(pages), path)
-    pages = pages.fillna("")
-    if "title" not in pages:
-        pages = _with_headlines(pages)
-    if "title" in pages and "label" in pages:
-        pages = _with_enough_titles(pages)
-    return _with_gold(pages, gold, ["body"])
+# Texts to classify
 
 
-def _with_enough_titles(pages: pd.DataFrame) -> pd.DataFrame:
-    """Say how many pages have no title. If too few have one to split, titles are not judged."""
-    untitled = pages["title"].str.strip() == ""
-    if not untitled.any():
-        return pages
-    counted = f"{untitled.sum():,} of {len(pages):,} pages have no title"
-    if not _can_be_split(pages["label"][~untitled]):
-        log.warning("%s, which leaves too few to judge titles by.", counted)
-        return pages.drop(columns="title")
-    log.warning("%s, and are left out where titles alone are scored.", counted)
+def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    """Read labelled texts or pages, as `lab train` does."""
+    if gold is not None:
+        raise LabError("This notebook takes its labels from the data itself, and no --gold.")
+    pages = read_labelled(path, columns)
+    _require_enough_to_split(pages, path)
     return pages
 
 
+def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    """Read labelled texts or pages, or pages alone. `gold` may give each page's true `body`."""
+    shape = Shape(
+        columns=["id", "url", "label", "html", *FIELDS],
+        needed=[["title", "text", "html"]],
+        named=columns,
+        bare_lines=True,
+    )
+    pages = _readable_pages(_news_row, read_documents(path, shape))
+    if not is_table(path):
+        folders = class_folders(pages["id"])
+        if all(folders) and len(set(folders)) > 1:
+            pages["label"] = folders
+    if "label" not in pages and "html" not in pages:
+        raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
+
+    if "label" in pages:
+        pages = only_labelled(pages)
+        _require_enough_to_split(pages, path)
+    pages = pages.fillna("")
+    if "title" not in pages:
+        pages = _with_first_lines_as_titles(pages)
+    if "title" in pages and "label" in pages:
+        pages = _without_titles_if_too_few(pages)
+    return _with_gold(pages, gold, ["body"])
+
+
+def _news_row(document: Document) -> Record:
+    row = document_fields(document)
+    if document.html:
+        row["html"] = document.html
+    return row
+
+
+def _require_enough_to_split(pages: pd.DataFrame, path: Path) -> None:
+    require_classes(pages, path)
+    if not _can_be_split(pages["label"]):
+        raise LabError(
+            f"{path} is too small to split: two classes need {MIN_CLASS_SIZE} pages or more each."
+        )
+
+
 def _can_be_split(labels: pd.Series) -> bool:
-    return bool((labels.value_counts() >= FEWEST).sum() >= 2)
+    n_large_classes = (labels.value_counts() >= MIN_CLASS_SIZE).sum()
+    return bool(n_large_classes >= 2)
 
 
-def _is_headline(line: str) -> bool:
-    """A headline is short, and has no full stop."""
-    is_short = len(line.encode("gb18030", "replace")) <= LONGEST_HEADLINE
-    return is_short and "。" not in line and not re.search(r"(?<!\.)\.$", line.strip())
-
-
-def _with_headlines(pages: pd.DataFrame) -> pd.DataFrame:
-    """Texts without titles: their first lines serve, but only if those are headlines."""
-    parts = pages["text"].str.partition("\n")
-    if parts[0].map(_is_headline).mean() < HEADLINE_SHARE:
+def _with_first_lines_as_titles(pages: pd.DataFrame) -> pd.DataFrame:
+    """Move each text's first line to `title`, but only if nearly all of those are headlines."""
+    parts = pages["text"].str.partition("\n")  # (n_pages, 3): before, the line break, and after
+    first_lines = parts[0]
+    other_lines = parts[2]
+    if first_lines.map(_is_headline).mean() < HEADLINE_SHARE:
         log.warning(
             "There are no titles, and the texts begin with sentences, so nothing is judged of "
             "titles. If a column does hold titles, name it with --column title=HEADING."
         )
         return pages
     log.info("There is no column of titles. Each text's first line is a headline, and serves.")
-    return pages.assign(title=parts[0], text=parts[2])
+    return pages.assign(title=first_lines, text=other_lines)
 
 
-def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    if gold is not None:
-        raise LabError("This notebook takes its labels from the data itself, and no --gold.")
-    return _with_enough(read_labelled(path, columns), path)
+def _is_headline(line: str) -> bool:
+    """Whether a line is short, and has no full stop."""
+    is_short = len(line.encode("gb18030", "replace")) <= LONGEST_HEADLINE
+    return is_short and "。" not in line and not _FINAL_FULL_STOP.search(line.strip())
 
 
-def _with_enough(pages: pd.DataFrame, path: Path) -> pd.DataFrame:
-    require_classes(pages, path)
-    if not _can_be_split(pages["label"]):
-        raise LabError(
-            f"{path} is too small to split: two classes need {FEWEST} pages or more each."
-        )
+def _without_titles_if_too_few(pages: pd.DataFrame) -> pd.DataFrame:
+    """Warn of pages without a title, and drop the column if the others are too few to split."""
+    is_untitled = pages["title"].str.strip() == ""
+    if not is_untitled.any():
+        return pages
+    how_many = f"{is_untitled.sum():,} of {len(pages):,} pages have no title"
+    if not _can_be_split(pages["label"][~is_untitled]):
+        log.warning("%s, which leaves too few to judge titles by.", how_many)
+        return pages.drop(columns="title")
+    log.warning("%s, and are left out where titles alone are scored.", how_many)
+    return pages
+
+
+# Experts' pages
+
+
+def experts(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
+    """Read pages or texts about experts. The data or `gold` may give their true details."""
+    # To the readers of tables `title` is a headline, so a title such as 教授 is read as `rank`.
+    gold_columns = ["name", "gender", "rank", "supervisor_role", "birth", "birthplace"]
+    pages = _readable_pages(_expert_row, read_biographies(path, columns, gold_columns))
+    pages = pages.drop(columns=["text", "url"], errors="ignore")
+    pages = _with_gold(pages, gold, gold_columns)
+    pages = pages.rename(columns={"rank": "title"})
+
+    for field in pages.columns.intersection(PROFILE_FIELDS):
+        values = pages[field].map(_blank_if_placeholder, na_action="ignore")
+        pages[field] = values.map(partial(normal_value, field), na_action="ignore")
+        if not values.dropna().any():  # a column left empty is no gold
+            del pages[field]
+    if "birth" in pages:
+        _require_births_are_dates(pages, gold or path)
     return pages
 
 
@@ -166,28 +202,30 @@ def _expert_row(document: Document) -> Record:
     return {**document.cells, "html": markup_of(document)}
 
 
-def experts(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    fields = ["name", "gender", "rank", "supervisor_role", "birth", "birthplace"]
-    pages = _usable(_expert_row, read_biographies(path, columns, fields))
-    pages = _with_gold(pages.drop(columns=["text", "url"], errors="ignore"), gold, fields)
-    pages = pages.rename(columns={"rank": "title"})
-    for field in pages.columns.intersection(PROFILE_FIELDS):
-        given = pages[field].map(lambda text: "" if says_nothing(text) else text, "ignore")
-        pages[field] = given.map(partial(normal_value, field), "ignore")
-        if not given.dropna().any():  # a column left empty is no gold
-            del pages[field]
-    for row in pages.dropna(subset="birth").itertuples() if "birth" in pages else ():
-        if not re.fullmatch(r"|\d{4}(-\d\d)?", row.birth):
+def _blank_if_placeholder(text: str) -> str:
+    return "" if says_nothing(text) else text
+
+
+def _require_births_are_dates(pages: pd.DataFrame, source: Path) -> None:
+    for row in pages.dropna(subset="birth").itertuples():
+        if row.birth and not _BIRTH.fullmatch(row.birth):
             raise LabError(
-                f"{gold or path}: the birth of {row.id!r}, {row.birth!r}, is not a date; "
+                f"{source}: the birth of {row.id!r}, {row.birth!r}, is not a date; "
                 "write it as 1962-03."
             )
-    return pages
+
+
+# Forums
 
 
 def forum(
     path: Path, gold: Path | None, columns: Columns, replies: str = "", moment: str = ""
 ) -> pd.DataFrame:
+    """Read threads, in order of time. The data or `gold` may give each one's topic, as `label`.
+
+    `replies` is the path of a table of their replies. Times such as 08-02 are counted back from
+    `moment`. Both are parameters of the notebook.
+    """
     at = read_moment(moment) if moment else None
     threads = read_threads(path, replies or None, columns, at, labelled=gold is None)
     threads = _with_gold(threads, gold, ["label"])
@@ -198,3 +236,45 @@ def forum(
     if "label" in threads:
         threads["label"] = classes_of(threads["label"]).replace("", None)
     return threads.sort_values("time", kind="stable", ignore_index=True)
+
+
+# What the readers share
+
+
+def _readable_pages(
+    make_row: Callable[[Document], Record], documents: Iterable[Document]
+) -> pd.DataFrame:
+    """Return a row for each document that can be read. The others are logged."""
+    rows = pd.DataFrame(each_page(make_row, documents, Workers()))
+    return rows[rows["error"] == ""].drop(columns="error").reset_index(drop=True)
+
+
+def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> pd.DataFrame:
+    """Return the pages with those of the columns `names` that the gold table has.
+
+    They replace any of the same name. A page that the table does not list gets NaN.
+    """
+    if gold is None:
+        return pages
+    shape = Shape(columns=["page", *names], needed=[["page"], names], option="")
+    table = read_frame(gold, shape)
+    table["page"] = _as_ids(table["page"], pages["id"])
+    table = table.drop_duplicates(table.columns.intersection(["page", *names]))
+    _refuse_rows(table[~table["page"].isin(pages["id"])], "is not in the data")
+    _refuse_rows(table[table["page"].duplicated()], "is listed twice")
+
+    answers = table.set_index("page").filter(names)
+    return pages.drop(columns=answers.columns, errors="ignore").join(answers, on="id")
+
+
+def _refuse_rows(gold_rows: pd.DataFrame, fault: str) -> None:
+    """Raise a `LabError` about the first of these rows of the gold table, if there are any."""
+    if len(gold_rows):
+        first = gold_rows.iloc[0]
+        raise LabError(f"{first['place']}: the page {first['page']!r} {fault}.")
+
+
+def _as_ids(typed: pd.Series, ids: pd.Series) -> pd.Series:
+    """Return typed paths as the ids have them: with forward slashes, and no leading "./"."""
+    tidied = typed.str.replace("\\", "/").str.removeprefix("./")
+    return typed.where(typed.isin(ids), tidied)

@@ -1,8 +1,11 @@
-"""`lab extract`: each page's DocView record."""
+"""`lab extract`: each page's body, headline, date and so on, which together are its `DocView`.
+
+Our method has two passes. The first reads each page by itself, into a `Draft`. The second compares
+the drafts, and removes the site's template: text that many pages have in the same place.
+"""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -10,7 +13,7 @@ from lab.errors import require_choice
 from lab.jobs.inputs.columns import Shape
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source
-from lab.jobs.pagewise import Record, attempted, each_page, frame
+from lab.jobs.pagewise import Record, each_page, frame, result_or_error
 from lab.methods.extraction import DocView, paragraph_text
 from lab.methods.extraction.ours.template import Draft, views
 from lab.pages.page import Page
@@ -20,56 +23,23 @@ from lab.paths import from_home
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = ["id", "url", "type", "title", "text", "keywords", "abstract", "related_links", "error"]
-COLUMNS += ["date", "source", "author", "attachments"]
-WINDOW = 500  # pages are compared in lots, so that memory does not grow with their number
-
-
-def _best(document: Document) -> Record:
-    return {"draft": Draft.of(Page(document.html), document.url)}
-
-
-def _paper(document: Document) -> Record:
-    page = Page(document.html)
-    return {"title": page.title, "text": paragraph_text(page)}
-
-
-def _fields(view: Callable[[], DocView], _: Document) -> Record:
-    fields = dict(vars(view()))
-    for name in ("related_links", "attachments"):
-        fields[name] = [f"{text} <{address}>" for text, address in fields[name]]
-    return fields
-
-
-def finished(rows: Iterable[Record]) -> Iterator[Record]:
-    """Each `draft` becomes its fields, less the template of its own lot and the one before."""
-    stream, before = iter(rows), list[Draft]()
-    changed, example = 0, ""
-    while lot := list(islice(stream, WINDOW)):
-        drafts = [row["draft"] for row in lot if "draft" in row]
-        found, before = views(drafts, before), drafts
-        for row in lot:
-            if draft := row.pop("draft", None):
-                row |= attempted(partial(_fields, next(found)), Document(row["id"], row["url"]))
-                if not row["error"] and row["type"] != "hub" and row["text"] != draft.view.text:
-                    changed, example = changed + 1, example or row["id"]
-            yield row
-    if changed:
-        message = "Pages that lost text which many others repeat: %d, such as %s."
-        logging.getLogger("lab").info(message, changed, example)
-
-
-def extracted(
-    pages: Source,
-    method: str = "best",
-    columns: Mapping[str, str] | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-) -> Iterator[Record]:
-    require_choice("method", method, ("best", "paper"))
-    documents = read_documents(pages, Shape(["id", "url", "html"], [["html"]], columns or {}))
-    work = _best if method == "best" else _paper
-    return finished(each_page(work, documents, Workers(jobs, scheduler)))
+COLUMNS = [
+    "id",
+    "url",
+    "type",
+    "title",
+    "text",
+    "keywords",
+    "abstract",
+    "related_links",
+    "error",
+    "date",
+    "source",
+    "author",
+    "attachments",
+]
+WINDOW = 500  # pages are compared in batches of this many, so that memory does not grow with them
+log = logging.getLogger("lab")
 
 
 def extract(
@@ -105,4 +75,72 @@ def extract(
     >>> lab.extract(pd.DataFrame({"html": [html]})).loc[0, ["title", "text"]].tolist()
     ['明前绿茶上市', '今年的明前绿茶已经到店，欢迎新老顾客前来品尝。']
     """
-    return frame(extracted(from_home(pages), method, columns, jobs, scheduler), COLUMNS)
+    rows = extract_rows(from_home(pages), method, columns, jobs, scheduler)
+    return frame(rows, COLUMNS)
+
+
+def extract_rows(
+    pages: Source,
+    method: str = "best",
+    columns: Mapping[str, str] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Record]:
+    """Return the rows of `extract` as a stream."""
+    require_choice("method", method, ("best", "paper"))
+    shape = Shape(columns=["id", "url", "html"], needed=[["html"]], named=columns or {})
+    documents = read_documents(pages, shape)
+    workers = Workers(jobs, scheduler)
+    work = _draft_page if method == "best" else _extract_as_the_paper_does
+    return finish_drafts(each_page(work, documents, workers))
+
+
+def _draft_page(document: Document) -> Record:
+    return {"draft": Draft.of(Page(document.html), document.url)}
+
+
+def _extract_as_the_paper_does(document: Document) -> Record:
+    page = Page(document.html)
+    return {"title": page.title, "text": paragraph_text(page)}
+
+
+def finish_drafts(rows: Iterable[Record]) -> Iterator[Record]:
+    """Yield the rows, each with its `draft` replaced by the columns of its final view.
+
+    The template is found among the pages of the same batch and of the batch before. A row without
+    a draft passes as it is.
+    """
+    stream = iter(rows)
+    previous_drafts: list[Draft] = []
+    n_changed = 0
+    first_changed_id = ""
+    while batch := list(islice(stream, WINDOW)):
+        drafts = [row["draft"] for row in batch if "draft" in row]
+        view_makers = views(drafts, previous_drafts)
+        previous_drafts = drafts
+        for row in batch:
+            if "draft" in row:
+                draft = row.pop("draft")
+                row |= result_or_error(_view_columns, next(view_makers))
+                if _lost_text(row, draft):
+                    n_changed += 1
+                    first_changed_id = first_changed_id or row["id"]
+            yield row
+    if n_changed:
+        message = "Pages that lost text which many others repeat: %d, such as %s."
+        log.info(message, n_changed, first_changed_id)
+
+
+def _view_columns(make_view: Callable[[], DocView]) -> Record:
+    """Make a page's view, and return its fields, with each link written as `text <address>`."""
+    columns = dict(vars(make_view()))
+    for name in ("related_links", "attachments"):
+        columns[name] = [f"{text} <{address}>" for text, address in columns[name]]
+    return columns
+
+
+def _lost_text(row: Record, draft: Draft) -> bool:
+    """Whether removing the template changed the page's body. A hub, or list, does not count."""
+    if row["error"] or row["type"] == "hub":
+        return False
+    return row["text"] != draft.view.text

@@ -1,4 +1,8 @@
-"""A user's labels: which say nothing, which are one class, and which folders give them."""
+"""Turning the labels that a user typed, or the names of their folders, into classes.
+
+A label is the text as it was typed. Some labels, such as "N/A", mean that there is no class, and
+several labels may be spellings of one class.
+"""
 
 import logging
 import re
@@ -7,55 +11,99 @@ import pandas as pd
 
 from lab.text.normalise import canonical
 
+MAX_IDS_LISTED = 10  # in the warning about pages without a label
+
 # What spreadsheets, databases, R and Python write for nothing. 无 and "none" may well be classes.
-_NO_LABEL = r"(?i:#?n/?a|<na>|nan|null|\\n|#[a-z/0]+[!?])|None|[-—–]{2,}|[—/?？]|"
-_PART = re.compile(
+_NO_LABEL = re.compile(
+    r"(?i:#?n/?a|<na>|nan|null|\\n)"  # NA, #N/A, <NA>, NaN, NULL or \N
+    r"|(?i:#[a-z/0]+[!?])"  # a spreadsheet's error, such as #DIV/0! or #NAME?
+    r"|None"
+    r"|[-—–]{2,}|[—/?？]"  # a mark that stands for a blank, such as -- or /
+    r"|"  # the empty text
+)
+_INVISIBLE = "[\u200b-\u200f\ufeff]"  # characters of no width, such as a byte-order mark
+_SPARE_ZEROS = r"(?<=\d)\.0$|^0+(?=\d+$)"  # the ".0" of 1.0, and the "0" of 01
+# A folder that holds one split of a data set, such as "train", "val_2020", "testset" or 训练集.
+_SPLIT_NAME = re.compile(
     r"(?<![a-z])(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval)(set|data)?(?![a-z])"
     "|训练|测试|验证|开发集"
 )
-_TRAINING = re.compile("train|训练")
+_TRAINING_NAME = re.compile("train|训练")
 log = logging.getLogger("lab")
 
 
 def classes_of(labels: pd.Series) -> pd.Series:
-    """Each label's class, or "" if it has none.
+    """Return each label's class, or "" if it has none.
 
     Labels that differ only in case, width, script or a number's spare zeros take the commonest
-    form: a spreadsheet saves 01 as 1.
+    spelling: a spreadsheet saves 01 as 1.
+
+    >>> classes_of(pd.Series(["体育", "N/A", None, "无"])).tolist()
+    ['体育', '', '', '无']
     """
-    labels = labels.fillna("").str.replace("[\u200b-\u200f\ufeff]", "", regex=True)
-    nothing = _NO_LABEL if (labels == "+").any() else _NO_LABEL + "|-"
-    labels = labels.mask(labels.map(lambda label: bool(re.fullmatch(nothing, label))), "")
-    forms = labels.value_counts().index.to_series()
-    keys = (
-        forms.map(canonical).str.casefold().str.replace(r"(?<=\d)\.0$|^0+(?=\d+$)", "", regex=True)
-    )
-    usual = forms.groupby(keys).transform("first")
-    for form in forms[forms != usual]:
-        log.warning("The label %r was read as %r.", form, usual[form])
-    return labels.map(usual)
+    labels = labels.fillna("").str.replace(_INVISIBLE, "", regex=True)
+    labels = _blank_placeholders(labels)
+
+    spellings = labels.value_counts().index.to_series()  # the commonest first
+    keys = spellings.map(canonical).str.casefold().str.replace(_SPARE_ZEROS, "", regex=True)
+    commonest = spellings.groupby(keys).transform("first")
+    for spelling in spellings[spellings != commonest]:
+        log.warning("The label %r was read as %r.", spelling, commonest[spelling])
+    return labels.map(commonest)
+
+
+def _blank_placeholders(labels: pd.Series) -> pd.Series:
+    """Return the labels, with "" for each that means "no label"."""
+    minus_is_a_class = (labels == "+").any()
+
+    def is_placeholder(label: str) -> bool:
+        if label == "-":
+            return not minus_is_a_class
+        return bool(_NO_LABEL.fullmatch(label))
+
+    return labels.mask(labels.map(is_placeholder), "")
 
 
 def only_labelled(pages: pd.DataFrame) -> pd.DataFrame:
+    """Return the pages that have a class, with that as their `label`, and warn of the others."""
     pages = pages.assign(label=classes_of(pages["label"]))
-    if bare := list(pages["id"][pages["label"] == ""]):
-        ids = ", ".join(bare[:10]) + ", ..." * (len(bare) > 10)
-        log.warning("%d of %d have no label, and were left out: %s.", len(bare), len(pages), ids)
+    unlabelled_ids = list(pages["id"][pages["label"] == ""])
+    if unlabelled_ids:
+        listed = ", ".join(unlabelled_ids[:MAX_IDS_LISTED])
+        if len(unlabelled_ids) > MAX_IDS_LISTED:
+            listed += ", ..."
+        message = "%d of %d have no label, and were left out: %s."
+        log.warning(message, len(unlabelled_ids), len(pages), listed)
     return pages[pages["label"] != ""].reset_index(drop=True)
 
 
 def class_folders(ids: pd.Series) -> list[str]:
-    """Each file's folder, at the first level that has more than one: archives add a top folder.
+    """Return the folder that names each file's class, or "" if there is none. `ids` are paths.
 
-    A level that only parts the files for training and testing is looked through.
+    That is its folder at the first level that has more than one, as archives add a top folder.
+    A level that only parts the files for training and testing is looked through. If no level is
+    left, each file's innermost folder serves.
+
+    >>> class_folders(pd.Series(["news/train/体育/1.txt", "news/test/财经/2.txt"]))
+    ['体育', '财经']
     """
-    paths = [name.split("/")[:-1] for name in ids]
-    for depth in range(max(map(len, paths), default=0)):
-        level = [path[depth] if depth < len(path) else "" for path in paths]
-        names = {canonical(name).lower() for name in level} - {""}
-        others = [name for name in names if not _PART.search(name)]
-        is_split = len(others) < 2 and (not others or any(map(_TRAINING.match, names)))
-        if len(names) > 1 and not is_split:
-            return level
-    last = [path[-1] if path else "" for path in paths]
-    return ["" if _PART.search(name.lower()) else name for name in last]
+    folder_paths = [path.split("/")[:-1] for path in ids]
+    n_levels = max(map(len, folder_paths), default=0)
+    for depth in range(n_levels):
+        folders = [path[depth] if depth < len(path) else "" for path in folder_paths]
+        names = {canonical(folder).lower() for folder in folders} - {""}
+        if len(names) > 1 and not _are_splits(names):
+            return folders
+    innermost = [path[-1] if path else "" for path in folder_paths]
+    return ["" if _SPLIT_NAME.search(folder.lower()) else folder for folder in innermost]
+
+
+def _are_splits(names: set[str]) -> bool:
+    """Whether folders of these names are a data set's splits, rather than its classes.
+
+    Beside a folder for training, one name may be unfamiliar, as in "train" and "answer".
+    """
+    n_unfamiliar = sum(not _SPLIT_NAME.search(name) for name in names)
+    if n_unfamiliar == 1:
+        return any(_TRAINING_NAME.match(name) for name in names)
+    return n_unfamiliar == 0

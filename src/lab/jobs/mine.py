@@ -1,50 +1,49 @@
-"""`lab mine`: a saved site's sections, articles and people, from the other jobs."""
+"""`lab mine`: a saved site's sections, articles and people, from `tree`, `extract` and `profiles`.
+
+Each page becomes one record. It has the columns of `lab extract`, the page's place in the site's
+tree, the `profile` of the person that it is about (if any), and the `fields` that a classifier
+reads. The three tables are made from those records. A section is a category of the tree.
+"""
 
 import logging
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from lab.jobs.classify import UNKNOWN, class_of, page_fields
-from lab.jobs.extract import finished
+from lab.jobs.classify import UNKNOWN, predict
+from lab.jobs.extract import finish_drafts
 from lab.jobs.inputs.documents import Document
 from lab.jobs.inputs.sites import read_site
 from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
 from lab.jobs.pagewise import Record, each_page
-from lab.jobs.tree import tree_table
+from lab.jobs.people import people_rows
+from lab.jobs.text_fields import page_fields
+from lab.jobs.tree import LEVEL_SEPARATOR, tree_table
 from lab.methods.classification.model import Model
 from lab.methods.extraction.ours.template import Draft
 from lab.methods.profiles import FIELDS, profile
-from lab.methods.profiles.fields import RANKS, ROLES
-from lab.methods.profiles.ours.values import normal_value
 from lab.pages.page import Page
+from lab.pages.site import Site
 from lab.parallel import Workers
 from lab.paths import from_home
 
-log = logging.getLogger("lab")
-SHEETS = {
+COLUMNS_BY_TABLE = {
     "sections": ["section", "name", "parent", "id", "articles", "people"],
     "articles": ["id", "section", "title", "date", "source", "author", "text", "attachments"],
     "people": ["id", "section", *FIELDS, "from_section"],
 }
-CLASS = ["class", "score"]
-# A section such as 教授、副教授 or 博导风采·硕导风采 names two, and so tells nothing.
-_IN_SECTION = {"supervisor_role": re.compile(ROLES), "title": re.compile(f"^(?:{RANKS})$")}
-_HIGHEST = ["博士生导师", "硕士生导师", "研究生导师"]
-_IDENTIFYING = ["gender", "birth", "email"]
+CLASS_COLUMNS = ["class", "score"]  # which the articles also have if there is a model
 
-
-def _read(to_classify: bool, document: Document) -> Record:
-    page = Page(document.html)
-    draft = Draft.of(page, document.id)
-    person = {name: field.value for name, field in profile(page).items()}
-    fields = page_fields(page, draft.view) if to_classify else {}
-    return {"draft": draft, "person": person, "fields": fields}
+# The kinds of page. The last two go into no table, and are worded for the warning that says so.
+_ARTICLE = "article"
+_PERSON = "person"
+_LIST = "lists of other pages"
+_NO_BODY = "pages without a body"
+log = logging.getLogger("lab")
 
 
 def mine(
@@ -84,96 +83,122 @@ def mine(
     """
     classifier = None if model is None else load_model(model)
     workers = Workers(jobs, scheduler)
-    saved, unread, ids = read_site(from_home(site), base_url, columns)
-    tree = tree_table(saved, unread[:0], ids).to_dict("records")
-    documents = (Document(address, html=str(html)) for address, html in saved.html.items())
-    rows = finished(each_page(partial(_read, classifier is not None), documents, workers))
-    pages = [
-        row | {name: place[name] for name in ("id", "label", "levels", "parent")}
-        for row, place in zip(rows, tree, strict=True)
-    ]
-    parents = {page["parent"] for page in pages}
-    sorts: dict[str, list[Record]] = {}
-    for page in (page for page in pages if not page["error"]):
-        page["section"] = " > ".join(page["levels"])
-        sorts.setdefault(_sort_of(page, page["id"] in parents), []).append(page)
-    articles, people = sorts.pop("article", []), sorts.pop("person", [])
-    for sort, left in sorts.items():
-        log.warning("Left out as %s: %d, such as %s.", sort, len(left), left[0]["id"])
-    if classifier:
-        texts = [article["fields"] | {"text": article["text"]} for article in articles]
-        classifier.encode_ahead(texts)
-        for article, fields in zip(articles, texts, strict=True):
-            found = class_of(classifier, fields)
-            article |= {"class": found.get("label"), "score": found.get("score")}
-        if unknown := sum(article["class"] is None for article in articles):
-            log.warning("Articles without a class, as %s: %d.", UNKNOWN, unknown)
-    tables = {"sections": _sections(pages, articles, people), "articles": articles}
-    tables["people"] = _merged(people)
-    extra = {"articles": CLASS} if classifier else {}
+    saved_site, unread, ids = read_site(from_home(site), base_url, columns)
+    tree = tree_table(saved_site, unread[:0], ids)  # no rows for the pages that were not read
+    pages = _read_pages(saved_site, tree, workers, will_classify=classifier is not None)
+    articles, person_pages = _articles_and_person_pages(pages)
+
+    article_columns = COLUMNS_BY_TABLE["articles"]
+    if classifier is not None:
+        _add_classes(articles, classifier)
+        article_columns = article_columns + CLASS_COLUMNS
+    sections = _section_rows(pages, articles, person_pages)
+    people = people_rows(person_pages)
     return {
-        name: pd.DataFrame(tables[name], columns=heading + extra.get(name, []))
-        for name, heading in SHEETS.items()
+        "sections": pd.DataFrame(sections, columns=COLUMNS_BY_TABLE["sections"]),
+        "articles": pd.DataFrame(articles, columns=article_columns),
+        "people": pd.DataFrame(people, columns=COLUMNS_BY_TABLE["people"]),
     }
 
 
-def _sort_of(page: Record, is_parent: bool) -> str:
-    if page["person"] and not (is_parent and page["type"] == "hub"):
-        return "person"
-    if page["type"] == "hub" or (pd.isna(page["parent"]) and not page["date"]):
-        return "lists of other pages"
-    has_content = page["attachments"] or page["date"] or page["type"] == "picture"
-    return "article" if page["text"] or (has_content and not is_parent) else "pages without a body"
+def _read_pages(
+    site: Site, tree: pd.DataFrame, workers: Workers, will_classify: bool
+) -> list[Record]:
+    """Return each page's record. `tree` has a row for each page, in the site's order."""
+    documents = (Document(address, html=str(html)) for address, html in site.html.items())
+    rows = each_page(partial(_read_page, will_classify), documents, workers)
+    places = tree[["id", "label", "levels", "parent"]].to_dict("records")
+    pages = []
+    for row, place in zip(finish_drafts(rows), places, strict=True):
+        section = LEVEL_SEPARATOR.join(place["levels"])
+        pages.append(row | place | {"section": section})
+    return pages
 
 
-def _sections(pages: list[Record], articles: list[Record], people: list[Record]) -> list[Record]:
-    """Each path of names that has pages below it, and its own page if one was saved."""
-    paths = {
-        tuple(page["levels"][:end]) for page in pages for end in range(1, len(page["levels"]) + 1)
+def _read_page(will_classify: bool, document: Document) -> Record:
+    """Return all that is wanted of a page's HTML, so that it is parsed only once here."""
+    page = Page(document.html)
+    draft = Draft.of(page, document.id)
+    return {
+        "draft": draft,
+        "profile": {name: field.value for name, field in profile(page).items()},
+        "fields": page_fields(page, draft.view) if will_classify else {},
     }
-    own = {(*page["levels"], page["label"]): page["id"] for page in reversed(pages)}
-    counts = [Counter(page["section"] for page in sort) for sort in (articles, people)]
+
+
+def _articles_and_person_pages(pages: list[Record]) -> tuple[list[Record], list[Record]]:
+    """Return the articles and the pages about a person, and warn of the other kinds of page."""
+    parent_ids = {page["parent"] for page in pages}
+    pages_by_kind: dict[str, list[Record]] = {}
+    for page in pages:
+        if not page["error"]:
+            kind = _kind_of(page, has_children=page["id"] in parent_ids)
+            pages_by_kind.setdefault(kind, []).append(page)
+
+    articles = pages_by_kind.pop(_ARTICLE, [])
+    person_pages = pages_by_kind.pop(_PERSON, [])
+    for kind, left_out in pages_by_kind.items():
+        log.warning("Left out as %s: %d, such as %s.", kind, len(left_out), left_out[0]["id"])
+    return articles, person_pages
+
+
+def _kind_of(page: Record, has_children: bool) -> str:
+    is_hub = page["type"] == "hub"
+    if page["profile"] and not (is_hub and has_children):
+        return _PERSON
+    is_undated_home_page = pd.isna(page["parent"]) and not page["date"]
+    if is_hub or is_undated_home_page:
+        return _LIST
+    if page["text"]:
+        return _ARTICLE
+    has_other_content = page["attachments"] or page["date"] or page["type"] == "picture"
+    if has_other_content and not has_children:
+        return _ARTICLE
+    return _NO_BODY
+
+
+def _add_classes(articles: list[Record], classifier: Model) -> None:
+    """Give each article its `class` and `score`, in place. Both are None if nothing is known."""
+    # An article's `text` is free of the site's template, and that in its `fields` is not.
+    all_fields = [article["fields"] | {"text": article["text"]} for article in articles]
+    classifier.encode_ahead(all_fields)
+    for article, fields in zip(articles, all_fields, strict=True):
+        prediction = predict(classifier, fields)
+        article["class"] = prediction.get("label")
+        article["score"] = prediction.get("score")
+
+    n_unknown = sum(article["class"] is None for article in articles)
+    if n_unknown:
+        log.warning("Articles without a class, as %s: %d.", UNKNOWN, n_unknown)
+
+
+def _section_rows(
+    pages: list[Record], articles: list[Record], person_pages: list[Record]
+) -> list[Record]:
+    """Return a row for each path of names that has pages below it.
+
+    Its `id` is the section's own page, if one was saved. The counts are of pages directly in it.
+    """
+    paths: set[tuple[str, ...]] = set()
+    first_page_at: dict[tuple[str, ...], str] = {}
+    for page in pages:
+        levels = tuple(page["levels"])
+        paths.update(levels[:depth] for depth in range(1, len(levels) + 1))
+        first_page_at.setdefault((*levels, page["label"]), page["id"])
+    n_articles = Counter(page["section"] for page in articles)
+    n_people = Counter(page["section"] for page in person_pages)
+
     rows = []
     for path in sorted(paths):
-        section = " > ".join(path)
-        row = section, path[-1], " > ".join(path[:-1]), own.get(path), *(n[section] for n in counts)
-        rows.append(dict(zip(SHEETS["sections"], row, strict=True)))
+        section = LEVEL_SEPARATOR.join(path)
+        rows.append(
+            {
+                "section": section,
+                "name": path[-1],
+                "parent": LEVEL_SEPARATOR.join(path[:-1]),
+                "id": first_page_at.get(path),
+                "articles": n_articles[section],
+                "people": n_people[section],
+            }
+        )
     return rows
-
-
-def _merged(pages: Iterable[Record]) -> list[Record]:
-    """One row a person: pages of one name are of one person, unless they contradict each other."""
-    people: dict[str, list[list[Record]]] = {}
-    for page in sorted(pages, key=lambda page: -len(page["person"])):
-        namesakes = people.setdefault(page["person"].get("name") or page["id"], [])
-        same = (own for own in namesakes if all(_agree(page, other) for other in own))
-        if own := next(same, None):
-            own.append(page)
-        else:
-            namesakes.append([page])
-    rows = [_person(own) for namesakes in people.values() for own in namesakes]
-    return sorted(rows, key=lambda row: row["id"])
-
-
-def _agree(one: Record, other: Record) -> bool:
-    pairs = ((one["person"].get(key, ""), other["person"].get(key, "")) for key in _IDENTIFYING)
-    return all(a.startswith(b) or b.startswith(a) for a, b in pairs)
-
-
-def _person(pages: list[Record]) -> Record:
-    """The fullest page speaks first, but the highest role counts."""
-    row = {key: value for page in reversed(pages) for key, value in page["person"].items()}
-    inferred = []
-    for key, pattern in _IN_SECTION.items():
-        levels = (pattern.findall(level) for page in pages for level in reversed(page["levels"]))
-        named = [normal_value(key, found[0]) for found in levels if len(found) == 1]
-        stated = [page["person"][key] for page in pages if key in page["person"]]
-        if values := stated or named:
-            row[key] = min(values, key=lambda value: [*_HIGHEST, value].index(value))
-            inferred += [key] * (not stated)
-    ids, sections = (sorted({page[key] for page in pages}) for key in ("id", "section"))
-    return row | {
-        "id": "\n".join(ids),
-        "section": "\n".join(sections),
-        "from_section": " ".join(inferred),
-    }

@@ -1,8 +1,12 @@
-"""What the page-by-page jobs share: each document gives one row, even if only to say why not."""
+"""What the jobs that work page by page share.
+
+Each document gives one row, even if only to say what went wrong. Every row has the document's `id`
+and `url`, and an `error` that is empty if all went well. The job adds its own columns.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lab.errors import LabError
 from lab.jobs.inputs.documents import LISTED, Document, report_failures
@@ -12,34 +16,53 @@ from lab.progress import progress
 if TYPE_CHECKING:
     import pandas as pd
 
-Record = dict[str, Any]
+Record = dict[str, Any]  # a row, by column. It may also carry objects that a later stage needs
+Item = TypeVar("Item")
+
+PAGES_PER_TASK = 64  # pages that are sent to a worker at once
 
 
-def attempted(work: Callable[[Document], Record], document: Document) -> Record:
+def result_or_error(work: Callable[[Item], Record], item: Item) -> Record:
+    """Return `work(item)`, or a record with only an `error` if that raises."""
     try:
-        result = {"error": document.error} if document.error else work(document)
+        return work(item)
     except LabError as error:
-        result = {"error": str(error)}
+        return {"error": str(error)}
     except Exception as error:  # a fault of ours on one odd page must not cost the user the rest
-        result = {"error": f"could not be processed ({type(error).__name__}: {error})"}
-    return {"id": document.id, "url": document.url, "error": ""} | result
+        return {"error": f"could not be processed ({type(error).__name__}: {error})"}
+
+
+def page_row(work: Callable[[Document], Record], document: Document) -> Record:
+    """Return the document's row. `work` is not tried on a document that could not be read."""
+    row = {"id": document.id, "url": document.url, "error": document.error}
+    if document.error:
+        return row
+    return row | result_or_error(work, document)
 
 
 def each_page(
     work: Callable[[Document], Record], documents: Iterable[Document], workers: Workers
 ) -> Iterator[Record]:
-    """Failures are counted and logged at the end. If every page fails, that is an error."""
-    total, failed, examples = 0, 0, []
-    for row in progress(workers.map(partial(attempted, work), documents, batch=64), "Pages"):
-        total += 1
+    """Yield each document's row, in order, with the columns that `work` gives it.
+
+    Failures are counted, and logged at the end. If every page fails, that is a `LabError`.
+    """
+    n_pages = 0
+    n_failed = 0
+    first_failures = []
+    rows = workers.map(partial(page_row, work), documents, batch=PAGES_PER_TASK)
+    for row in progress(rows, "Pages"):
+        n_pages += 1
         if row["error"]:
-            failed += 1
-            examples += [(row["id"], row["error"])] * (failed <= LISTED)
+            n_failed += 1
+            if n_failed <= LISTED:
+                first_failures.append((row["id"], row["error"]))
         yield row
-    report_failures(total, failed, examples)
+    report_failures(n_pages, n_failed, first_failures)
 
 
 def frame(rows: Iterable[Record], columns: list[str]) -> "pd.DataFrame":
+    """Gather the rows in a DataFrame of just those columns."""
     import pandas as pd  # the commands stream rows, and start faster without it
 
     return pd.DataFrame(rows, columns=columns)

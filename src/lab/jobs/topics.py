@@ -1,4 +1,10 @@
-"""`lab topics`: detect a forum's topics and rank them."""
+"""`lab topics`: group a forum's threads into topics, and rank the topics by how hot they are.
+
+The ranking is made at a moment, from the threads and replies that had been posted by then. A
+topic's score is a weighted sum of its features, such as its comments in the latest period. The
+weights are our defaults, or the user's, or are learnt from judgements. A judgement names two
+threads, and says that the topic of the first belongs above that of the second.
+"""
 
 import logging
 import re
@@ -28,6 +34,10 @@ from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_
 from lab.paths import from_home
 
 COLUMNS = ["id", "topic", "topic_rank", "topic_label", "topic_keywords", "topic_score", "note"]
+MAX_SETTING = 1e6  # of `granularity` and `period_hours`
+SCORE_DECIMALS = 6  # scores are rounded before they are ranked, so closer ones tie
+NO_TIME = pd.Timestamp(0)  # the ranking takes threads that all have this time to be undated
+_WEIGHT = re.compile(r"\d+\.?\d*|\.\d+")  # 2, 0.5 or .5
 log = logging.getLogger("lab")
 
 
@@ -82,67 +92,138 @@ def topics(
     [1, 2, 1]
     """
     require_choice("method", method, ("best", "paper"))
-    if not (0 < granularity <= 1e6 and 0 < period_hours <= 1e6):
+    if not (0 < granularity <= MAX_SETTING and 0 < period_hours <= MAX_SETTING):
         raise LabError("granularity and period_hours must be numbers above 0.")
     if weights is not None and judgements is not None:
         raise LabError("Give either weights or judgements to learn them from, not both.")
-    given = None if at is None else read_moment(at)
-    judgements = from_home(judgements)
-    table = read_threads(from_home(threads), from_home(replies), columns, given)
-    timed = "time" in table
-    if at is not None and not timed:
-        raise LabError("The threads have no time column, so they cannot be ranked at a moment.")
-    table = (
-        table
-        if timed
-        else table.assign(time=pd.Timestamp(0)).drop(columns="reply_times", errors="ignore")
-    )
-    moment = last_time(table) if given is None else given
 
-    known = ranking.as_of(table.sort_values("time", kind="stable"), moment)
-    notes = Cleaning().dropped(known) if method == "paper" else pd.Series("", known.index)
-    replied = known["replies"].map(len) > 0 if "replies" in known else False
-    notes[((known["title"] + known["text"]).str.strip() == "") & ~np.asarray(replied)] = (
-        "no title or text"
-    )
-    notes = notes.reindex(table.index, fill_value="posted after the moment")
-    kept = known[notes[known.index] == ""]
+    # Read the threads, and choose those to rank.
+    moment = None if at is None else read_moment(at)
+    table = read_threads(from_home(threads), from_home(replies), columns, moment)
+    has_times = "time" in table
+    if not has_times:
+        if at is not None:
+            raise LabError("The threads have no time column, so they cannot be ranked at a moment.")
+        table = table.assign(time=NO_TIME).drop(columns="reply_times", errors="ignore")
+    if moment is None:
+        moment = last_time(table)
+    kept, notes = _select_threads(table, moment, method)
+    require_usable(weights or {}, kept)
+
+    # Group them into topics, which are numbered from 1.
+    detector = paper_detector(threshold) if method == "paper" else topic_detector(granularity)
+    topic_of = pd.Series(detector.fit_predict(kept) + 1, kept.index)
+
+    # Score the topics.
+    _log_what_the_ranking_uses(kept, moment)
+    period = pd.Timedelta(hours=period_hours)
+    features = forum_features(kept, topic_of.to_numpy(), moment, period)  # (n_topics, n_features)
+    pairs = None
+    if judgements is not None:
+        pairs = _read_judgements(from_home(judgements), table, topic_of, features.index)
+    summaries = describe_topics(kept, topic_of.to_numpy())
+    if pairs is not None:
+        ranker = _learn_ranker(features, pairs)
+    elif weights:
+        ranker = ranking.TopicRanker(weights).fit(features)
+        require_order(ranker, features)
+    else:
+        ranker = ranking.TopicRanker(DEFAULT_WEIGHTS).fit(features)
+        if has_times:
+            _warn_if_nothing_is_current(features, period_hours)
+    summaries["score"] = ranker.predict(features).round(SCORE_DECIMALS)
+
+    return _with_ranked_topics(table.assign(topic=topic_of, note=notes), summaries)
+
+
+def _select_threads(
+    threads: pd.DataFrame, moment: pd.Timestamp, method: str
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the threads to rank, as they stood at the moment, and a note for every thread.
+
+    The note says why the thread was left out, and is empty if it was kept.
+    """
+    posted = ranking.as_of(threads.sort_values("time", kind="stable"), moment)
+    notes = Cleaning().dropped(posted) if method == "paper" else pd.Series("", posted.index)
+
+    is_blank = (posted["title"] + posted["text"]).str.strip() == ""
+    if "replies" in posted:
+        is_blank &= posted["replies"].map(len) == 0
+    notes[is_blank] = "no title or text"
+    notes = notes.reindex(threads.index, fill_value="posted after the moment")
+
+    kept = posted[notes[posted.index] == ""]
     if kept.empty:
         raise LabError(f"No thread is left to rank: {', '.join(notes.unique())}.")
-    require_usable(weights or {}, kept)
-    detector = paper_detector(threshold) if method == "paper" else topic_detector(granularity)
-    found = pd.Series(detector.fit_predict(kept) + 1, kept.index)
+    return kept, notes
 
-    for cause, names in lacking(kept).items():
-        names = list(map(say, names))
-        log.warning(
-            say("Could not use {names}: {cause}.", names=say(", ").join(names), cause=say(cause))
+
+def _log_what_the_ranking_uses(threads: pd.DataFrame, moment: pd.Timestamp) -> None:
+    """Warn of the features that the threads cannot supply, and say what counts as activity."""
+    for cause, features in lacking(threads).items():
+        names = say(", ").join(map(say, features))
+        log.warning(say("Could not use {names}: {cause}.", names=names, cause=say(cause)))
+    log.info("Activity is counted from %s.", basis(threads, moment))
+
+
+def _warn_if_nothing_is_current(features: pd.DataFrame, period_hours: float) -> None:
+    if len(features) > 1 and not features["current"].any():
+        message = "The last %g hours do not part the topics; try --at or --period-hours."
+        log.warning(message, period_hours)
+
+
+def _read_judgements(
+    source: Source, threads: pd.DataFrame, topic_of: pd.Series, topic_order: pd.Index
+) -> np.ndarray:
+    """Return the judgements that compare two ranked topics, with shape (n_pairs, 2).
+
+    Each pair is the topic judged above and the one judged below, as positions in `topic_order`.
+    """
+    shape = Shape(columns=["above", "below"], needed=[["above"], ["below"]], option="")
+    judgements = read_frame(source, shape)
+    threads_above = positions_of(judgements["above"], judgements["place"], threads)
+    threads_below = positions_of(judgements["below"], judgements["place"], threads)
+
+    # (n_threads,), with -1 for a thread that was left out.
+    topic_position = topic_order.get_indexer(topic_of.reindex(threads.index))
+    above = topic_position[threads_above]
+    below = topic_position[threads_below]
+    is_usable = (above >= 0) & (below >= 0) & (above != below)
+    if not is_usable.any():
+        raise LabError(
+            "No judgement compares two ranked topics: each has threads of one topic, or none."
         )
-    log.info("Activity is counted from %s.", basis(kept, moment))
-    features = forum_features(kept, found.to_numpy(), moment, pd.Timedelta(hours=period_hours))
-    ranker = ranking.TopicRanker(None if judgements is not None else weights or DEFAULT_WEIGHTS)
-    pairs = None if judgements is None else _pairs(judgements, table, found, features.index)
-    described = describe_topics(kept, found.to_numpy())
-    described["score"] = ranker.fit(features, pairs).predict(features).round(6)
-    if pairs is not None and not ranker.weights_.any():
+    if not is_usable.all():
+        message = "%d judgements do not compare two ranked topics, and say nothing."
+        log.warning(message, (~is_usable).sum())
+    return np.column_stack([above, below])[is_usable]
+
+
+def _learn_ranker(features: pd.DataFrame, pairs: np.ndarray) -> ranking.TopicRanker:
+    """Fit the features' weights to the judged pairs, and tell the user what they are."""
+    ranker = ranking.TopicRanker(weights=None).fit(features, pairs)
+    if not ranker.weights_.any():
         raise LabError("The judgements favour no feature: each topic judged above is no hotter.")
-    if weights or pairs is not None:
-        require_order(ranker, features)
-    elif timed and not features["current"].any() and len(features) > 1:
-        log.warning(
-            "The last %g hours do not part the topics; try --at or --period-hours.", period_hours
-        )
-    if pairs is not None:
-        log.warning(
-            "Learnt weights: %s.", ", ".join(f"{k}={w:.2f}" for k, w in ranker.weights_.items())
-        )
-    ranked = described.sort_values(["score", "threads"], ascending=False, kind="stable")
-    ranked = ranked.rename(columns={"title": "label"}).assign(rank=range(1, len(ranked) + 1))
-    result = table.assign(topic=found, note=notes).join(ranked.add_prefix("topic_"), on="topic")
+    require_order(ranker, features)
+    listed = ", ".join(f"{feature}={weight:.2f}" for feature, weight in ranker.weights_.items())
+    log.warning("Learnt weights: %s.", listed)
+    return ranker
+
+
+def _with_ranked_topics(threads: pd.DataFrame, summaries: pd.DataFrame) -> pd.DataFrame:
+    """Rank the topics, and return the threads with `COLUMNS`.
+
+    Of topics with the same score, the one with more threads comes first.
+    """
+    ranked = summaries.sort_values(["score", "threads"], ascending=False, kind="stable")
+    ranked = ranked.rename(columns={"title": "label"})
+    ranked["rank"] = range(1, len(ranked) + 1)
+    result = threads.join(ranked.add_prefix("topic_"), on="topic")
     return result[COLUMNS].astype({"topic": "Int64", "topic_rank": "Int64"})
 
 
 def read_moment(at: str | datetime) -> pd.Timestamp:
+    """Parse the moment of a ranking, in any form that a table's times may have."""
     try:
         return pd.Timestamp(parse_time(str(at)))
     except ValueError as error:
@@ -150,30 +231,18 @@ def read_moment(at: str | datetime) -> pd.Timestamp:
 
 
 def read_weights(text: str) -> dict[str, float]:
-    """From text such as "current=2,latest=1"."""
+    """Parse the weights of the ranking's features.
+
+    >>> read_weights("current=2, latest=0.5")
+    {'current': 2.0, 'latest': 0.5}
+    """
     weights = {}
-    for pair in filter(None, text.replace(" ", "").replace("，", ",").split(",")):
+    for pair in text.replace(" ", "").replace("，", ",").split(","):
+        if not pair:
+            continue
         name, _, number = pair.partition("=")
         require_choice("ranking feature", name, ranking.FEATURES)
-        if not re.fullmatch(r"\d+\.?\d*|\.\d+", number):
+        if not _WEIGHT.fullmatch(number):
             raise LabError(f"The weight of {name} must be a number of 0 or more, as in {name}=2.")
         weights[name] = float(number)
     return weights
-
-
-def _pairs(source: Source, threads: pd.DataFrame, found: pd.Series, order: pd.Index) -> np.ndarray:
-    """Judgements between threads, as positions of their topics in `order`."""
-    table = read_frame(source, Shape(["above", "below"], [["above"], ["below"]], option=""))
-    topic_at = order.get_indexer(found.reindex(threads.index))
-    sides = (positions_of(table[side], table["place"], threads) for side in ("above", "below"))
-    pairs = np.column_stack([topic_at[positions] for positions in sides])
-    usable = (pairs >= 0).all(axis=1) & (pairs[:, 0] != pairs[:, 1])
-    if not usable.any():
-        raise LabError(
-            "No judgement compares two ranked topics: each has threads of one topic, or none."
-        )
-    if not usable.all():
-        log.warning(
-            "%d judgements do not compare two ranked topics, and say nothing.", (~usable).sum()
-        )
-    return pairs[usable]

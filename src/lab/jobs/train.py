@@ -3,79 +3,25 @@
 import logging
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
-from lab.errors import LabError, require_choice
+from lab.errors import require_choice
 from lab.evaluate.tasks.classification import Classification
 from lab.evaluate.tasks.estimators import whole_text
 from lab.evaluate.validation import cross_validated
 from lab.files import require_replaceable
-from lab.jobs import model_files
-from lab.jobs.classify import fields_of
-from lab.jobs.inputs.columns import Shape
-from lab.jobs.inputs.documents import read_documents
-from lab.jobs.inputs.tables import Source, is_table, name_of
-from lab.jobs.labels import class_folders, only_labelled
+from lab.jobs.model_files import is_model
 from lab.jobs.models import save_model
-from lab.jobs.pagewise import each_page
-from lab.jobs.unsure import is_unsure_table
+from lab.jobs.training_data import Sources, list_sources, read_labelled
 from lab.methods.classification.model import Model
 from lab.methods.classification.terms import METHODS
 from lab.methods.classification.training import TextClassifier
-from lab.parallel import Workers
 from lab.paths import from_home
-from lab.text.fields import FIELDS
 from lab.text.reuse import reusing
 
-Sources: TypeAlias = "Source | list[Source]"
-MAX_CLASSES = 500
+MAX_IDS_LISTED = 20  # in the warning about texts with two labels
 log = logging.getLogger("lab")
-
-
-def _listed(labelled: Sources) -> list[Source]:
-    return list(map(from_home, labelled if isinstance(labelled, list) else [labelled]))
-
-
-def _read(source: Source, columns: Mapping[str, str] | None) -> pd.DataFrame:
-    own = {} if is_unsure_table(source) else columns or {}
-    needed = [["label"], ["title", "text", "html"]]
-    shape = Shape(["id", "label", "html", *FIELDS], needed, own, bare_lines=True)
-    pages = pd.DataFrame(each_page(fields_of, read_documents(source, shape), Workers()))
-    pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS])
-    labels = pages.get("label", "") if is_table(source) else class_folders(pages["id"])
-    return pages.assign(label=labels)
-
-
-def read_labelled(labelled: Sources, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """`id, label` and the text fields, from tables or from one folder a class."""
-    sources = _listed(labelled)
-    parts = [_read(source, columns).assign(later=is_unsure_table(source)) for source in sources]
-    pages = only_labelled(pd.concat(parts, ignore_index=True).fillna(""))
-    later = pages.pop("later")
-    if (new := set(pages["label"][later]) - set(pages["label"][~later])) and not later.all():
-        log.warning("Classes new in the rows from --unsure: %s.", ", ".join(sorted(new)))
-    require_classes(pages, " with ".join(map(name_of, sources)))
-    return pages
-
-
-def require_classes(pages: pd.DataFrame, source: Source) -> None:
-    classes = pages["label"].unique()
-    if len(classes) < 2:
-        found = f"only the class {classes[0]!r}" if len(classes) else "no labels or class folders"
-        raise LabError(f"{name_of(source)} has {found}, and training needs two classes or more.")
-    if len(classes) > MAX_CLASSES:
-        raise LabError(
-            f"{name_of(source)} has {len(classes):,} labels, past the limit of "
-            f"{MAX_CLASSES}; is that the right column?"
-        )
-    if several := [label for label in classes if "\n" in label]:
-        raise LabError(f"{name_of(source)} has the labels {several[0]!r} on one row; give it one.")
-    lone = pages.drop_duplicates("label", keep=False)
-    if len(lone) and pages["label"].value_counts().iloc[0] > 2:
-        some = (f"{row.label!r} (id {row.id})" for row in lone[:5].itertuples())
-        log.warning("Classes of one page, which may be slips or a header: %s.", ", ".join(some))
 
 
 def train(
@@ -128,21 +74,29 @@ def train(
     require_choice("method", method, METHODS)
     out = from_home(out)
     if out is not None:
-        require_replaceable(Path(out), model_files.is_model, "a model", force, _listed(labelled))
-    pages, score = read_labelled(labelled, columns), pd.DataFrame()
+        require_replaceable(Path(out), is_model, "a model", force, list_sources(labelled))
+
+    pages = read_labelled(labelled, columns)
     classifier = TextClassifier(method, str(encoder) if encoder else None)
-    if folds > 1:
-        task = Classification.without_copies(pages, folds=folds)
-        if copies := len(pages) - len(task.pages):
-            log.warning(
-                "%d copies, or texts with two labels, are trained on but not scored.", copies
-            )
-        disputed = pages["id"][pages["label"].groupby(whole_text(pages)).transform("nunique") > 1]
-        if len(disputed):
-            log.warning("One text has two labels, at the ids %s.", ", ".join(disputed[:20]))
-        score = cross_validated(classifier, task)
+    score = _cross_validate(classifier, pages, folds) if folds > 1 else pd.DataFrame()
     with reusing():
         model = classifier.fit(pages, pages["label"]).model_
     if out is not None:
         save_model(model, Path(out))
     return model, score
+
+
+def _cross_validate(classifier: TextClassifier, pages: pd.DataFrame, folds: int) -> pd.DataFrame:
+    """Score the classifier on the distinct texts, and warn of the pages that this leaves out."""
+    task = Classification.without_copies(pages, folds=folds)
+    n_left_out = len(pages) - len(task.pages)
+    if n_left_out:
+        message = "%d copies, or texts with two labels, are trained on but not scored."
+        log.warning(message, n_left_out)
+
+    labels_per_text = pages["label"].groupby(whole_text(pages)).transform("nunique")
+    conflicting_ids = pages["id"][labels_per_text > 1]
+    if len(conflicting_ids):
+        listed = ", ".join(conflicting_ids[:MAX_IDS_LISTED])
+        log.warning("One text has two labels, at the ids %s.", listed)
+    return cross_validated(classifier, task)

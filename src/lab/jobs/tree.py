@@ -1,4 +1,4 @@
-"""`lab tree`: a saved site's hierarchy."""
+"""`lab tree`: a saved site's hierarchy, as a table of each page's parent and category."""
 
 from collections.abc import Mapping
 
@@ -13,6 +13,7 @@ from lab.pages.site import Site
 from lab.paths import from_home
 
 COLUMNS = ["id", "parent", "category", "label", "error"]
+LEVEL_SEPARATOR = " > "  # between the names in a category, as in 茶叶 > 绿茶
 
 
 def tree(
@@ -47,24 +48,40 @@ def tree(
     'about/index.html'
     """
     require_choice("method", method, ("best", "paper"))
-    return tree_table(*read_site(from_home(site), base_url, columns), method)[COLUMNS]
+    saved_site, unread, ids = read_site(from_home(site), base_url, columns)
+    return tree_table(saved_site, unread, ids, method)[COLUMNS]
 
 
 def tree_table(
     site: Site, unread: pd.DataFrame, ids: Mapping[str, str], method: str = "best"
 ) -> pd.DataFrame:
-    """From what `read_site` gives: `COLUMNS`, the category as a list in `levels`, and the
-    `title` and `between` that the view shows."""
-    parents = (
-        hierarchy.site_tree(site) if method == "best" else hierarchy.paper_tree(site, repair=True)
-    )
+    """Return a row for each page of the site, and then one for each page that was not read.
+
+    The first three arguments are what `read_site` gives. Beside `COLUMNS`, the table has `levels`,
+    which is the category as a list, and two columns for the tree's view: `title`, and `between`,
+    the levels below the parent that have no saved page.
+    """
+    if method == "best":
+        parents = hierarchy.site_tree(site)
+    else:
+        parents = hierarchy.paper_tree(site, repair=True)
     table = hierarchy.categories(site, parents)
-    pairs = ((site.derived(headlines)[page], site.outlines[page].title) for page in site.ids)
-    titles = [
-        title if headline in title else f"{headline} {title}".strip() for headline, title in pairs
-    ]
-    table = table.assign(levels=table["category"].map(list), title=titles)
-    table = table.assign(category=table["category"].map(" > ".join), error="")
-    table = table.assign(id=table["id"].map(ids), parent=table["parent"].map(ids))
+    table = table.assign(
+        id=table["id"].map(ids),
+        parent=table["parent"].map(ids),
+        category=table["category"].map(LEVEL_SEPARATOR.join),
+        levels=table["category"].map(list),
+        title=[_full_title(site, page) for page in site.ids],
+        error="",
+    )
     unread = unread.assign(levels=[[] for _ in unread.index])
     return pd.concat([table, unread], ignore_index=True)
+
+
+def _full_title(site: Site, page: str) -> str:
+    """Return the page's <title>, after its headline if the title does not already hold that."""
+    headline = site.derived(headlines)[page]
+    title = site.outlines[page].title
+    if headline in title:
+        return title
+    return f"{headline} {title}".strip()

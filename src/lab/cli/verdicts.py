@@ -1,0 +1,93 @@
+"""Printing what `lab run` and `lab sweep` found: each claim of a paper, with its verdict.
+
+A reading is one interpretation of a paper. A claim's survival says in how many of the readings its
+verdict stays the same.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from lab.data.runs import Run
+
+Claim = Mapping[str, Any]  # a row of a table of claims, with "" in its empty cells
+
+_VERDICT_COLOURS = {"holds": "blue", "reached": "blue", "reversed": "red", "not reached": "red"}
+_VERDICT_WIDTH = 14  # fits "not supported" and a space
+_UNDER_CLAIM = " " * (2 + _VERDICT_WIDTH)  # indents a line as far as the claim's text
+
+
+def print_failure(run: "Run") -> None:
+    """Print why a notebook failed, and where to see it."""
+    message = f"  {run.notebook} failed. {run.error}"
+    page = run.folder / f"{run.notebook}.html"
+    if page.exists():
+        message += f"\n  See {page}"
+    click.secho(message, fg="red", err=True)
+
+
+def print_verdicts(run: "Run") -> None:
+    """Print a run's notes, and then each claim with its verdict and figures."""
+    from lab.display.report import claim_rows
+
+    for note in run.notes:
+        click.echo(f"  {note}", err=True)
+    for claim in claim_rows(run):
+        figures = _figures_text(claim)
+        text = f"{claim['claim']}: {figures}" if figures else claim["claim"]
+        _print_verdict(claim["verdict"], text)
+        if claim["survives"]:
+            click.secho(_UNDER_CLAIM + _survival_text(claim, "of the reference"), dim=True)
+    click.echo(f"  Done in {run.seconds:.0f} s.")
+
+
+def print_survival(path: Path) -> None:
+    """Print a sweep's survival.csv: each claim, and how far the readings move its figure."""
+    from lab.data.spreadsheets import read_csv
+
+    claims = read_csv(path).astype(object).fillna("")
+    for claim in claims.to_dict("records"):
+        _print_verdict(claim["verdict"], claim["claim"])
+        if claim["survives"]:
+            click.echo(_UNDER_CLAIM + _survival_text(claim, "that bear on it"))
+        if claim["matters_most"]:
+            click.echo(_UNDER_CLAIM + _range_text(claim))
+    click.echo(f"Survival: {path}")
+
+
+def _print_verdict(verdict: str, text: str) -> None:
+    click.secho(f"  {verdict:<{_VERDICT_WIDTH}}", fg=_VERDICT_COLOURS.get(verdict), nl=False)
+    click.echo(text)
+
+
+def _figures_text(claim: Claim) -> str:
+    """Give our figure, its interval and the paper's figure, or what the data lacks for them."""
+    if claim.get("lacking"):
+        return claim["lacking"]
+    parts = [claim["ours"], claim["interval"]]
+    if claim["paper"]:
+        parts.append(f"(paper {claim['paper']})")
+    return " ".join(part for part in parts if part)
+
+
+def _survival_text(claim: Claim, which_readings: str) -> str:
+    """Say how many readings agree on the verdict, what the others give, and what decides it."""
+    parts = [f"the same verdict in {claim['survives']} readings {which_readings}"]
+    if claim["otherwise"]:
+        parts.append(claim["otherwise"])
+    if claim["depends_on"]:
+        parts.append(f"depends on {claim['depends_on']}")
+    return "; ".join(parts)
+
+
+def _range_text(claim: Claim) -> str:
+    """Give the range of a claim's figure over the readings, and the choice that moves it most."""
+    from lab.display.tables import cell_text
+
+    return (
+        f"from {cell_text(claim['lowest'])} to {cell_text(claim['highest'])}; "
+        f"{claim['matters_most']} matters most, and moves it by {cell_text(claim['moves'])}"
+    )

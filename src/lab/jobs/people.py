@@ -1,0 +1,105 @@
+"""The table of people in `lab mine`: one row a person, from all the pages about them.
+
+A page here is a record with its `id`, the `levels` of the sections above it, those joined as
+`section`, and the `profile` that was extracted from it, as a dict from field to value.
+"""
+
+import re
+from collections.abc import Iterable
+
+from lab.jobs.pagewise import Record
+from lab.methods.profiles.fields import RANKS, ROLES
+from lab.methods.profiles.ours.values import normal_value
+
+# The fields that a section's name can give: a role within it, as in 博导风采, or a title that is
+# all of it, as 副教授 is.
+_FIELD_IN_SECTION_NAME = {
+    "supervisor_role": re.compile(ROLES),
+    "title": re.compile(f"^(?:{RANKS})$"),
+}
+# A supervisor of doctoral students, of master's students, and of either.
+_ROLES_HIGHEST_FIRST = ["博士生导师", "硕士生导师", "研究生导师"]
+_IDENTIFYING_FIELDS = ["gender", "birth", "email"]  # those that tell namesakes apart
+
+
+def people_rows(pages: Iterable[Record]) -> list[Record]:
+    """Return one row a person, in the order of their pages' ids."""
+    rows = [_merge_pages(group) for group in _group_by_person(pages)]
+    return sorted(rows, key=lambda row: row["id"])
+
+
+def _group_by_person(pages: Iterable[Record]) -> list[list[Record]]:
+    """Return each person's pages, with the fullest profile first.
+
+    Pages of one name are of one person, unless they contradict each other.
+    """
+    groups_by_name: dict[str, list[list[Record]]] = {}
+    for page in sorted(pages, key=lambda page: -len(page["profile"])):
+        name = page["profile"].get("name") or page["id"]
+        groups = groups_by_name.setdefault(name, [])
+        for group in groups:
+            if not any(_contradict(page, other) for other in group):
+                group.append(page)
+                break
+        else:
+            groups.append([page])
+    return [group for groups in groups_by_name.values() for group in groups]
+
+
+def _contradict(page: Record, other: Record) -> bool:
+    """Whether two pages differ in an identifying field.
+
+    One value may say less than the other: 1971-05 agrees with 1971, and with no value at all.
+    """
+    for field in _IDENTIFYING_FIELDS:
+        value = page["profile"].get(field, "")
+        other_value = other["profile"].get(field, "")
+        if not (value.startswith(other_value) or other_value.startswith(value)):
+            return True
+    return False
+
+
+def _merge_pages(pages: list[Record]) -> Record:
+    """Return one person's row. Each field is from the first page that has it, but for the role.
+
+    Of several roles the highest counts. If no page states a role or a title, the name of a section
+    may give it, and `from_section` then names that field.
+    """
+    row: Record = {}
+    for page in pages:
+        for field, value in page["profile"].items():
+            row.setdefault(field, value)
+
+    fields_from_section = []
+    for field in _FIELD_IN_SECTION_NAME:
+        values = [page["profile"][field] for page in pages if field in page["profile"]]
+        if not values:
+            values = _values_in_section_names(field, pages)
+            if values:
+                fields_from_section.append(field)
+        if values:
+            row[field] = _highest_role_or_first(values)
+
+    row["id"] = "\n".join(sorted({page["id"] for page in pages}))
+    row["section"] = "\n".join(sorted({page["section"] for page in pages}))
+    row["from_section"] = " ".join(fields_from_section)
+    return row
+
+
+def _values_in_section_names(field: str, pages: list[Record]) -> list[str]:
+    """Return the field's values in the sections above each page, from the nearest section up."""
+    values = []
+    for page in pages:
+        for section_name in reversed(page["levels"]):
+            matches = _FIELD_IN_SECTION_NAME[field].findall(section_name)
+            # A section such as 教授、副教授 or 博导风采·硕导风采 names two, and so tells nothing.
+            if len(matches) == 1:
+                values.append(normal_value(field, matches[0]))
+    return values
+
+
+def _highest_role_or_first(values: list[str]) -> str:
+    for role in _ROLES_HIGHEST_FIRST:
+        if role in values:
+            return role
+    return values[0]
