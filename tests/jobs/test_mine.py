@@ -77,10 +77,9 @@ def test_the_three_tables(site):
 
 
 def test_one_row_a_person_with_the_sections_role_where_the_page_has_none(site):
-    people = lab.mine(site)["people"].fillna("")
-    assert people[
-        ["name", "birth", "supervisor_role", "email", "from_section"]
-    ].to_numpy().tolist() == [
+    people = lab.mine(site)["people"]
+    fields = people[["name", "birth", "supervisor_role", "email", "from_section"]]
+    assert fields.fillna("").to_numpy().tolist() == [
         ["岑屿", "1971-05", "博士生导师", "cenyu@college.example", "supervisor_role"],
         ["孟青禾", "1992-07", "硕士生导师", "", "supervisor_role"],
         ["孟青禾", "1980-02", "硕士生导师", "", ""],
