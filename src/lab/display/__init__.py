@@ -1,1 +1,1 @@
-"""Plots, graph views, tables and the report."""
+"""Showing results to people: tables, plots, graph views, demonstrations, exports and the report."""

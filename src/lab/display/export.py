@@ -7,13 +7,17 @@ from matplotlib.figure import Figure
 
 from lab.data.outputs import write_rows
 from lab.data.runs import marked_as_sample, without_sample_mark
-from lab.display.journals import SAMPLE_NOTE, to_latex, write_docx
+from lab.display.journals import SAMPLE_NOTE
+from lab.display.latex import to_latex
 from lab.display.tables import to_markdown
+from lab.display.word import write_docx
 from lab.errors import LabError, require_choice
 from lab.evaluate.comparison import Comparison
 from lab.files import whole_file
 from lab.names import unused_name
 from lab.paths import from_home
+
+FIGURE_DPI = 200
 
 
 def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None:
@@ -38,36 +42,62 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
     | mine | 0.800 [0.700, 0.900] |
     """
     path = Path(from_home(path))
-    suffix = path.suffix.lower()
-    if isinstance(result, Comparison):
-        result = result.table()
     if isinstance(result, Figure):
-        require_choice("format for a figure", suffix, (".png", ".svg", ".pdf"))
-        with whole_file(path) as scratch:
-            result.savefig(scratch, dpi=200)
-        return
+        _export_figure(result, path)
+    elif isinstance(result, Comparison):
+        _export_table(result.table(), path)
+    else:
+        _export_table(result, path)
+
+
+def _export_figure(figure: Figure, path: Path) -> None:
+    require_choice("format for a figure", path.suffix.lower(), (".png", ".svg", ".pdf"))
+    with whole_file(path) as scratch:
+        figure.savefig(scratch, dpi=FIGURE_DPI)
+
+
+def _export_table(table: pd.DataFrame, path: Path) -> None:
+    suffix = path.suffix.lower()
     require_choice("format for a table", suffix, (".md", ".tex", ".docx", ".csv", ".xlsx"))
-    labelled = any(result.index.names) or not result.index.equals(pd.RangeIndex(len(result)))
-    row_names = [name and unused_name(name, result) for name in result.index.names]
-    table = result.rename_axis(row_names).reset_index(drop=not labelled)
-    names = (name if isinstance(name, tuple) else (name,) for name in table.columns)
-    headings = [" ".join(map(str, name)).strip() for name in names]
-    table.columns = pd.Index(headings, name=result.columns.names[-1])
-    if table.columns.has_duplicates:
-        raise LabError(f"Two columns are called {table.columns[table.columns.duplicated()][0]!r}.")
-    sample = bool(table.attrs.get("sample"))
-    if len(table):  # a run's own tables are marked by a column
-        marked, table = table, without_sample_mark(table)
-        sample = table.attrs["sample"] = sample or table.shape != marked.shape
+    table = _with_sample_mark_in_attrs(_flattened(table))
+    is_sample = bool(table.attrs.get("sample"))
+
     if suffix in (".csv", ".xlsx"):
-        if sample:
+        if is_sample:
             table = marked_as_sample(table)
         write_rows(table.to_dict("records"), list(table), path)
         return
     with whole_file(path) as scratch:
         if suffix == ".docx":
             write_docx(table, scratch)
+        elif suffix == ".tex":
+            scratch.write_text(to_latex(table) + "\n", encoding="utf-8")
         else:
-            note = f"\n\n{SAMPLE_NOTE}" * sample
-            text = to_latex(table) if suffix == ".tex" else to_markdown(table) + note
-            scratch.write_text(text + "\n", encoding="utf-8")
+            note = f"\n\n{SAMPLE_NOTE}" if is_sample else ""
+            scratch.write_text(to_markdown(table) + note + "\n", encoding="utf-8")
+
+
+def _flattened(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a copy with one row of headings, and with the rows' labels, if any, as columns."""
+    has_row_labels = any(table.index.names) or not table.index.equals(pd.RangeIndex(len(table)))
+    index_names = [unused_name(name, table) if name else name for name in table.index.names]
+    flat = table.rename_axis(index_names).reset_index(drop=not has_row_labels)
+
+    headings = []
+    for name in flat.columns:
+        levels = name if isinstance(name, tuple) else (name,)
+        headings.append(" ".join(map(str, levels)).strip())
+    flat.columns = pd.Index(headings, name=table.columns.names[-1])
+    if flat.columns.has_duplicates:
+        raise LabError(f"Two columns are called {flat.columns[flat.columns.duplicated()][0]!r}.")
+    return flat
+
+
+def _with_sample_mark_in_attrs(table: pd.DataFrame) -> pd.DataFrame:
+    """Replace the column that marks a run's own tables as sample data by `attrs["sample"]`."""
+    if len(table) == 0:  # an empty column cannot be told from the mark
+        return table
+    unmarked = without_sample_mark(table)
+    had_mark = unmarked.shape != table.shape
+    unmarked.attrs["sample"] = bool(table.attrs.get("sample")) or had_mark
+    return unmarked

@@ -1,4 +1,8 @@
-"""English for the sample's Chinese class names, words and titles."""
+"""English for the sample's Chinese class names, words and titles.
+
+A gloss is a short translation that is shown beside the Chinese, as in 体育 (sport). The glosses are
+in the sample's glossary.tsv, and are shown only while the lessons' language is English.
+"""
 
 import csv
 from functools import cache
@@ -18,17 +22,35 @@ def _glossary() -> dict[str, str]:
 
 
 def gloss(text: str) -> str:
-    """Empty if the glossary lacks the text, or if the reader reads Chinese."""
+    """Return the text's English, or "" if the glossary lacks it or the reader reads Chinese."""
     return _glossary().get(text, "") if in_english() else ""
 
 
 def glossed(text: str) -> str:
-    """With English in brackets: after the whole text, or else after each of its words."""
-    parts = [text] if gloss(text) else text.split(" ")
-    return " ".join(f"{part} ({gloss(part)})" if gloss(part) else part for part in parts)
+    """Add English in brackets to a Chinese text of the sample, unless the language is Chinese.
+
+    Parameters
+    ----------
+    text
+        A class name, a title, or words with spaces between them.
+
+    Returns
+    -------
+    str
+        The text with English after the whole of it, or else after each word that has any.
+
+    Examples
+    --------
+    >>> from lab.display import lessons
+    >>> lessons.glossed("体育 2008")
+    '体育 (sport) 2008'
+    """
+    pieces = [text] if gloss(text) else text.split(" ")
+    return " ".join(f"{piece} ({gloss(piece)})" if gloss(piece) else piece for piece in pieces)
 
 
 def with_glosses(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return a copy of the table in which every cell of text is `glossed`."""
     shown = frame.copy()
     for name, cells in frame.select_dtypes(["str", "object"]).items():
         shown[name] = cells.map(lambda cell: glossed(cell) if isinstance(cell, str) else cell)
@@ -36,5 +58,24 @@ def with_glosses(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def table(frame: pd.DataFrame) -> HTML:
-    """A table for a lesson. In English, the sample's Chinese is glossed."""
+    """Show a table in a lesson, with its numbers rounded and the sample's Chinese `glossed`.
+
+    Parameters
+    ----------
+    frame
+        Any table. Its index is not shown.
+
+    Returns
+    -------
+    IPython.display.HTML
+        A notebook shows it as a table.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.display import lessons
+    >>> html = lessons.table(pd.DataFrame({"label": ["体育"], "recall": [2 / 3]})).data
+    >>> "体育 (sport)" in html and "0.667" in html
+    True
+    """
     return HTML(tables.to_html(with_glosses(frame)))

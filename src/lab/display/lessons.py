@@ -1,4 +1,9 @@
-"""What a lesson shows: demonstrations and tables, in the language that it chooses."""
+"""What a lesson shows: demonstrations and tables, in the language that it chooses.
+
+Each demonstration is written beside its paper, in `lab.papers.NAME.demos`. As the last value of a
+notebook's cell, it shows its controls and a picture that follows them. In code, its `controls` are
+a dict of widgets, and `picture()` gives the HTML for their present values.
+"""
 
 from lab.display.glosses import glossed, table
 from lab.language import use_language

@@ -1,4 +1,8 @@
-"""The report on a folder of runs: one offline HTML file, or Markdown for a git host."""
+"""The report on a folder of runs: one offline HTML file, or Markdown for a git host.
+
+The templates report.html, claims.html and reference.md lay it out. This module prepares what they
+show, and gives them the functions that they call.
+"""
 
 import base64
 import shlex
@@ -16,9 +20,12 @@ from lab.display.templates import templates
 from lab.errors import LabError
 from lab.evaluate.survival import KEPT
 
-MARKER = '<meta name="generator" content="lab-report">'
-WIDTH = 130  # of a claim's small plot
-WORDS = (
+MARKER = '<meta name="generator" content="lab-report">'  # tells our page from a user's own file
+# Of the small plot beside each claim, in pixels. claims.html has the same width.
+_PLOT_WIDTH = 130
+_PLOT_MARGIN = 6
+# The report's explanations of its verdicts, and of its column "Survives".
+VERDICT_KEY = (
     "Holds or reversed: a difference is shown, one way or the other; not supported: none is shown. "
     "Reached or not reached: the whole 95% interval is on one side of the paper's figure; "
     "inconclusive: it spans it."
@@ -28,100 +35,140 @@ SURVIVES = (
     "reference results, and lab sweep remakes it."
 )
 
-
-def _marks(places: dict[str, float]) -> dict[str, float]:
-    """Where a claim's figure, its bounds and its line lie across its small plot."""
-    known = pd.Series(places, dtype=float).dropna()
-    if not {"ours", "line"} <= set(known.index):
-        return {}
-    shares = (known - known.min()) / (known.max() - known.min() or 1)
-    return (6 + shares * (WIDTH - 12)).round(1).to_dict()
+ClaimRow = dict[str, Any]  # `claim_rows` lists its keys
 
 
-def claim_rows(run: Run, ours: bool | None = None) -> list[dict[str, Any]]:
-    """The run's claims as text, each with its `table`, its `note` and the `line` it must pass.
+def claim_rows(run: Run, ours: bool | None = None) -> list[ClaimRow]:
+    """Return the run's claims, ready to be shown.
 
-    `ours` keeps only our own questions, or only the paper's claims.
+    Each has the columns of the run's table of claims, with its figures as text, and what the
+    `.toml` declares of it, such as its `table` and `note`. It also has its `interval` as text, the
+    `line` that its figure must pass, and the `marks` of its small plot.
+
+    If `ours` is true, only our own questions are kept; if it is false, only the paper's claims.
     """
-    rows = []
-    for claim, about in zip(run.table("claims").to_dict("records"), run.claims, strict=True):
-        signed = about["kind"] == "direction"
-        line = 0 if signed else about.get("bar", claim["paper"])
-        marks = _marks({key: claim[key] for key in ("ours", "low", "high")} | {"line": line})
-        figures = pd.Series({key: claim[key] for key in ("paper", "ours", "low", "high")})
-        texts = tables.figures_text(figures, figures[["ours"]], signed).to_dict()
-        texts |= {key: tables.cell_text(claim.get(key)) for key in ("source", *KEPT)}
-        lone = "(too few units for an interval)" * bool(texts["ours"])
-        interval = f"[{texts['low']}, {texts['high']}]" if texts["low"] else lone
-        rows.append(claim | about | texts | {"interval": interval, "line": line, "marks": marks})
-    return [row for row in rows if ours in (None, row["source"] == "ours")]
+    measured_claims = run.table("claims").to_dict("records")
+    rows = [
+        _claim_row(measured, declared)
+        for measured, declared in zip(measured_claims, run.claims, strict=True)
+    ]
+    if ours is None:
+        return rows
+    if ours:
+        return [row for row in rows if row["source"] == "ours"]
+    return [row for row in rows if row["source"] != "ours"]
+
+
+def _claim_row(measured: dict[str, Any], declared: dict[str, Any]) -> ClaimRow:
+    # A claim of direction is about a difference, which must pass zero.
+    is_difference = declared["kind"] == "direction"
+    line = 0 if is_difference else declared.get("bar", measured["paper"])
+    marks = _plot_positions(measured["ours"], measured["low"], measured["high"], line)
+
+    figures = pd.Series({key: measured[key] for key in ("paper", "ours", "low", "high")})
+    texts = tables.figures_text(figures, scale=figures[["ours"]], signed=is_difference).to_dict()
+    texts |= {key: tables.cell_text(measured.get(key)) for key in ("source", *KEPT)}
+    if texts["low"]:
+        interval = f"[{texts['low']}, {texts['high']}]"
+    elif texts["ours"]:
+        interval = "(too few units for an interval)"
+    else:
+        interval = ""
+    return measured | declared | texts | {"interval": interval, "line": line, "marks": marks}
+
+
+def _plot_positions(ours: float, low: float, high: float, line: float) -> dict[str, float]:
+    """Return where each of these lies across a claim's small plot, leaving out the missing ones.
+
+    Without a figure or a line there is no plot, and the result is empty.
+    """
+    values = pd.Series({"ours": ours, "low": low, "high": high, "line": line}, dtype=float).dropna()
+    if "ours" not in values or "line" not in values:
+        return {}
+    span = values.max() - values.min()
+    shares = (values - values.min()) / (span or 1)
+    return (_PLOT_MARGIN + shares * (_PLOT_WIDTH - 2 * _PLOT_MARGIN)).round(1).to_dict()
 
 
 def command(run: Run) -> str:
-    """The command line that remakes the run."""
+    """Return the command line that remakes the run."""
     notebook = Path(run.inputs.get("paper", ""), run.notebook)
     words = ["lab", "run", str(notebook), "--data", run.inputs["data"]]
-    words += ["--gold", run.inputs["gold"]] if "gold" in run.inputs else []
+    if "gold" in run.inputs:
+        words += ["--gold", run.inputs["gold"]]
     for name, heading in run.inputs.get("columns", {}).items():
         words += ["--column", f"{name}={heading}"]
     for name, value in (run.changed | run.further).items():
-        words += ["-p", name, ",".join(map(str, value)) if isinstance(value, list) else str(value)]
+        text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+        words += ["-p", name, text]
     return shlex.join(words)
 
 
-def _table_or_fault(run: Run, name: str) -> str:
-    try:
-        table = _table(run, name)
-        return tables.to_html(with_glosses(table) if run.data == "sample" else table, fold=True)
-    except LabError as error:
-        return f'<p class="notice">{escape(str(error))}</p>'
-
-
 def _table(run: Run, name: str) -> pd.DataFrame:
-    """Without the column that marks sample data in the CSV: the report says so in the caption."""
+    """Read a run's table, without the column that marks sample data: the caption says so."""
     table = run.table(name)
     return without_sample_mark(table) if run.data == "sample" else table
 
 
-def _picture(path: Path) -> str:
-    return "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
+def _table_or_fault(run: Run, name: str) -> str:
+    """Return a run's table as HTML, or a notice of why it cannot be read."""
+    try:
+        table = _table(run, name)
+        if run.data == "sample":
+            table = with_glosses(table)
+        return tables.to_html(table, fold=True)
+    except LabError as error:
+        return f'<p class="notice">{escape(str(error))}</p>'
 
 
-_HELPERS: dict[str, Any] = {
-    "claim_rows": claim_rows,
-    "command": command,
-    "table": _table,
-    "table_or_fault": _table_or_fault,
-    "picture": _picture,
-    "tables": tables,
-    "WORDS": WORDS,
-    "SURVIVES": SURVIVES,
-}
-templates.globals.update(_HELPERS)
-templates.filters["our_claims"] = lambda run: claim_rows(run, True)
+def _data_url(png: Path) -> str:
+    """Return a picture as an address that holds it, so that the report stays one file."""
+    return "data:image/png;base64," + base64.b64encode(png.read_bytes()).decode()
+
+
+templates.globals.update(
+    claim_rows=claim_rows,
+    command=command,
+    table=_table,
+    table_or_fault=_table_or_fault,
+    picture=_data_url,
+    tables=tables,
+    WORDS=VERDICT_KEY,
+    SURVIVES=SURVIVES,
+)
+templates.filters["our_claims"] = lambda run: claim_rows(run, ours=True)
 
 
 def html_report(runs: list[Run], shipped: list[Run]) -> str:
-    """`shipped` runs, made on real data, are quoted beside runs that used the sample."""
-    earlier = [
-        run.folder
-        for run in runs
-        if any(
-            (other.started, bool(other.error)) > (run.started, bool(run.error))
-            for other in runs
-            if other.notebook == run.notebook
-        )
-    ]
-    current = [run for run in runs if not run.error and run.folder not in earlier]
+    """Return the report on these runs as HTML.
+
+    The `shipped` runs, made on real data, are quoted beside runs that used the sample.
+    """
+    earlier = [run.folder for run in runs if _is_superseded(run, runs)]
+    finished = [run for run in runs if not run.error]
+    latest = [run for run in finished if run.folder not in earlier]
+    verdicts = Counter(row["verdict"] for run in latest for row in claim_rows(run, ours=False))
+    # A run that cannot be read has no start, so it cannot be known to be superseded.
+    failed = [run for run in runs if run.error and (not run.started or run.folder not in earlier)]
     return templates.get_template("report.html").render(
         marker=MARKER,
         earlier=earlier,
-        tally=Counter(row["verdict"] for run in current for row in claim_rows(run, False)),
-        runs=[run for run in runs if not run.error],
-        failed=[run for run in runs if run.error and not (run.started and run.folder in earlier)],
+        tally=verdicts,
+        runs=finished,
+        failed=failed,
         shipped={run.notebook: run for run in shipped},
     )
 
 
+def _is_superseded(run: Run, runs: list[Run]) -> bool:
+    """Tell whether the same notebook has a later run. At equal starts, a failed run is later."""
+
+    def recency(some_run: Run) -> tuple[str, bool]:
+        return some_run.started, bool(some_run.error)
+
+    return any(recency(other) > recency(run) for other in runs if other.notebook == run.notebook)
+
+
 def markdown_report(runs: list[Run]) -> str:
+    """Return the page of reference results, as Markdown."""
     return templates.get_template("reference.md").render(runs=runs)

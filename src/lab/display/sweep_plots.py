@@ -1,12 +1,20 @@
-"""Plots of a sweep: along a grid, or as specification curves."""
+"""Plots of a sweep, which runs one experiment under many settings.
+
+A sweep's table has a column for each parameter that varies, and a row for each claim under each
+setting. There, `ours` is the figure that was measured, and `low` and `high` are its interval.
+
+A sweep over a grid of values is plotted along the grid. A sweep over the readings of a paper, which
+are the ways to interpret it, is plotted as specification curves.
+"""
 
 from collections.abc import Mapping
 from itertools import cycle
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -15,113 +23,211 @@ from lab.data.runs import SAMPLE_MARK
 from lab.display.style import COLOURS, GREY, MARKERS, new_figure, stamp, styled
 from lab.evaluate.survival import bearing_on, is_reading, survival
 
-_FOR, _AGAINST, _OPEN = (COLOURS[0], "o"), (COLOURS[1], "v"), (GREY, "s")
-_LOOKS = {"holds": _FOR, "reached": _FOR, "reversed": _AGAINST, "not reached": _AGAINST}
+
+class _Symbol(NamedTuple):
+    colour: str
+    marker: str
+
+
+_FOR = _Symbol(COLOURS[0], "o")
+_AGAINST = _Symbol(COLOURS[1], "v")
+_UNDECIDED = _Symbol(GREY, "s")
+_VERDICT_SYMBOLS = {"holds": _FOR, "reached": _FOR, "reversed": _AGAINST, "not reached": _AGAINST}
+
+# Keyword arguments for matplotlib's lines.
 _RING: dict[str, Any] = {"marker": "o", "ms": 13, "mfc": "none", "color": "black", "ls": ""}
-_LINE: dict[str, Any] = {"color": "black", "linestyle": "--", "lw": 1}
+_DASHED: dict[str, Any] = {"color": "black", "linestyle": "--", "lw": 1}
+
+_CLAIMS_IN_A_ROW = 2
+_MAX_VALUE_LENGTH = 24  # characters of a parameter's value, in a label
+# Heights in a specification curve, in inches.
+_CURVE_HEIGHT = 1.7
+_CURVE_AND_TITLE_HEIGHT = 2.6
+_OPTION_HEIGHT = 0.19
 
 
-def _stamped(figure: Figure, table: pd.DataFrame, sample: bool) -> Figure:
-    failed = (table["verdict"] == "failed").sum()
-    stamp(
-        figure,
-        "; ".join(filter(None, [sample * SAMPLE_MARK, failed and f"failed points: {failed}"])),
-    )
-    return figure
+def _stamp_warnings(figure: Figure, table: pd.DataFrame, sample: bool) -> None:
+    """Say on the figure if it is from sample data, and if any of the sweep's runs failed."""
+    warnings = []
+    if sample:
+        warnings.append(SAMPLE_MARK)
+    n_failed = (table["verdict"] == "failed").sum()
+    if n_failed:
+        warnings.append(f"failed points: {n_failed}")
+    stamp(figure, "; ".join(warnings))
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    return column.dtype.kind in "if"
 
 
 @styled
 def along_grid(table: pd.DataFrame, keys: list[str], sample: bool) -> Figure:
-    """A panel for each claim: our figure along the first key, with a line for each of the rest."""
-    x, *others = keys
-    claims = list(table.dropna(subset="ours").groupby("claim", sort=False))
-    rows = max(1, (len(claims) + 1) // 2)
-    figure = new_figure(12, 0.8 + 3.1 * rows)
-    if table[x].dtype.kind not in "if":
+    """Plot each claim's figure against the first parameter in `keys`, in a panel of its own.
+
+    Each combination of the other parameters gets a line.
+    """
+    x, *other_keys = keys
+    claims = table.dropna(subset=["ours", "claim"])["claim"].unique()
+    n_rows = max(1, (len(claims) + 1) // _CLAIMS_IN_A_ROW)
+    figure = new_figure(width=12, height=0.8 + 3.1 * n_rows)
+    if not _is_numeric(table[x]):
         table = table.astype({x: str})
-    for place, (claim, _) in enumerate(claims, 1):
-        axes, points = figure.add_subplot(rows, 2, place), table[table["claim"] == claim]
-        names = [
-            ", ".join(f"{key} = {row[key]}" for key in others) for row in points.to_dict("records")
-        ]
-        for (name, line), marker in zip(
-            points.groupby(np.array(names), sort=False), cycle(MARKERS)
-        ):
-            numeric = line[x].dtype.kind in "if"
-            line = line.sort_values(x) if numeric else line
-            (drawn,) = axes.plot(line[x], line["ours"], marker + "-" * numeric, label=name)
-            axes.vlines(line[x], line["low"], line["high"], color=drawn.get_color(), alpha=0.5)
-        if points["paper"].notna().any():
-            axes.axhline(points["paper"].iloc[0], label="the paper", **_LINE)
+
+    for place, claim in enumerate(claims, 1):
+        axes = figure.add_subplot(n_rows, _CLAIMS_IN_A_ROW, place)
+        _draw_along_grid(axes, table[table["claim"] == claim], x, other_keys)
         axes.set_title(fill(claim, 55), size=12)
         axes.set(xlabel=x)
         axes.grid()
-    handles = {
-        label: handle
-        for axes in figure.axes
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
-    }
-    if handles:
-        figure.legend(list(handles.values()), list(handles), loc="outside upper center", ncols=4)
-    return _stamped(figure, table, sample)
+
+    legend: dict[str, Artist] = {}  # each label once, although several panels have it
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        legend.update(zip(labels, handles, strict=True))
+    if legend:
+        figure.legend(list(legend.values()), list(legend), loc="outside upper center", ncols=4)
+    _stamp_warnings(figure, table, sample)
+    return figure
 
 
-def _curve(
-    above: Axes, below: Axes, rows: pd.DataFrame, reading: Mapping[str, Any], line: float
-) -> None:
-    """`rows` are one claim's distinct readings; `reading` has the choices that bear on it."""
-    rows = rows.sort_values("ours", kind="stable", ignore_index=True)
-    options = [(name, value) for name in reading for value in rows[name].sort_values().unique()]
-    for at, row in rows.iterrows():
-        colour, marker = _LOOKS.get(row["verdict"], _OPEN)
-        above.vlines(at, row["low"], row["high"], color=colour, alpha=0.6)
-        above.plot(at, row["ours"], marker, color=colour, ms=5)
-        taken = [options.index((name, row[name])) for name in reading]
-        below.plot([at] * len(taken), taken, marker, color=colour, ms=5)
-    above.plot(rows["ours"][is_reading(rows, reading)], **_RING)
-    above.axhline(line, **_LINE)
-    above.grid(axis="y")
-    above.set(xticks=[], xlim=(-1, len(rows)))
-    above.tick_params(labelsize=10)
-    labels = [f"{name} = {str(value)[:24]}" for name, value in options]
-    below.set_yticks(range(len(options)), labels, size=9)
-    below.set(xticks=[], xlim=(-1, len(rows)), ylim=(max(1, len(options)) - 0.5, -0.5))
-    for name in list(reading)[::2]:
-        own = [at for at, option in enumerate(options) if option[0] == name]
-        below.axhspan(own[0] - 0.5, own[-1] + 0.5, color="#f0f0f0", zorder=0)
-    below.spines[:].set_visible(False)
-    below.tick_params(length=0)
+def _draw_along_grid(axes: Axes, rows: pd.DataFrame, x: str, other_keys: list[str]) -> None:
+    """Draw one claim's rows. Points are joined only if the parameter `x` is a number."""
+    line_names = [
+        ", ".join(f"{key} = {row[key]}" for key in other_keys) for row in rows.to_dict("records")
+    ]
+    lines = rows.groupby(np.array(line_names), sort=False)
+    for (name, points), marker in zip(lines, cycle(MARKERS)):
+        style = marker
+        if _is_numeric(points[x]):
+            points = points.sort_values(x)
+            style += "-"
+        (line,) = axes.plot(points[x], points["ours"], style, label=name)
+        axes.vlines(points[x], points["low"], points["high"], color=line.get_color(), alpha=0.5)
+    if rows["paper"].notna().any():
+        axes.axhline(rows["paper"].iloc[0], label="the paper", **_DASHED)
+
+
+class _Curve(NamedTuple):
+    """What the specification curve of one claim shows."""
+
+    title: str
+    rows: pd.DataFrame  # one for each distinct reading
+    default: dict[str, object]  # the default reading's value of each choice that bears on the claim
+    to_beat: float
+
+    @property
+    def n_options(self) -> int:
+        """The number of values that the choices take, each of which is a row under the curve."""
+        return max(1, self.rows[list(self.default)].nunique().sum())
 
 
 @styled
 def specification_curves(
-    table: pd.DataFrame, reading: Mapping[str, Any], lines: Mapping[str, float], sample: bool
+    table: pd.DataFrame, reading: Mapping[str, object], lines: Mapping[str, float], sample: bool
 ) -> Figure:
-    """For each claim: its figure under each reading, in order, above the choices that made it.
+    """Plot each claim's figure under every reading, in rising order, above the choices behind it.
 
-    `reading` is the default, and `lines` has what each claim is held against.
+    `reading` is the default one, which is ringed. `lines` has the figure that each claim must beat.
     """
-    fates = survival(table, reading).dropna(subset="ours").astype(object).fillna("")
-    fates = fates.to_dict("records")
-    found = [bearing_on(table[table["claim"] == fate["claim"]], list(reading)) for fate in fates]
-    options = [max(1, rows[effects.index].nunique().sum()) for rows, effects in found]
-    panels = [0.19 * max(options[at : at + 2]) for at in range(0, len(options), 2)] or [1]
-    figure = new_figure(13, 1 + sum(panels) + 2.6 * len(panels))
-    heights = [height for panel in panels for height in (1.7, panel)]
-    grid = figure.add_gridspec(len(heights), 2, height_ratios=heights)
-    for place, (fate, (rows, effects)) in enumerate(zip(fates, found, strict=True)):
-        above, below = (figure.add_subplot(grid[place // 2 * 2 + i, place % 2]) for i in (0, 1))
-        _curve(above, below, rows, {n: reading[n] for n in effects.index}, lines[fate["claim"]])
-        said = [
-            fate["survives"] and f"{fate['verdict']} in {fate['survives']}",
-            fate["matters_most"] and f"{fate['matters_most']} matters most",
-        ]
-        above.set_title(f"{fill(fate['claim'], 64)}\n{'; '.join(filter(None, said))}", size=11)
-    looks = {"holds or reached": _FOR, "reversed or not reached": _AGAINST, "neither": _OPEN}
-    keys = [Line2D([], [], c=c, marker=m, ls="", label=name) for name, (c, m) in looks.items()]
-    keys += [
-        Line2D([], [], label="the default reading", **_RING),
-        Line2D([], [], label="the figure to beat", **_LINE),
+    curves = _curves(table, reading, lines)
+    # Each row of claims takes two rows of the grid: their curves, and their choices.
+    choices_heights = []
+    for first in range(0, len(curves), _CLAIMS_IN_A_ROW):
+        side_by_side = curves[first : first + _CLAIMS_IN_A_ROW]
+        choices_heights.append(_OPTION_HEIGHT * max(curve.n_options for curve in side_by_side))
+    if not curves:
+        choices_heights = [1]
+    heights = []
+    for choices_height in choices_heights:
+        heights += [_CURVE_HEIGHT, choices_height]
+    height = 1 + sum(choices_heights) + _CURVE_AND_TITLE_HEIGHT * len(choices_heights)
+    figure = new_figure(width=13, height=height)
+    grid = figure.add_gridspec(len(heights), _CLAIMS_IN_A_ROW, height_ratios=heights)
+
+    for place, curve in enumerate(curves):
+        row, column = divmod(place, _CLAIMS_IN_A_ROW)
+        above = figure.add_subplot(grid[2 * row, column])
+        below = figure.add_subplot(grid[2 * row + 1, column])
+        _draw_figures(above, curve)
+        _draw_choices(below, curve)
+    figure.legend(handles=_legend_entries(sample), loc="outside upper center", ncols=5)
+    _stamp_warnings(figure, table, sample)
+    return figure
+
+
+def _curves(
+    table: pd.DataFrame, reading: Mapping[str, object], lines: Mapping[str, float]
+) -> list[_Curve]:
+    """Return a curve for each claim that has a figure under the default reading."""
+    summaries = survival(table, reading).dropna(subset="ours").astype(object).fillna("")
+    curves = []
+    for summary in summaries.to_dict("records"):
+        claim = summary["claim"]
+        remarks = []
+        if summary["survives"]:
+            remarks.append(f"{summary['verdict']} in {summary['survives']}")
+        if summary["matters_most"]:
+            remarks.append(f"{summary['matters_most']} matters most")
+        rows, effects = bearing_on(table[table["claim"] == claim], list(reading))
+        curves.append(
+            _Curve(
+                title=fill(claim, 64) + "\n" + "; ".join(remarks),
+                rows=rows.sort_values("ours", kind="stable", ignore_index=True),
+                default={choice: reading[choice] for choice in effects.index},
+                to_beat=lines[claim],
+            )
+        )
+    return curves
+
+
+def _draw_figures(axes: Axes, curve: _Curve) -> None:
+    """Draw the upper panel: each reading's figure and interval, with the symbol of its verdict."""
+    rows = curve.rows
+    for x, row in rows.iterrows():
+        colour, marker = _VERDICT_SYMBOLS.get(row["verdict"], _UNDECIDED)
+        axes.vlines(x, row["low"], row["high"], color=colour, alpha=0.6)
+        axes.plot(x, row["ours"], marker, color=colour, markersize=5)
+    axes.plot(rows["ours"][is_reading(rows, curve.default)], **_RING)
+    axes.axhline(curve.to_beat, **_DASHED)
+    axes.grid(axis="y")
+    axes.set(xticks=[], xlim=(-1, len(rows)))
+    axes.tick_params(labelsize=10)
+    axes.set_title(curve.title, size=11)
+
+
+def _draw_choices(axes: Axes, curve: _Curve) -> None:
+    """Draw the lower panel: a row for each option, marked under the readings that take it."""
+    rows = curve.rows
+    choices = list(curve.default)
+    options = [
+        (choice, value) for choice in choices for value in rows[choice].sort_values().unique()
     ]
-    figure.legend(handles=keys[3 * sample :], loc="outside upper center", ncols=5)
-    return _stamped(figure, table, sample)
+    for x, row in rows.iterrows():
+        colour, marker = _VERDICT_SYMBOLS.get(row["verdict"], _UNDECIDED)
+        taken = [options.index((choice, row[choice])) for choice in choices]
+        axes.plot([x] * len(taken), taken, marker, color=colour, markersize=5)
+
+    labels = [f"{choice} = {str(value)[:_MAX_VALUE_LENGTH]}" for choice, value in options]
+    axes.set_yticks(range(len(options)), labels, size=9)
+    axes.set(xticks=[], xlim=(-1, len(rows)), ylim=(max(1, len(options)) - 0.5, -0.5))
+    for shaded in choices[::2]:  # stripes tell one choice's options from the next's
+        heights = [y for y, (choice, _) in enumerate(options) if choice == shaded]
+        axes.axhspan(heights[0] - 0.5, heights[-1] + 0.5, color="#f0f0f0", zorder=0)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+
+
+def _legend_entries(sample: bool) -> list[Line2D]:
+    entries = []
+    if not sample:  # the sample gives no verdicts
+        symbols = {
+            "holds or reached": _FOR,
+            "reversed or not reached": _AGAINST,
+            "neither": _UNDECIDED,
+        }
+        for name, (colour, marker) in symbols.items():
+            entries.append(Line2D([], [], color=colour, marker=marker, linestyle="", label=name))
+    entries.append(Line2D([], [], label="the default reading", **_RING))
+    entries.append(Line2D([], [], label="the figure to beat", **_DASHED))
+    return entries

@@ -1,49 +1,85 @@
-"""Tables as people read them: rounded, with each interval beside its figure."""
+"""Tables as people read them: rounded, with each interval beside its figure.
+
+A figure is a measured number. By convention its 95% interval is in the two columns after it, `low`
+and `high`, or `difference_low` and `difference_high`. `readable` turns such a table into text, and
+`to_html` and `to_markdown` lay that text out.
+"""
 
 import re
 from collections.abc import Callable
 from html import escape
 from math import floor, log10
 from numbers import Integral, Real
-from typing import Any
 
 import pandas as pd
 
 from lab.language import say
 
-LONG = 16
+LONG = 16  # rows; the report folds a longer table away
+_ROUNDING_NOISE = 1e-15  # a number this small is taken for zero
+_SMALL = 0.001  # below this, three decimal places would hide a number
+_HUGE = 1e300  # a larger number, such as infinity, says nothing of a column's scale
+_SETTING_DIGITS = 5  # the most significant digits of a number that someone typed
+_SMALLEST_P = 0.001  # a smaller p-value is shown only as less than this
+# What Markdown would read as markup: its own signs, an entity (&lt;), a tag (<b>) or a link (](x)).
+_MARKDOWN_SIGN = re.compile(r"([\\`*_|$~]|&(?=\S)|<(?=\S)|\](?=[(\[:]))")
 _HEADINGS = {"p_holm": "p (Holm)", "f1": "F1", "ndcg": "NDCG@10"}
 
 
 def heading(column: str) -> str:
+    """Return a column's name as a reader sees it, in the chosen language."""
     return say(_HEADINGS.get(column, column.replace("_", " ").strip()))
 
 
-def cell_text(value: Any, signed: bool = False) -> str:
+def cell_text(value: object, signed: bool = False) -> str:
+    """Return any value as the text of a cell. With `signed`, a positive number gets a plus sign.
+
+    >>> [cell_text(value) for value in (0.12345, 12.345, 2008, 1e-5, None, ["a", "b"])]
+    ['0.123', '12.3', '2008', '1e-5', '', 'a, b']
+    """
     if isinstance(value, list | tuple):
         return ", ".join(map(str, value))
     if pd.isna(value):
         return ""
     if isinstance(value, bool) or not isinstance(value, Real):
         return str(value)
+    sign = "+" if signed else ""
     if isinstance(value, Integral):  # it may be a year or an id, so it takes no separators
-        return f"{int(value):{'+' if signed else ''}d}"
+        return f"{int(value):{sign}d}"
     size = abs(float(value))
-    if not signed and 1e-15 < size < 0.001:  # a setting such as 1e-5 is not zero
-        return f"{float(value):.3g}".replace("e-0", "e-")
-    digits = 0 if size >= 1000 else 1 if size >= 10 else 3
-    return f"{float(value):{'+' if signed else ''}z.{digits}f}"
+    if not signed and _ROUNDING_NOISE < size < _SMALL:  # a setting such as 1e-5 is not zero
+        return _short_exponent(f"{float(value):.3g}")
+    return f"{float(value):{sign}z.{_decimal_places(size)}f}"
+
+
+def _decimal_places(size: float) -> int:
+    if size >= 1000:
+        return 0
+    if size >= 10:
+        return 1
+    return 3
+
+
+def _short_exponent(text: str) -> str:
+    """Turn 1e-05 into 1e-5."""
+    return text.replace("e-0", "e-")
+
+
+def _formatted(numbers: pd.Series, spec: str) -> pd.Series:
+    """Return the numbers as text, by a format such as ".2f". A missing one is empty."""
+    texts = numbers.map(lambda number: format(number, spec), na_action="ignore")
+    return texts.astype(object).fillna("")
 
 
 def figures_text(figures: pd.Series, scale: pd.Series, signed: bool) -> pd.Series:
-    """All to the same number of places, which suits the sizes in `scale`."""
+    """Return the figures as text, all to one number of places, which suits the sizes in `scale`."""
     sizes = scale.astype(float).abs()
-    sizes = sizes[sizes.between(1e-15, 1e300)]
-    places = 0 if sizes.min() >= 1000 else 1 if sizes.min() >= 10 else 3
-    if sizes.max() < 0.001:
-        places = 2 - floor(log10(sizes.max()))
-    form = f"{{:{'+' * signed}z.{places}f}}"
-    return figures.astype(float).map(form.format, "ignore").astype(object).fillna("")
+    sizes = sizes[sizes.between(_ROUNDING_NOISE, _HUGE)]
+    places = _decimal_places(sizes.min())
+    if sizes.max() < _SMALL:
+        places = 2 - floor(log10(sizes.max()))  # three significant digits of the largest
+    sign = "+" if signed else ""
+    return _formatted(figures.astype(float), f"{sign}z.{places}f")
 
 
 def _column_text(column: pd.Series, signed: bool = False) -> pd.Series:
@@ -64,10 +100,11 @@ def _holds_numbers(table: pd.DataFrame, name: str) -> bool:
 
 
 def intervals_in(table: pd.DataFrame) -> dict[str, tuple[str, str]]:
-    """Each column of figures that is followed by its interval, with the columns of the bounds."""
+    """Map each column of figures that is followed by its interval to the columns of the bounds."""
     if has_values_as_headings(table):
         return {}
-    found, names = {}, list(table.columns)
+    names = list(table.columns)
+    intervals = {}
     for low, high in [("low", "high"), ("difference_low", "difference_high")]:
         if not (_holds_numbers(table, low) and _holds_numbers(table, high)):
             continue
@@ -77,44 +114,57 @@ def intervals_in(table: pd.DataFrame) -> dict[str, tuple[str, str]]:
         figure = names[place - 1]
         # In stacked tables of two metrics, some bounds belong to another column.
         if not (table[figure].isna() & table[low].notna()).any():
-            found[figure] = (low, high)
-    return found
+            intervals[figure] = (low, high)
+    return intervals
 
 
-def _settings(table: pd.DataFrame) -> list[str]:
-    """The columns of fractions that come before the score, and look typed rather than measured."""
-    before = table.iloc[:, : max(0, [*table, "low"].index("low") - 1) * ("low" in table)]
-    typed = before.select_dtypes(float).drop(columns="paper", errors="ignore").items()
-    return [name for name, column in typed if all(float(f"{v:.5g}") == v for v in column.dropna())]
+def _setting_columns(table: pd.DataFrame) -> list[str]:
+    """Name the columns of fractions that come before the score, and look typed, not measured."""
+    if "low" not in table:
+        return []
+    score_place = list(table.columns).index("low") - 1
+    before_score = table.iloc[:, : max(0, score_place)]
+    fractions = before_score.select_dtypes(float).drop(columns="paper", errors="ignore")
+    return [name for name, column in fractions.items() if _looks_typed(column)]
+
+
+def _looks_typed(column: pd.Series) -> bool:
+    return all(float(f"{value:.{_SETTING_DIGITS}g}") == value for value in column.dropna())
 
 
 def _with_interval(table: pd.DataFrame, name: str, low: str, high: str) -> pd.Series:
-    signed, measured = low == "difference_low", table[name].dtype.kind == "f"
-    scale = table[name if measured else high]
-    figures = figures_text(scale, scale, signed) if measured else _column_text(table[name], signed)
-    low_text, high_text = (figures_text(table[end], scale, signed) for end in (low, high))
-    return figures + (" [" + low_text + ", " + high_text + "]").where(table[low].notna(), "")
+    """Return a column of figures as text with their intervals, as in "0.800 [0.700, 0.900]"."""
+    signed = low == "difference_low"
+    if table[name].dtype.kind == "f":
+        scale = table[name]
+        figures = figures_text(table[name], scale, signed)
+    else:  # such as a count, whose bounds may still be fractions
+        scale = table[high]
+        figures = _column_text(table[name], signed)
+    low_text = figures_text(table[low], scale, signed)
+    high_text = figures_text(table[high], scale, signed)
+    brackets = " [" + low_text + ", " + high_text + "]"
+    return figures + brackets.where(table[low].notna(), "")
 
 
 def _named_column_text(table: pd.DataFrame, name: str) -> pd.Series:
-    """A column without an interval. Some of our names have a form of their own."""
+    """Return a column without an interval as text. Some of our names have a form of their own."""
     column = table[name]
     if not _holds_numbers(table, name):
         return _column_text(column)
-    if name in _settings(table):
-        typed = column.map("{:.12g}".format, "ignore").astype(object).fillna("")
-        return typed.map(lambda text: text.replace("e-0", "e-"))
+    if name in _setting_columns(table):
+        return _formatted(column, ".12g").map(_short_exponent)
     if name == "p_holm":
-        return _column_text(column).mask(column < 0.001, "< 0.001")
+        return _column_text(column).mask(column < _SMALLEST_P, f"< {_SMALLEST_P}")
     if name == "seconds":
-        return column.map("{:.2f}".format, "ignore").astype(object).fillna("")
+        return _formatted(column, ".2f")
     if name in ("wins", "losses") and (column.dropna() % 1 == 0).all():
         return _column_text(column.astype("Int64"))  # floats, since the baseline's are missing
     return _column_text(column, signed=name.startswith("difference"))
 
 
-def shown_columns(table: pd.DataFrame) -> list[Any]:
-    """The table's columns that `readable` gives a column of their own."""
+def shown_columns(table: pd.DataFrame) -> list[str]:
+    """Name the table's columns that `readable` gives a column of their own."""
     hidden = {bound for bounds in intervals_in(table).values() for bound in bounds}
     if "p_holm" in table and not has_values_as_headings(table):
         hidden.add("p")
@@ -122,17 +172,18 @@ def shown_columns(table: pd.DataFrame) -> list[Any]:
 
 
 def numeric(table: pd.DataFrame) -> list[bool]:
-    """For each column of `readable(table)`: whether it holds numbers, which align on the right."""
+    """Tell which columns of `readable(table)` hold numbers, and so align on the right."""
     numbers = table.select_dtypes("number").columns
     return [name in numbers for name in shown_columns(table)]
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """All cells as text. `low` and `high` join the column before them."""
+    """Return the table with all its cells as text. `low` and `high` join the column before them."""
     if has_values_as_headings(table):
         return pd.DataFrame({str(name): _column_text(cells) for name, cells in table.items()})
     table = table.rename(columns=str)
-    intervals, cells = intervals_in(table), {}
+    intervals = intervals_in(table)
+    cells = {}
     for name in shown_columns(table):
         if name in intervals:
             cells[name] = _with_interval(table, name, *intervals[name])
@@ -145,6 +196,8 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _lines_joined(cells: pd.DataFrame, escaped: Callable[[str], str]) -> pd.DataFrame:
+    """Escape the text of each cell and heading, and join its lines with <br>."""
+
     def joined(text: str) -> str:
         return "<br>".join(map(escaped, text.replace("\t", " ").splitlines()))
 
@@ -152,7 +205,7 @@ def _lines_joined(cells: pd.DataFrame, escaped: Callable[[str], str]) -> pd.Data
 
 
 def to_html(table: pd.DataFrame, fold: bool = False) -> str:
-    """With `fold`, a long table opens on a click."""
+    """Return the table as HTML. With `fold`, a long table opens on a click."""
     # The classes stop JupyterLab from typesetting the text between two dollar signs.
     html = _lines_joined(readable(table), escape).to_html(
         index=False, border=0, escape=False, classes="tex2jax_ignore mathjax_ignore"
@@ -163,11 +216,14 @@ def to_html(table: pd.DataFrame, fold: bool = False) -> str:
 
 
 def markdown_text(text: str) -> str:
-    escaped = re.sub(r"([\\`*_|$~]|&(?=\S)|<(?=\S)|\](?=[(\[:]))", r"\\\1", text)
+    """Return the text on one line, escaped so that Markdown shows it as it is."""
+    escaped = _MARKDOWN_SIGN.sub(r"\\\1", text)
     return " ".join(escaped.split())
 
 
 def to_markdown(table: pd.DataFrame) -> str:
+    """Return the table as Markdown, with its numbers aligned on the right."""
     cells = _lines_joined(readable(table), markdown_text)
-    rows = [cells.columns, ["---" + ":" * right for right in numeric(table)], *cells.to_numpy()]
+    alignments = ["---:" if is_numeric else "---" for is_numeric in numeric(table)]
+    rows = [cells.columns, alignments, *cells.to_numpy()]
     return "\n".join("| " + " | ".join(row) + " |" for row in rows)

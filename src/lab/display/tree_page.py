@@ -1,36 +1,61 @@
-"""A whole site's tree as a page that folds and searches. It draws only what is open."""
+"""A whole site's tree as one HTML page that folds and searches. It draws only what is open."""
 
 from functools import cache
+from typing import NamedTuple
 
 import pandas as pd
 
 from lab.display.templates import templates
 from lab.text.normalise import simplified
 
-MARKER = '<meta name="generator" content="lab-tree">'
+MARKER = '<meta name="generator" content="lab-tree">'  # tells our page from a user's own file
+_NO_PARENT = -1
+_CHINESE_CODE_POINTS = range(0x3400, 0xA000)  # the unified ideographs, and their extension A
+
+
+class _Node(NamedTuple):
+    """A node as the script of tree.html reads it, by position."""
+
+    id: str  # empty for a level that has no saved page
+    label: str
+    title: str
+    parent: int  # its place in the list of nodes
 
 
 def tree_page(tree: pd.DataFrame) -> str:
-    """From a table with `id, parent, label`, and perhaps `title` and `between`.
+    """Return the page for a table with `id`, `parent` and `label`.
 
-    Each level in `between`, which has no saved page, is drawn as a node without an address.
+    The table may also have `title`, which is searched too, and `between`: the names of the levels
+    between a page and its parent that have no saved page. Each is a node without an address.
     """
+    template = templates.get_template("tree.html")
+    return template.render(marker=MARKER, nodes=_nodes(tree), folds=_traditional_and_simplified())
+
+
+def _nodes(tree: pd.DataFrame) -> list[_Node]:
+    """Return a node for each page, in the table's order, and then one for each unsaved level."""
     pages = tree.to_dict("records")
-    rows = {page["id"]: row for row, page in enumerate(pages)}
-    nodes, levels = [], dict[tuple[int, str], int]()
+    place_of_page = {page["id"]: place for place, page in enumerate(pages)}
+    place_of_level: dict[tuple[int, str], int] = {}  # by the level's parent and name
+    page_nodes = []
     for page in pages:
-        parent = rows.get(page["parent"], -1)
+        parent = place_of_page.get(page["parent"], _NO_PARENT)
         for name in page.get("between", ()):
-            parent = levels.setdefault((parent, name), len(pages) + len(levels))
-        nodes.append((page["id"], page["label"], page.get("title", ""), parent))
-    nodes += [("", name, "", parent) for parent, name in levels]
-    return templates.get_template("tree.html").render(marker=MARKER, nodes=nodes, folds=_folds())
+            next_free_place = len(pages) + len(place_of_level)
+            parent = place_of_level.setdefault((parent, name), next_free_place)
+        page_nodes.append(_Node(page["id"], page["label"], page.get("title", ""), parent))
+    level_nodes = [_Node("", name, "", parent) for parent, name in place_of_level]
+    return page_nodes + level_nodes
 
 
 @cache
-def _folds() -> tuple[str, str]:
-    """Traditional characters and their simplified forms, for the words that a reader will type."""
-    chars = [chr(code) for code in range(0x3400, 0xA000)]
-    pairs = zip(chars, simplified(" ".join(chars)).split(), strict=True)
-    changed = {old: new for old, new in pairs if old != new}
+def _traditional_and_simplified() -> tuple[str, str]:
+    """Return the traditional characters, and their simplified forms in the same order.
+
+    With them, the page's search finds a word in whichever form the reader types it.
+    """
+    characters = [chr(code) for code in _CHINESE_CODE_POINTS]
+    # The spaces stop neighbours from being converted as one word.
+    converted = simplified(" ".join(characters)).split()
+    changed = {old: new for old, new in zip(characters, converted, strict=True) if old != new}
     return "".join(changed), "".join(changed.values())

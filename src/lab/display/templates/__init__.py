@@ -1,4 +1,7 @@
-"""The pages that `lab` writes. Everything put into an HTML one is escaped."""
+"""The Jinja templates of the pages that `lab` writes, and the environment that loads them.
+
+Every value that is put into an HTML template is escaped.
+"""
 
 from jinja2 import Environment, PackageLoader, select_autoescape
 
