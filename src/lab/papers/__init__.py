@@ -1,7 +1,8 @@
-"""A package for each experiment, with its analyses, `exercises` and `demos`.
+"""A package for each paper's experiment, with its analyses, `exercises` and `demos`.
 
-The analyses are the tables of an experiment that are more than one comparison. Those that have a
-module of their own can be imported from here too, as the notebooks do.
+An analysis makes a table of the experiment that takes more than one call of `lab.compare`. Most are
+in their package's `__init__`. Those that have a module of their own can be imported from here under
+the names below, as in `from lab.papers import few_labels`. Each is loaded on first use.
 """
 
 from lab.lazy import on_first_use

@@ -1,4 +1,7 @@
-"""What an exercise consists of."""
+"""An exercise of a lesson: its right answer, the inputs to try, and hints for wrong answers.
+
+`lab.exercises.check` runs a student's function on the inputs, and compares it with the reference.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,16 +9,31 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-CASES = 200
-LARGEST = 6
-Arguments = tuple[Any, ...]
+CASES = 200  # inputs on which each answer is checked
+MAX_CASE_SIZE = 6
+Arguments = tuple[Any, ...]  # the positional arguments of one call
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """`case` makes arguments of a size from 1 to `LARGEST`. `mistakes` maps a hint to the wrong
-    answer that earns it, and `hint` is for any other. Without `ordered`, a list is a set.
-    With `copies`, the arguments must be left as they were."""
+    """A function for a student to write, with all that is needed to check it.
+
+    Attributes
+    ----------
+    reference
+        The right answer. Its name is the exercise's, and the feedback shows its parameters' names.
+    case
+        Makes one input from a random generator and a size from 1 to `MAX_CASE_SIZE`.
+    hint
+        What to say of a wrong answer that is none of the `mistakes`.
+    mistakes
+        Maps a hint to a usual wrong answer. A student whose function agrees with that answer on
+        every input gets the hint. Each hint needs its translation in zh.toml.
+    ordered
+        Whether the order of a list in the result matters.
+    copies
+        Whether the answer must leave its arguments as they were.
+    """
 
     reference: Callable[..., Any]
     case: Callable[[Random, int], Arguments]
@@ -26,7 +44,7 @@ class Exercise:
 
     @cached_property
     def cases(self) -> list[Arguments]:
-        """The smallest first."""
-        random = Random(0)
-        made = [self.case(random, 1 + number % LARGEST) for number in range(CASES)]
-        return sorted(made, key=lambda arguments: len(repr(arguments)))
+        """The seeded inputs, shortest first, so that the first failure is the easiest to read."""
+        rng = Random(0)
+        cases = [self.case(rng, 1 + number % MAX_CASE_SIZE) for number in range(CASES)]
+        return sorted(cases, key=lambda arguments: len(repr(arguments)))

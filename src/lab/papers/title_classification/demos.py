@@ -11,40 +11,92 @@ from lab.methods import extraction
 from lab.pages.page import Page
 from lab.text.normalise import canonical, unspaced
 
-LONGEST_HEADLINE = 100
+LONGEST_HEADLINE = 100  # characters that are read of what a student types
 
 
 def headline(model: Pipeline, text: str) -> Demo:
-    """Type a headline, and see each word's part in the answer of a fitted `title_classifier`."""
-    bayes, logs = model["bayes"], model["bayes"].log_likelihood_.T
-    words = model[:-1].get_feature_names_out()
-    known = dict(zip(words, logs - logs.mean(axis=1, keepdims=True), strict=True))
+    """Type a headline, and see how each of its words pulls naive Bayes towards each class.
+
+    A word's pull towards a class C is log P(w | C), less its mean over the classes.
+
+    Parameters
+    ----------
+    model
+        A fitted `title_classifier`.
+    text
+        The headline that the box starts with.
+
+    Returns
+    -------
+    Demo
+        A notebook shows it as a text box, above a table of words by classes.
+
+    Examples
+    --------
+    >>> from lab.display import lessons
+    >>> from lab.methods.title_bayes import title_classifier
+    >>> model = title_classifier().fit(["足球 比赛", "股票 上涨"], ["sport", "finance"])
+    >>> "Answer: sport" in lessons.headline(model, "今晚的比赛").picture()
+    True
+    """
+    classes = model["bayes"].classes_
+    log_likelihood = model["bayes"].log_likelihood_.T  # (n_feature_words, n_classes)
+    centred = log_likelihood - log_likelihood.mean(axis=1, keepdims=True)
+    feature_words = model[:-1].get_feature_names_out()
+    pull_of_word = dict(zip(feature_words, centred, strict=True))
 
     def draw(headline: str) -> str:
         if not headline.strip():
             return parts.note(say("Type a Chinese headline in the box."))
         title = canonical(headline[:LONGEST_HEADLINE])
-        pulls = {word: known.get(word) for word in model["words"].build_analyzer()(title)}
-        if not (sizes := [abs(pull).max() for pull in pulls.values() if pull is not None]):
+        segment = model["words"].build_analyzer()
+        pulls = {word: pull_of_word.get(word) for word in segment(title)}
+        strengths = [abs(pull).max() for pull in pulls.values() if pull is not None]
+        if not strengths:
             return parts.note(
                 say("No answer: none of these words is in the Chinese titles that it learnt from.")
             )
-        scores = model.predict_proba([title])[0]
-        best = bayes.classes_[np.isclose(scores, scores.max())]
-        answer = say("Answer: {label}", label=say(" or ").join(map(glossed, best)))
+
+        probabilities = model.predict_proba([title])[0]
+        best_classes = classes[np.isclose(probabilities, probabilities.max())]
+        answer = say("Answer: {label}", label=say(" or ").join(map(glossed, best_classes)))
+        full_colour_at = max(strengths) or 1
+        table = parts.pulls(answer, classes, pulls, full_colour_at, probabilities)
         key = say("Each cell is log P(w | C), less its row's mean. Blue pulls towards the class.")
-        table = parts.pulls(answer, bayes.classes_, pulls, max(sizes) or 1, scores)
         return table + parts.note(key) + cut_short(headline, LONGEST_HEADLINE)
 
     return Demo(draw, headline=text_box(text, rows=2))
 
 
 def page_blocks(pages: dict[str, str]) -> Demo:
-    """Choose a page, and see which of its blocks each method keeps."""
+    """Choose a page, and see which of its blocks of text the paper's method keeps, and which ours.
+
+    Parameters
+    ----------
+    pages
+        The HTML of each page, by the name that the menu shows for it.
+
+    Returns
+    -------
+    Demo
+        A notebook shows it as a menu of pages, above a row for each block.
+
+    Examples
+    --------
+    >>> from lab.display import lessons
+    >>> demo = lessons.page_blocks({"tea": "<div>菜单</div><p>今年的春茶已经上市。</p>"})
+    >>> "dropped" in demo.picture()
+    True
+    """
 
     def draw(page: str) -> str:
         parsed = Page(pages[page])
-        blocks, papers = extraction.text_blocks(parsed), unspaced(extraction.paragraph_text(parsed))
-        return parts.blocks([(b.text, unspaced(b.text) in papers, b.kept) for b in blocks])
+        blocks = extraction.text_blocks(parsed)
+        papers_body = unspaced(extraction.paragraph_text(parsed))
+        rows = []
+        for block in blocks:
+            kept_by_paper = unspaced(block.text) in papers_body
+            rows.append((block.text, kept_by_paper, block.kept))
+        return parts.blocks(rows)
 
     return Demo(draw, page=ipywidgets.Dropdown(options=list(pages)))
