@@ -1,4 +1,4 @@
-"""One parsed HTML page."""
+"""Decode and parse one HTML page, and read its title, meta tags and visible text."""
 
 from functools import cached_property
 from html import escape
@@ -9,29 +9,41 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from lab.text.normalise import squeeze
 from lab.text.reuse import reusable
 
+# The tags whose content is no part of a page's text.
 INVISIBLE = ["script", "style", "noscript", "template", "iframe", "svg"]
-BLOCK_TAGS = frozenset(
+# The tags that begin and end a line of text.
+_BLOCK_TAGS = frozenset(
     "address article aside blockquote br caption center dd details div dl dt fieldset figcaption "  # noqa: SIM905
     "figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol option p pre section summary "
     "table td th tr ul".split()
 )
-_BLOCKS = ",".join(sorted(BLOCK_TAGS))
+_BLOCK_SELECTOR = ",".join(sorted(_BLOCK_TAGS))
 _BREAK = "\u2029"  # line ends in the source are only spaces, so blocks need a mark of their own
 
 
 def decode_page(content: bytes, content_type: str = "") -> str:
-    """`content_type` is the HTTP header that came with the page, if any did."""
-    charset = content_type.lower().partition("charset=")[2].partition(";")[0].strip("\"' ")
-    given = map_encoding_to_html5(charset, fallback_utf8=False)
-    given = None if given == "cp1252" else given  # what servers say when nobody has told them
-    encoding = str(given or detect_encoding(content, from_html_meta=True))
+    """Decode a page, in the encoding that its server or its own bytes suggest.
+
+    `content_type` is the HTTP header that came with the page, if any did.
+    """
+    encoding = _header_encoding(content_type) or str(detect_encoding(content, from_html_meta=True))
     # Chinese Windows saves a page again as GB18030, whatever it declares.
-    others = ("big5hkscs", "cp950") if "big5" in encoding else ("gb18030",)
-    return bytes_to_str(content, encoding, errors="replace", fallback_encodings=("utf-8", *others))
+    fallbacks = ("utf-8", "big5hkscs", "cp950") if "big5" in encoding else ("utf-8", "gb18030")
+    return bytes_to_str(content, encoding, errors="replace", fallback_encodings=fallbacks)
+
+
+def _header_encoding(content_type: str) -> str | None:
+    """The encoding that a Content-Type header names, if it can be believed."""
+    after_key = content_type.lower().partition("charset=")[2]
+    charset = after_key.partition(";")[0].strip("\"' ")
+    encoding = map_encoding_to_html5(charset, fallback_utf8=False)
+    if encoding == "cp1252":  # what servers say when nobody has told them
+        return None
+    return encoding
 
 
 def as_html(text: str) -> str:
-    """Plain text as a page whose visible text it is."""
+    """The markup of a page that shows this plain text."""
     return escape(text).replace("\n", "<br>")
 
 
@@ -44,6 +56,11 @@ class Page:
         The markup, as text or as bytes in any encoding.
     mask
         A CSS selector. Whatever it matches is removed before anything can see it.
+
+    Attributes
+    ----------
+    dom
+        The parsed document, as selectolax's `LexborHTMLParser`.
 
     Examples
     --------
@@ -60,63 +77,72 @@ class Page:
 
     def copy(self) -> "Page":
         """A page whose DOM can be changed without touching this one's."""
-        twin = Page.__new__(Page)
-        twin.dom = self.dom.clone()
-        return twin
+        copy = Page.__new__(Page)
+        copy.dom = self.dom.clone()
+        return copy
 
     def __deepcopy__(self, memo: object) -> "Page":
         return self.copy()
 
     @cached_property
     def title(self) -> str:
+        """The text of <title>, or "" if there is none."""
         node = self.dom.css_first("title")
         return squeeze(node.text()) if node else ""
 
     @property
     def description(self) -> str:
+        """The content of the meta tag "description", or "" if there is none."""
         return self.meta("description")
 
     @property
     def keywords(self) -> str:
+        """The content of the meta tag "keywords", as one text, or "" if there is none."""
         return self.meta("keywords")
 
     def meta(self, name: str) -> str:
+        """The content of the meta tag with this name or property, in any case, or else ""."""
         return squeeze(self.metas.get(name.lower(), ""))
 
     @cached_property
     def metas(self) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for get in (node.attributes.get for node in self.dom.tags("meta")):
-            for name in filter(None, (get("name"), get("property"))):
-                found.setdefault(name.lower(), get("content") or "")
-        return found
+        """The meta tags' contents, by name or property in lower case. The first tag counts."""
+        contents: dict[str, str] = {}
+        for node in self.dom.tags("meta"):
+            attributes = node.attributes
+            for name in (attributes.get("name"), attributes.get("property")):
+                if name:
+                    contents.setdefault(name.lower(), attributes.get("content") or "")
+        return contents
 
     @cached_property
     def text(self) -> str:
-        """All visible text, one line a block."""
+        """All visible text, with a line for each block, such as a paragraph or a table's cell."""
         return visible_text(self.dom.body) if self.dom.body else ""
 
 
 @reusable(keep=1000)
 def parsed_page(html: str | bytes) -> Page:
-    """A page that is parsed only once within `reusing`."""
+    """Parse a page. Within a `reusing` block, the same markup is parsed only once."""
     return Page(html)
 
 
 def remove(nodes: list[LexborNode]) -> None:
-    """Unlink nodes that may lie inside each other or be listed twice."""
+    """Take nodes out of their DOM. They may lie inside each other, or be listed twice."""
     for node in nodes:
         node.decompose(recursive=False)
 
 
 def visible_text(node: LexborNode) -> str:
+    """The text that a node shows, with a line for each block. The node is not changed."""
     copy = node.clone()
     remove(copy.css(",".join(INVISIBLE)))
-    for block in copy.css(_BLOCKS):
+    for block in copy.css(_BLOCK_SELECTOR):
         if block.parent is not None:
             block.insert_before(_BREAK)
             block.insert_after(_BREAK)
-    return "\n".join(filter(None, map(squeeze, copy.text().split(_BREAK))))
+    lines = map(squeeze, copy.text().split(_BREAK))
+    return "\n".join(filter(None, lines))
 
 
 def link_text(anchor: LexborNode) -> str:
@@ -124,4 +150,5 @@ def link_text(anchor: LexborNode) -> str:
     if text := squeeze(anchor.text()):
         return text
     picture = anchor.css_first("img[alt]")
-    return squeeze((picture and picture.attrs.get("alt")) or anchor.attrs.get("title") or "")
+    description = picture.attrs.get("alt") if picture else None
+    return squeeze(description or anchor.attrs.get("title") or "")

@@ -1,4 +1,9 @@
-"""A saved web site: its pages and the links between them."""
+"""A saved web site: its pages and the links between them.
+
+Reading a site is slow, so `Site.derived` keeps whatever has been worked out from one. Tasks give
+each method a copy of the site, which the method may change. A copy takes its results from the
+original for as long as it is unchanged.
+"""
 
 from collections import UserDict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -11,14 +16,16 @@ from selectolax.lexbor import LexborNode
 
 from lab.copying import private_copy
 from lab.errors import LabError
-from lab.pages import origin
-from lab.pages.addresses import URL, Addresses
-from lab.pages.outline import Outline, outline
+from lab.pages.addresses import Addresses
+from lab.pages.origin import find_origin
+from lab.pages.outline import Outline, read_outline
 from lab.pages.page import Page
+from lab.pages.trails import Resolve
 from lab.store import stored
 
 Derived = TypeVar("Derived")
-_CHANGEABLE = ("ids", "outlines", "links", "outlinks")
+# The cached properties that a method could change in place.
+_MUTABLE_PROPERTIES = ("ids", "outlines", "links", "outlinks")
 
 
 class _MaskedPages(UserDict[str, str | bytes]):
@@ -28,14 +35,16 @@ class _MaskedPages(UserDict[str, str | bytes]):
 
     def __getitem__(self, page_id: str) -> str | bytes:
         markup = self.data[page_id]
-        return (Page(markup, self.mask).dom.html or "") if self.mask else markup
+        if not self.mask:
+            return markup
+        return Page(markup, self.mask).dom.html or ""
 
 
 @dataclass(frozen=True, eq=False)
 class Site:
     """A saved site: its pages, and the links between them. `Site.saved` needs only the pages.
 
-    Attributes
+    Parameters
     ----------
     html
         The pages by id, in page order. An id is a path below the site's root folder, or a URL.
@@ -63,7 +72,8 @@ class Site:
     mask: str = ""
     root: str = ""
     redirects: Mapping[str, str] = field(default_factory=dict)
-    _derived: dict[Any, Any] = field(default_factory=dict, init=False)
+    # The results of `derived`, by function and settings.
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
     _original: "Site | None" = field(default=None, init=False)  # if this is a copy
 
     @classmethod
@@ -73,34 +83,33 @@ class Site:
         base_url: str | None = None,
         redirects: Mapping[str, str] | None = None,
     ) -> "Site":
-        """A user's site, with its home page and old addresses found from the pages themselves.
+        """Make a site of saved pages, and find its home page and old addresses from their links.
 
-        `base_url`, the address of the home page or its folder, settles what links leave unclear.
+        Parameters
+        ----------
+        html
+            The pages by id, which is a file's path or a URL.
+        base_url
+            The address of the home page or its folder. It settles what the links leave unclear.
+        redirects
+            Each URL that redirected, with the URL that it gave.
+
+        Returns
+        -------
+        Site
+            The site, with nothing masked.
         """
         if not html:
             raise LabError("The site has no pages.")
-        addresses, hrefs = Addresses(html, redirects=redirects), origin.sample_hrefs(html)
-        root, home, given = origin.find_root(addresses), None, []
-        if base_url:
-            if not origin.WEB_ADDRESS.match(base_url):
-                raise LabError(f"The base URL {base_url!r} is no address like http://tea.example/.")
-            url = base_url if URL.match(base_url) else f"http://{base_url}"
-            folder = origin.folder_url(url)
-            given = [*origin.spellings(folder), URL.sub("", folder, count=1)]
-            if home := addresses.resolve(addresses.base(""), url):  # the ids name their hosts
-                root = addresses.of[home].path.rpartition("/")[0] + "/"
-            elif url.rstrip("/") + "/" != folder:
-                home = addresses.find(root + url.removeprefix(folder))
-        prefixes = {*given, *origin.find_prefixes(addresses, root, hrefs)}
-        longest_first = tuple(sorted(prefixes, key=lambda prefix: (-len(prefix), prefix)))
-        home = home or origin.find_home(addresses, root, hrefs)
-        return cls(html, home, longest_first, root=root, redirects=redirects or {})
+        origin = find_origin(html, base_url, redirects)
+        return cls(html, origin.home, origin.prefixes, root=origin.root, redirects=redirects or {})
 
     def __repr__(self) -> str:
         return f"Site({len(self.html)} pages, home={self.home!r})"
 
     @cached_property
     def ids(self) -> list[str]:
+        """The pages' ids, in page order."""
         return list(self.html)
 
     def __deepcopy__(self, memo: object) -> "Site":
@@ -111,7 +120,7 @@ class Site:
         html = _MaskedPages(self._unmasked)
         html.mask = self.mask
         copy = replace(self, html=html, redirects=dict(self.redirects))
-        object.__setattr__(copy, "_original", self)
+        object.__setattr__(copy, "_original", self)  # the class is frozen
         return copy
 
     @property
@@ -121,24 +130,30 @@ class Site:
 
     @property
     def _unmasked(self) -> Mapping[str, str | bytes]:
+        """The pages' markup as it was saved."""
         return self.html.data if isinstance(self.html, _MaskedPages) else self.html
 
     @property
     def has_hidden_state(self) -> bool:
-        """For the store: a copy may have been changed in ways that its fields do not show."""
+        """Whether `lab.store` must not know this site by its fields alone.
+
+        A copy may have been changed in ways that they do not show.
+        """
         return self._original is not None
 
     def _is_unchanged_from(self, original: "Site") -> bool:
         if self._unmasked != original._unmasked or self.redirects != original.redirects:
             return False
-        for name in vars(self).keys() & _CHANGEABLE:  # those that have been looked at
-            ours, theirs = getattr(self, name), getattr(original, name)
-            if not (ours.equals(theirs) if name == "links" else ours == theirs):
+        for name in vars(self).keys() & _MUTABLE_PROPERTIES:  # those that have been looked at
+            ours = getattr(self, name)
+            theirs = getattr(original, name)
+            is_equal = ours.equals(theirs) if name == "links" else ours == theirs
+            if not is_equal:
                 return False
         return True
 
     def derived(self, function: Callable[..., Derived], *settings: Hashable) -> Derived:
-        """`function(self, *settings)`, worked out once however many folds and tables ask for it."""
+        """Return `function(self, *settings)`, worked out once however often it is asked for."""
         key = (function, settings)
         if key not in self._derived:
             if self._original is not None and self._is_unchanged_from(self._original):
@@ -148,24 +163,34 @@ class Site:
         return self._derived[key]
 
     def page(self, page_id: str) -> Page:
-        """Parsed anew on each call: a large site's DOMs would not fit in memory together."""
+        """Parse the page with this id, without what the mask matches.
+
+        It is parsed anew on each call, as a large site's DOMs would not fit in memory together.
+        """
         return Page(self._unmasked[page_id], self.mask)
 
     @cached_property
     def addresses(self) -> Addresses:
+        """The index that finds which saved page an address means."""
         return Addresses(self.html, self.prefixes, self.root, self.redirects)
 
     def target(self, source: str, href: str) -> str | None:
         """The saved page that `href` on page `source` leads to, if any."""
         return self.addresses.resolve(self.addresses.base(source), href)
 
-    def _resolver(self, source: str, page: Page) -> Callable[[str], str | None]:
-        base = page.dom.head and page.dom.head.css_first("base[href]")
-        href = (base and base.attrs["href"]) or ""
-        return partial(self.addresses.resolve, self.addresses.base(source, href))
+    def _resolver(self, source: str, page: Page) -> Resolve:
+        """A function from an href on this page to its target, which heeds the page's <base>."""
+        head = page.dom.head
+        element = head.css_first("base[href]") if head else None
+        href = element.attrs["href"] if element else None
+        base = self.addresses.base(source, href or "")
+        return partial(self.addresses.resolve, base)
 
     def anchors(self, source: str, page: Page) -> Iterator[tuple[str, LexborNode]]:
-        """Each link from the page to another saved page: its target and its element."""
+        """Yield the target and the element of each link from a page to another saved page.
+
+        `source` is the page's id, and `page` is what `self.page(source)` gives.
+        """
         resolve = self._resolver(source, page)
         for anchor in page.dom.css("a[href]"):
             target = resolve(anchor.attrs["href"] or "")
@@ -174,17 +199,23 @@ class Site:
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:
-        """The one pass over the pages, which `links` and the hierarchy methods share."""
+        """Each page's title, headings, links and breadcrumbs, by id.
+
+        This is the one pass over the pages, which `links` and the hierarchy methods share.
+        """
         return self.derived(_outlines)
 
     @cached_property
     def links(self) -> pd.DataFrame:
-        """`source, target, text`: one row a linked pair, with the first text that it has."""
+        """A table with a row for each `source` and `target` that are linked.
+
+        Its `text` is that of the first link between them that has any.
+        """
         return self.derived(_links)
 
     @cached_property
     def outlinks(self) -> dict[str, list[str]]:
-        """The pages that each page links to."""
+        """For each page, the other saved pages that it links to, in the order of its links."""
         return self.derived(_outlinks)
 
 
@@ -193,17 +224,18 @@ def _outlines(site: Site) -> dict[str, Outline]:
     outlines = {}
     for source in site.ids:
         page = site.page(source)
-        outlines[source] = outline(page, source, site.home, site._resolver(source, page))
+        outlines[source] = read_outline(page, source, site.home, site._resolver(source, page))
     return outlines
 
 
 @stored
 def _links(site: Site) -> pd.DataFrame:
     rows: list[tuple[str, str, str]] = []
-    for source, page in site.outlines.items():
+    for source, outline in site.outlines.items():
         texts: dict[str, str] = {}
-        for link in page.links:
-            texts[link.target] = texts.get(link.target) or link.text
+        for link in outline.links:
+            if not texts.get(link.target):
+                texts[link.target] = link.text
         rows += [(source, target, text) for target, text in texts.items()]
     return pd.DataFrame(rows, columns=["source", "target", "text"])
 

@@ -1,4 +1,10 @@
-"""A site's hierarchy. Each method maps a `Site` to a dict from page to parent."""
+"""Find a site's hierarchy: which page lies under which.
+
+Each method maps a `Site` to a dict from page to parent, for every page but the home page.
+`paper_tree` is the method of Deng, Zheng and Peng (2006), and `site_tree` is ours.
+`all_under_home`, `breadth_first` and `url_prefix` are baselines. `categories` turns any of their
+trees into a label and a category for each page.
+"""
 
 from lab.methods.hierarchy.baselines import all_under_home, breadth_first, url_prefix
 from lab.methods.hierarchy.categories import categories

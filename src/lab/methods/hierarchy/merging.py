@@ -1,4 +1,4 @@
-"""Merging several sites' trees by their labels, which the paper only sketches."""
+"""Merge several sites' trees by clustering their labels, which the paper only sketches."""
 
 from collections.abc import Mapping
 
@@ -11,34 +11,54 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 def merge_trees(
     trees: Mapping[str, pd.DataFrame], similarity: float = 0.4, depth: int = 2
 ) -> pd.DataFrame:
-    """Merge the top `depth` levels of several `categories` tables by clustering their labels.
+    """Merge the top `depth` levels of several sites' `categories` tables, given by site.
 
-    Two nodes can merge only if their parents have. Gives one row a merged node: its `category`,
-    the `labels` that it joins, the `sites` they came from and the `pages` at or below it.
+    Two nodes merge if their parents have, and their labels are clustered by `merged_names`. The
+    result has a row for each merged node: its `category`, the `labels` that it joins, the `sites`
+    that they came from, and the number of `pages` below it.
     """
     pages = pd.concat(trees, names=["site", None]).reset_index("site").reset_index(drop=True)
-    pages = pages[pages["category"].map(len) > 0].assign(merged=lambda frame: [()] * len(frame))
-    rows = []
+    pages = pages[pages["category"].map(len) > 0]
+    # Each page's category in the merged tree, which grows by one level at a time.
+    pages = pages.assign(merged=[()] * len(pages))
+
+    nodes = []
     for level in range(depth):
         pages = pages[pages["category"].map(len) > level]
         pages = pages.assign(label=[category[level] for category in pages["category"]])
-        for above, siblings in pages.groupby("merged", sort=False):
-            names = siblings["label"].map(merged_names(siblings["label"], similarity))
-            pages.loc[siblings.index, "merged"] = names.map(lambda name, top=above: (*top, name))
-        for category, group in pages.groupby("merged"):
-            labels, sites = sorted(set(group["label"])), sorted(set(group["site"]))
-            rows.append((category, labels, sites, len(group)))
-    return pd.DataFrame(sorted(rows), columns=["category", "labels", "sites", "pages"])
+        for parent, siblings in pages.groupby("merged", sort=False):
+            names = merged_names(siblings["label"], similarity)
+            extended = [(*parent, names[label]) for label in siblings["label"]]
+            pages.loc[siblings.index, "merged"] = pd.Series(extended, siblings.index)
+        for category, members in pages.groupby("merged"):
+            labels = sorted(set(members["label"]))
+            sites = sorted(set(members["site"]))
+            nodes.append((category, labels, sites, len(members)))
+    return pd.DataFrame(sorted(nodes), columns=["category", "labels", "sites", "pages"])
 
 
 def merged_names(labels: pd.Series, similarity: float) -> dict[str, str]:
-    """Map each label to the most used label of its cluster."""
-    distinct = labels.value_counts().index
-    clusters = np.zeros(1)
-    if len(distinct) > 1:
-        vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), use_idf=False)
-        vectors = vectorizer.fit_transform(distinct)
-        clusters = AgglomerativeClustering(
-            None, metric="precomputed", linkage="average", distance_threshold=1 - similarity
-        ).fit_predict(1 - (vectors @ vectors.T).toarray())
+    """Cluster labels, and map each to the most used label of its cluster.
+
+    Labels are compared by the cosine of their characters and pairs of characters. Two clusters join
+    if the mean cosine between their labels is above `similarity`.
+
+    >>> merged_names(pd.Series(["新闻", "新闻", "新闻中心", "产品"]), 0.4)
+    {'新闻': '新闻', '新闻中心': '新闻', '产品': '产品'}
+    """
+    distinct = labels.value_counts().index  # the most used first
+    clusters = _cluster_labels(distinct, similarity)
     return distinct.to_series().groupby(clusters).transform("first").to_dict()
+
+
+def _cluster_labels(labels: pd.Index, similarity: float) -> np.ndarray:
+    """The number of each label's cluster, in shape (n_labels,)."""
+    if len(labels) <= 1:  # too few for scikit-learn
+        return np.zeros(1)
+    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), use_idf=False)
+    vectors = vectorizer.fit_transform(labels)
+    distances = 1 - (vectors @ vectors.T).toarray()
+    clustering = AgglomerativeClustering(
+        n_clusters=None, metric="precomputed", linkage="average", distance_threshold=1 - similarity
+    )
+    return clustering.fit_predict(distances)

@@ -209,7 +209,7 @@ def declared(site: Site) -> tuple[Edges, Edges]:
             above = [site.home, *(crumb.page for crumb in trails[page] if crumb.page)]
             own.append((page, above[-1]))
             of_others.update((child, parent) for parent, child in pairwise(above))
-        turns = site.outlines[page].turns
-        if up := turns.get("up") or turns.get("category"):
+        rel_links = site.outlines[page].rel_links
+        if up := rel_links.get("up") or rel_links.get("category"):
             own.append((page, first_page[up]))
     return own, [edge for edge, _ in of_others.most_common()]

@@ -25,7 +25,7 @@ _ASIDE = re.compile(
 )
 
 
-def standing(site: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float]]:
+def parent_features(site: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float]]:
     """What speaks for or against a parent, whichever cue proposed it.
 
     Each feature has one value for each of the `pairs` of child and parent.
@@ -36,13 +36,14 @@ def standing(site: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float
         "home": [parent == site.home for _, parent in pairs],
         "aside": [parent in aside for _, parent in pairs],
         "lists most": [
-            0 if parent == site.home else site.listed[parent] / size for _, parent in pairs
+            0 if parent == site.home else site.n_listed[parent] / size for _, parent in pairs
         ],
         "same address shape": [
             site.shape[child] == site.shape[parent] and parent not in site.main_menu
             for child, parent in pairs
         ],
         "in main menu": [
-            parent in site.main_menu and parent not in site.wider[child] for child, parent in pairs
+            parent in site.main_menu and parent not in site.wider_lists[child]
+            for child, parent in pairs
         ],
     }

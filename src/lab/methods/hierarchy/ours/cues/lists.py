@@ -17,7 +17,7 @@ def _likeliest_listers(site: Survey, child: str) -> list[str]:
     def unlikeliness(parent: str) -> tuple[bool, bool, int]:
         link = site.listers[child][parent]
         is_entry = parent == site.home or child in site.entries[parent]
-        return not is_entry, link.in_passing, site.uses[link.block, child]
+        return not is_entry, link.in_passing, site.link_uses[link.block, child]
 
     return sorted(site.listers[child], key=unlikeliness)[:MOST_LISTERS]
 
@@ -28,7 +28,7 @@ def listing(site: Survey) -> Evidence:
         parents = _likeliest_listers(site, child)
         list_size = {parent: len(site.blocks[parent][links[parent].block]) for parent in parents}
         true_lists = [p for p in parents if child in site.entries[p] and list_size[p] > 1]
-        fewest_listed = min((site.listed[parent] for parent in true_lists), default=0)
+        fewest_listed = min((site.n_listed[parent] for parent in true_lists), default=0)
         for parent in parents:
             link = links[parent]
             is_peer = list_size[parent] <= MOST_PEER_LINKS and link.block in site.blocks[child]
@@ -39,12 +39,12 @@ def listing(site: Survey) -> Evidence:
                 yield child, parent, "mentions", 1
                 continue
             yield child, parent, "lists", 1
-            yield child, parent, "list share", list_size[parent] / (site.listed[parent] + 1)
+            yield child, parent, "list share", list_size[parent] / (site.n_listed[parent] + 1)
             if site.block_uses[link.block] > 1:  # on one page, any block is exclusive
-                yield child, parent, "exclusive block", site.exclusive[link.block]
-            if parent in true_lists and site.listed[parent] == fewest_listed:
+                yield child, parent, "exclusive block", site.exclusivity[link.block]
+            if parent in true_lists and site.n_listed[parent] == fewest_listed:
                 yield child, parent, "narrowest list", 1
-            if parent in site.wider[child]:
+            if parent in site.wider_lists[child]:
                 yield child, parent, "holds a rival", 1
 
 
@@ -62,7 +62,7 @@ def siblings(site: Survey) -> Evidence:
         for parent, count in listed_by.most_common(MOST_FOLDER_LISTERS):
             if count == 1:
                 continue
-            overlap = count / max(site.listed[parent], len(pages))
+            overlap = count / max(site.n_listed[parent], len(pages))
             for page in pages:
                 yield page, parent, "lists its folder", overlap
 
@@ -75,6 +75,6 @@ def backlinks(site: Survey) -> Evidence:
                 continue
             for parent in targets:
                 # Some of the pages with this block link there, but not all, as in a menu they do.
-                is_shared_by_some = 1 < site.uses[block, parent] < site.block_uses[block]
+                is_shared_by_some = 1 < site.link_uses[block, parent] < site.block_uses[block]
                 if is_shared_by_some and block not in site.blocks[parent]:
                     yield child, parent, "category link", 1 / len(targets)

@@ -24,7 +24,7 @@ def menu(site: Survey) -> Evidence:
             if item != site.home
             and times_highlighted[item] < NEARLY_ALL * len(site.pages)
             # A section is highlighted for all below it, which says nothing if it has subsections.
-            and item not in site.wider[page]
+            and item not in site.wider_lists[page]
         ]
         if len(telling) <= MOST_HIGHLIGHTED:
             for item in telling:
@@ -48,7 +48,7 @@ def nesting(site: Survey) -> Evidence:
 
     for page in site.pages:  # as in breadcrumbs, a section is the page that it links to
         for first_subsection in site.sections[page].values():
-            yield page, site.first[first_subsection], "nested", 1
+            yield page, site.first_page[first_subsection], "nested", 1
 
     winners = {child: max(each, key=each.__getitem__) for child, each in votes.items()}
     yield from above_a_lister(site, winners)
@@ -76,4 +76,4 @@ def _entries_on(site: Survey, page: str, votes: dict[str, dict[str, float]]) -> 
     feature = "top entry at home" if page == site.home else "top entry"
     for link in entries:
         if link.under is None and page in site.listers[link.target]:
-            yield link.target, page, feature, trust / site.uses[link.block, link.target]
+            yield link.target, page, feature, trust / site.link_uses[link.block, link.target]

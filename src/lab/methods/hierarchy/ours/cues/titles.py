@@ -78,7 +78,7 @@ def _by_title(site: Survey) -> Evidence:
     identifier = {
         page: _TEMPLATE_ARGUMENTS.sub("", name).partition(" ")[0] for page, name in own_name.items()
     }
-    by_size = sorted(site.pages, key=site.listed.__getitem__)  # so the largest namesake wins
+    by_size = sorted(site.pages, key=site.n_listed.__getitem__)  # so the largest namesake wins
     page_named = {own_name[page]: page for page in by_size}
     page_defining = {identifier[page]: page for page in by_size if identifier[page]}
 
