@@ -1,8 +1,9 @@
-"""Saved sites, one row a page.
+"""Load saved sites as a table with one row for each page.
 
-Columns: `site, id, html, parent` (the gold, missing where a page has none), and the site's
-`kind, shop, generator, language, home, prefixes, mask`. The gold was read from what `mask`
-matches, so a method must see pages through `lab.Site`, which removes it.
+A page's columns are `site`, `id`, `html` and `parent`. The last is the gold, and is missing where a
+page has none. Each row also repeats its site's `kind`, `shop`, `generator`, `language`, `home`,
+`prefixes` and `mask`. The gold was read from what `mask` matches, so a method must see the pages
+through `lab.Site`, which removes that.
 """
 
 import tomllib
@@ -14,37 +15,45 @@ import pandas as pd
 from lab import paths
 from lab.data.catalogue import Dataset, Files
 
-_FACTS = ("kind", "generator", "language", "home", "mask")
+# The details of a site that become columns as they are.
+_SITE_COLUMNS = ("kind", "generator", "language", "home", "mask")
 
 
-def _frame(name: str, pages: Files, details: dict[str, Any], gold: Path) -> pd.DataFrame:
-    parents = pd.read_csv(gold, sep="\t", dtype=str, index_col="page", encoding="utf-8")["parent"]
+def _site_table(name: str, pages: Files, details: dict[str, Any], gold_file: Path) -> pd.DataFrame:
+    """One site's rows. `details` is its entry in a .toml file."""
+    gold = pd.read_csv(gold_file, sep="\t", dtype=str, index_col="page", encoding="utf-8")
     frame = pd.DataFrame({"site": name, "id": list(pages), "html": list(pages.values())})
     return frame.assign(
-        parent=frame["id"].map(parents),
+        parent=frame["id"].map(gold["parent"]),
         prefixes=[tuple(details["prefixes"])] * len(frame),
         shop=details.get("shop", False),
-        **{fact: details[fact] for fact in _FACTS},
+        **{column: details[column] for column in _SITE_COLUMNS},
     )
 
 
 def site(files: Files, dataset: Dataset) -> pd.DataFrame:
+    """Load one of the catalogue's sites, with its gold from the project's labels."""
     name = dataset.name.removeprefix("site-")
     pages = {path.removeprefix(dataset.details["root"]): html for path, html in files.items()}
-    return _frame(name, pages, dataset.details, paths.LABELS / "sites" / f"{name}.tsv")
+    return _site_table(name, pages, dataset.details, paths.LABELS / "sites" / f"{name}.tsv")
 
 
 def section_kinds() -> pd.DataFrame:
-    """`site, id, label`: what each top section of the Chinese web sites is for. Model-labelled."""
+    """Load what each top section of the Chinese web sites is for, as a model labelled it.
+
+    The columns are `site`, `id` and `label`.
+    """
     return pd.read_csv(paths.LABELS / "section-kinds.tsv", sep="\t", dtype=str, encoding="utf-8")
 
 
 def sample() -> pd.DataFrame:
+    """Load the bundled sample's sites. Pages are in the `order` that a site gives, or by id."""
     folder = paths.SAMPLE / "sites"
     frames = []
-    for name, details in tomllib.loads((folder / "sites.toml").read_text("utf-8")).items():
+    sites = tomllib.loads((folder / "sites.toml").read_text("utf-8"))
+    for name, details in sites.items():
         root = folder / name
-        found = sorted(path.relative_to(root).as_posix() for path in root.rglob("*.htm*"))
-        pages = {page: (root / page).read_bytes() for page in details.get("order", found)}
-        frames.append(_frame(name, pages, details, folder / f"{name}.tsv"))
+        ids = sorted(path.relative_to(root).as_posix() for path in root.rglob("*.htm*"))
+        pages = {page: (root / page).read_bytes() for page in details.get("order", ids)}
+        frames.append(_site_table(name, pages, details, folder / f"{name}.tsv"))
     return pd.concat(frames, ignore_index=True)

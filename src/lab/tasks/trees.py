@@ -1,9 +1,13 @@
-"""A method maps a `Site` to a dict from page to parent. Each site is one unit."""
+"""The task of finding sites' trees, scored against the parents that the sites themselves declare.
+
+A method maps a `Site` to a dict from page to parent. Each page that has a gold parent is an item,
+and each site is a unit: scores are means over sites, however many pages each has.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
@@ -19,23 +23,36 @@ from lab.evaluate.splits import halves
 from lab.pages.site import Site
 
 Method: TypeAlias = Callable[[Site], Mapping[str, str]] | BaseEstimator
+# A method's dict from page to parent. Until it has been checked, it may hold anything.
+Answer: TypeAlias = dict[Any, Any]
+
+_REQUIRED_COLUMNS = ("site", "id", "html", "home")
+_SITE_COLUMNS = ["home", "prefixes", "mask", "root", "redirects"]  # which are fields of a `Site`
 
 
-def ancestor_overlap(found: list[str], gold: list[str], home: str) -> float:
-    """Dice overlap of two chains of ancestors, each listed from the parent upwards.
+def ancestor_overlap(predicted: list[str], gold: list[str], home: str) -> float:
+    """The Dice overlap of two chains of ancestors, each listed from the parent upwards.
 
     The home page is above everything, so it does not count. Some gold chains end below it, and
     what a method puts above their end cannot be judged.
+
+    >>> ancestor_overlap(["tea", "home"], ["green", "tea", "home"], "home")  # 2 * 1 / (1 + 2)
+    0.666...
     """
-    judged = found[: found.index(gold[-1]) + 1] if gold[-1] in found else found
-    ours, theirs = set(judged) - {home}, set(gold) - {home}
-    if not (ours or theirs):
-        return float(bool(found))
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
+    if not predicted:
+        return 0.0
+    gold_top = gold[-1]
+    if gold_top in predicted:
+        predicted = predicted[: predicted.index(gold_top) + 1]
+    predicted_set = set(predicted) - {home}
+    gold_set = set(gold) - {home}
+    if not predicted_set and not gold_set:  # both put the page just under home
+        return 1.0
+    return 2 * len(predicted_set & gold_set) / (len(predicted_set) + len(gold_set))
 
 
 def gold_tree(parents: Mapping[str, str], home: str, source: str) -> dict[str, str]:
-    """The gold parents, checked. `source` names them in an error.
+    """Check that gold parents form a tree, and return it. `source` names them in an error.
 
     People often mark the root by giving the home page as its own parent. That is no parent.
     """
@@ -54,8 +71,8 @@ def gold_tree(parents: Mapping[str, str], home: str, source: str) -> dict[str, s
     return tree
 
 
-def _parents(answer: Any, name: str) -> dict[Any, Any]:
-    """A method's tree for the site of that name, without the pages that it gives no parent."""
+def _read_answer(answer: Any, name: str) -> Answer:
+    """Turn a method's answer for the named site into a dict, without pages that have no parent."""
     if is_missing(answer):
         return {}
     if isinstance(answer, pd.DataFrame) and {"id", "parent"} <= set(answer):  # as from lab.tree
@@ -65,7 +82,7 @@ def _parents(answer: Any, name: str) -> dict[Any, Any]:
             f"answered {shown(answer)} for the site {name!r}, and must give a dict from page to "
             "parent."
         )
-    parents: dict[Any, Any] = {}
+    parents: Answer = {}
     for page, parent in answer.items():
         if not isinstance(parent, Hashable) or page in parents:
             raise refusal(
@@ -77,26 +94,83 @@ def _parents(answer: Any, name: str) -> dict[Any, Any]:
     return parents
 
 
-def _require_known_pages(trees: Mapping[str, Mapping[Any, Any]], sites: Mapping[str, Site]) -> None:
-    """Refuse trees that name their pages otherwise than by `Site.ids`, as by title or number."""
-    strays, edges = [], sum(map(len, trees.values()))
+class _UnknownPage(NamedTuple):
+    """What a method gave as a page or a parent, though its site has no such id."""
+
+    page: object
+    site_name: str
+
+
+def _require_known_pages(trees: Mapping[str, Answer], sites: Mapping[str, Site]) -> None:
+    """Refuse trees that name their pages otherwise than by `Site.ids`, as by title or number.
+
+    If only some of their pairs of page and parent do so, warn of it.
+    """
+    unknown = []  # one for each pair that has any
     for name, tree in trees.items():
         ids = sites[name].html
         for page, parent in tree.items():
-            if page not in ids or parent not in ids:
-                strays.append((parent if page in ids else page, name, sites[name].ids))
-    if strays and len(strays) == edges:
-        raise only_unknown("page ids", *strays[0])
-    if strays:
-        warn_of_unknown("page ids", *strays[0], len(strays))
+            if page not in ids:
+                unknown.append(_UnknownPage(page, name))
+            elif parent not in ids:
+                unknown.append(_UnknownPage(parent, name))
+    if not unknown:
+        return
+
+    example = unknown[0]
+    known_ids = sites[example.site_name].ids
+    n_pairs = sum(len(tree) for tree in trees.values())
+    if len(unknown) == n_pairs:
+        raise only_unknown("page ids", example.page, example.site_name, known_ids)
+    warn_of_unknown("page ids", example.page, example.site_name, known_ids, len(unknown))
+
+
+def _make_site(pages: pd.DataFrame) -> Site:
+    """The site of these rows, each of which repeats the site's own columns."""
+    html = dict(zip(pages["id"], pages["html"], strict=True))
+    fields = pages.filter(_SITE_COLUMNS).iloc[0]
+    return Site(html, **fields)
 
 
 @dataclass(frozen=True, eq=False)
 class Trees:
-    """`pages` is as `lab.load("sites")` gives it. Methods see the sites with the gold masked.
+    """The task of finding each page's parent in its site.
 
-    An estimator is fitted anew for each value of the column `leave_out`, "site" or "generator",
-    on the sites that have another. `parsed` may give the same pages' sites, ready made.
+    A method is a function from a `Site` to a dict from page to parent, or an estimator with
+    `fit(sites, golds)` and `predict(site)`. It sees each site without what the site's `mask`
+    matches, as the gold was read from that.
+
+    `parent_accuracy` is the share of pages that get the right parent. `ancestor_accuracy` is the
+    Dice overlap of a page's predicted and gold ancestors. Both are means over sites.
+
+    Parameters
+    ----------
+    pages
+        A row for each page, as `lab.load("sites")` gives them. It needs the columns `site`, `id`,
+        `html`, `home` and `parent`, which is missing where a page has no gold. It may have the
+        other fields of a `Site`, such as `mask`.
+    leave_out
+        The column that makes the folds: "site" or "generator". For each of its values, an estimator
+        is fitted anew on the sites that have another.
+    parsed
+        The same pages' sites by name, if they have been made already.
+
+    Examples
+    --------
+    Of the two pages below home, only the first belongs directly under it.
+
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import Trees
+    >>> from lab.methods.hierarchy import all_under_home
+    >>> pages = pd.DataFrame({
+    ...     "id": ["index.html", "tea.html", "tea/green.html"],
+    ...     "parent": [None, "index.html", "tea.html"],
+    ... })
+    >>> task = Trees(pages.assign(site="shop", home="index.html", html=""))
+    >>> task.predict(all_under_home)[["id", "parent", "predicted", "correct"]]
+                   id      parent   predicted  correct
+    0        tea.html  index.html  index.html     True
+    1  tea/green.html    tea.html  index.html    False
     """
 
     pages: pd.DataFrame
@@ -110,75 +184,90 @@ class Trees:
 
     @cached_property
     def sites(self) -> dict[str, Site]:
-        for column in ("site", "id", "html", "home"):
+        """Each `Site`, by its name."""
+        for column in _REQUIRED_COLUMNS:
             if column not in self.pages:
                 raise LabError(f'The pages need a column {column}, as lab.load("sites") has.')
-        twice = self.pages["id"][self.pages.duplicated(["site", "id"])]
-        if len(twice):
-            raise LabError(f"The page {twice.iloc[0]!r} is listed twice in one site.")
-        return self.parsed or {
-            name: Site(
-                dict(zip(pages["id"], pages["html"], strict=True)),
-                **pages.filter(["home", "prefixes", "mask", "root", "redirects"]).iloc[0],
-            )
-            for name, pages in self.pages.groupby("site", sort=False)
-        }
+        repeated = self.pages["id"][self.pages.duplicated(["site", "id"])]
+        if len(repeated):
+            raise LabError(f"The page {repeated.iloc[0]!r} is listed twice in one site.")
+        if self.parsed:
+            return self.parsed
+        return {name: _make_site(pages) for name, pages in self.pages.groupby("site", sort=False)}
 
     @cached_property
     def golds(self) -> dict[str, dict[str, str]]:
-        golds, sites = {}, self.sites
+        """The gold dict from page to parent, by the name of each site that has any gold."""
+        sites = self.sites  # first, as this checks the columns
+        golds = {}
         for name, pages in self.pages.dropna(subset="parent").groupby("site", sort=False):
             parents = dict(zip(pages["id"], pages["parent"], strict=True))
-            golds[name] = gold_tree(parents, sites[name].home, f"The gold of {name}")
-        return {name: gold for name, gold in golds.items() if gold}
+            gold = gold_tree(parents, sites[name].home, f"The gold of {name}")
+            if gold:
+                golds[name] = gold
+        return golds
 
     def leaving_out(self, column: str) -> "Trees":
-        """The same task with other folds. It shares the sites, so none is parsed again."""
+        """The same task, with folds by this column. It shares the sites, so parses none again."""
         return Trees(self.pages, column, self.sites)
 
-    def fit(self, estimator: BaseEstimator, names: Iterable[str] | None = None) -> Any:
-        """A copy of the estimator, fitted on the named sites or on all."""
+    def fit(self, estimator: BaseEstimator, names: Iterable[str] | None = None) -> BaseEstimator:
+        """Return a copy of the estimator, fitted on the named sites or on all that have gold."""
         names = sorted(self.golds if names is None else names)
         model = clone(estimator)
-        ask(model.fit, [self.sites[n] for n in names], [self.golds[n] for n in names])
+        sites = [self.sites[name] for name in names]
+        golds = [self.golds[name] for name in names]
+        ask(model.fit, sites, golds)
         return model
 
-    def _tree(self, method: Callable[[Site], Any], name: str) -> dict[Any, Any]:
-        (answer,) = contract.ask_each(method, [self.sites[name]], [name])
-        return _parents(answer, name)
-
-    def _trees(self, method: Method) -> dict[str, dict[Any, Any]]:
-        if not isinstance(method, BaseEstimator):
-            return {name: self._tree(method, name) for name in self.golds}
-        require_choice("thing to leave out", self.leave_out, ("site", "generator"))
-        trees: dict[str, dict[Any, Any]] = {}
-        judged = self.pages[self.pages["site"].isin(self.golds)]
-        for _, held in judged.groupby(self.leave_out)["site"]:
-            if not (others := set(self.golds) - set(held)):
-                raise LabError(f"Leaving one {self.leave_out} out needs at least two.")
-            model = self.fit(method, others)
-            trees |= {name: self._tree(model.predict, name) for name in held.unique()}
-        return trees
-
     def predict(self, method: Method) -> pd.DataFrame:
+        """Run a method on the sites, and return a row for each page that has a gold parent.
+
+        Beside the page's own columns, a row has the `predicted` parent, whether that is `correct`,
+        and the `overlap` of the ancestors.
+        """
         if not self.golds:
             raise LabError("No page has a gold parent, so there is nothing to score.")
-        trees = self._trees(method)
+        if isinstance(method, BaseEstimator):
+            trees = self._cross_validate(method)
+        else:
+            trees = {name: self._ask_for_tree(method, name) for name in self.golds}
         _require_known_pages(trees, self.sites)
+
         pages = contract.carried(self.pages, ["overlap", "correct"])
         pages = pages.assign(half=halves(pages["site"]))
         pages = pages.drop(columns=["html", "prefixes", "mask"], errors="ignore")
-        results = []
-        for name, gold in self.golds.items():
-            found, home = trees[name], self.sites[name].home
-            overlaps = [
-                ancestor_overlap(ancestors(found, page), ancestors(gold, page), home)
-                for page in gold
-            ]
-            predicted = [found.get(page) for page in gold]
-            judged = pages[(pages["site"] == name) & pages["id"].isin(gold)]
-            results.append(judged.assign(predicted=predicted, overlap=overlaps, unit=name))
-        items = pd.concat(results, ignore_index=True)
+        by_site = [self._score_site(name, trees[name], pages) for name in self.golds]
+        items = pd.concat(by_site, ignore_index=True)
         items["correct"] = items["predicted"] == items["parent"]
         items[MISSING] = items["predicted"].isna()
         return items
+
+    def _ask_for_tree(self, method: Callable[[Site], object], name: str) -> Answer:
+        (answer,) = contract.ask_each(method, [self.sites[name]], [name])
+        return _read_answer(answer, name)
+
+    def _cross_validate(self, estimator: BaseEstimator) -> dict[str, Answer]:
+        """Each site's tree, by a model that was fitted without the sites of its fold."""
+        require_choice("thing to leave out", self.leave_out, ("site", "generator"))
+        trees = {}
+        pages = self.pages[self.pages["site"].isin(self.golds)]
+        for _, held_out in pages.groupby(self.leave_out)["site"]:
+            training_sites = set(self.golds) - set(held_out)
+            if not training_sites:
+                raise LabError(f"Leaving one {self.leave_out} out needs at least two.")
+            model = self.fit(estimator, training_sites)
+            for name in held_out.unique():
+                trees[name] = self._ask_for_tree(model.predict, name)
+        return trees
+
+    def _score_site(self, name: str, tree: Answer, pages: pd.DataFrame) -> pd.DataFrame:
+        """The rows of `pages` that have gold in the named site, with what the tree says of each."""
+        gold = self.golds[name]
+        home = self.sites[name].home
+        predicted = [tree.get(page) for page in gold]
+        overlaps = [
+            ancestor_overlap(ancestors(tree, page), ancestors(gold, page), home) for page in gold
+        ]
+        rows = pages[(pages["site"] == name) & pages["id"].isin(gold)]
+        return rows.assign(predicted=predicted, overlap=overlaps, unit=name)
