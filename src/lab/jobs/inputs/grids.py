@@ -1,172 +1,196 @@
-"""Each kind of text table as numbered rows of cells, read a row at a time."""
+"""Reading delimited text, such as CSV, as a grid.
+
+A "grid" is a table before its header is known: an iterator of rows, each with its number in the
+file and its cells as text. `json_records` and `workbooks` make grids of the other kinds of table.
+"""
 
 import csv
-import json
+import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from io import TextIOWrapper
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from lab.data.outputs import unguarded
 from lab.errors import LabError
 from lab.jobs.inputs import limits
-from lab.jobs.inputs.streams import naming_damage, unpacked
+from lab.jobs.inputs.streams import open_unpacked, reporting_damage
 from lab.pages.page import decode_page
 from lab.text.decode import encoding_of
 
-Grid = Iterator[tuple[int, list[str]]]
-HEAD = 60  # rows in which the header is looked for
-_LONGEST_LINE = 5 * limits.PAGE_BYTES
-_TYPED_CELL = re.compile(r'"((?:[^"]|"")*+)"\t|([^\t]*)\t')
-csv.field_size_limit(_LONGEST_LINE)
+NumberedRow = tuple[int, list[str]]
+Grid = Iterator[NumberedRow]
+
+HEAD_ROWS = 60  # in which the header is looked for
+KNOWN_HEADER = 0  # the number of a row that is known to be the header; others count from 1
+
+_MAX_LINE_CHARS = 5 * limits.PAGE_BYTES
+_HEAD_LINE_CHARS = 5000  # of each early line, which are used to tell the file's layout
+# The encoding is guessed from so many lines that are not ASCII, of at most so many bytes.
+_ENCODING_LINES = 60
+_ENCODING_LINE_BYTES = 1 << 20
+# Bytes that did not decode, or the NULs of UTF-16 that was read as something else.
+_MISDECODED = re.compile("[\udc80-\udcff]|\0.\0.\0")
+# The separators that are tried. In a tie the earlier one wins.
+_CSV_SEPARATORS = ",\t;|，；"
+_OTHER_SEPARATORS = "\t,;|，；"
+_ASCII_SEPARATOR_WEIGHT = 2  # against full-width ones, which any Chinese text is full of
+_TAB_ENDED_CELL = re.compile(r'"((?:[^"]|"")*+)"\t|([^\t]*)\t')  # wholly quoted, or else as it is
+_SERIAL_ID = re.compile(r"[!-~]*?(\d{1,30})")  # ASCII that ends in a number, such as "post-17"
+
+csv.field_size_limit(_MAX_LINE_CHARS)
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: object) -> str:
+    """Return a value from JSON, a workbook or a DataFrame as the text of a cell.
+
+    >>> [cell_text(value) for value in (7.0, 0.5, float("nan"), None, date(2024, 5, 6))]
+    ['7', '0.5', '', '', '2024-05-06']
+    """
+    if value is None:
+        return ""
     if isinstance(value, list):
         return "\n".join(map(cell_text, value))
     if isinstance(value, bytes):  # a page, in a DataFrame
         return decode_page(value)
     if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else "" if value != value else str(value)
-    text = "" if value is None else value.isoformat() if isinstance(value, date) else str(value)
+        if math.isnan(value):
+            return ""
+        return str(int(value)) if value.is_integer() else str(value)
+    text = value.isoformat() if isinstance(value, date) else str(value)
     return text.encode(errors="replace").decode()  # JSON can spell half of a character
 
 
-def lines_of(path: Path) -> Iterator[str]:
+def read_lines(path: Path) -> Iterator[str]:
+    """Yield a text file's lines with their endings, in whatever encoding it has."""
+    encoding = _guess_encoding(path)
     try:
-        with naming_damage(path), unpacked(path) as file:
-            telling = (b for b in iter(lambda: file.readline(1 << 20), b"") if not b.isascii())
-            encoding = encoding_of(b"".join(islice(telling, 60)))
         with (
-            naming_damage(path),
-            TextIOWrapper(unpacked(path), encoding, "surrogateescape", "") as text,
+            reporting_damage(path),
+            TextIOWrapper(open_unpacked(path), encoding, "surrogateescape", newline="") as text,
         ):
-            for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
-                if len(line) == _LONGEST_LINE:
+            lines = iter(lambda: text.readline(_MAX_LINE_CHARS), "")
+            for number, line in enumerate(lines, 1):
+                if len(line) == _MAX_LINE_CHARS:
                     raise LabError(f"{path}, line {number} is past the limit of 100 MB a line.")
-                if re.search("[\udc80-\udcff]|\0.\0.\0", line):
+                if _MISDECODED.search(line):
                     raise LabError(f"{path}, line {number} is not {encoding} text; save as UTF-8.")
                 yield line.removeprefix("\ufeff")
     except UnicodeError as error:
         raise LabError(f"{path} is not whole {encoding} text; save it as UTF-8.") from error
 
 
-def separator_of(path: Path, likeness: Callable[[list[str]], int]) -> str:
-    """The one that makes an early row most like a header, else the rows most alike in width."""
-    head = [line[:5000] for line in islice(lines_of(path), HEAD) if line.strip()]
+def _guess_encoding(path: Path) -> str:
+    with reporting_damage(path), open_unpacked(path) as file:
+        lines = iter(lambda: file.readline(_ENCODING_LINE_BYTES), b"")
+        non_ascii_lines = (line for line in lines if not line.isascii())
+        return encoding_of(b"".join(islice(non_ascii_lines, _ENCODING_LINES)))
 
-    def fit(separator: str) -> tuple[int, int]:
+
+def head_lines(path: Path) -> Iterator[str]:
+    """Yield the start of each of a file's first lines, without the blank ones."""
+    for line in islice(read_lines(path), HEAD_ROWS):
+        if line.strip():
+            yield line[:_HEAD_LINE_CHARS]
+
+
+def guess_separator(path: Path, header_likeness: Callable[[list[str]], int]) -> str:
+    """Return the separator that makes an early row most like a header.
+
+    If none does, it is the one that gives the most rows of one width.
+    """
+    head = list(head_lines(path))
+
+    def score(separator: str) -> tuple[int, int]:
         rows = list(csv.reader(head, delimiter=separator))
-        best = max(((likeness(cells), len(cells)) for cells in rows), default=(0, 0))
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        return best if best[0] else (0, max(widths.values(), default=0) * (1 + separator.isascii()))
+        row_scores = [(header_likeness(cells), len(cells)) for cells in rows]
+        likeness, width = max(row_scores, default=(0, 0))
+        if likeness:
+            return likeness, width
+        n_rows_by_width = Counter(len(cells) for cells in rows if len(cells) > 1)
+        n_alike = max(n_rows_by_width.values(), default=0)
+        weight = _ASCII_SEPARATOR_WEIGHT if separator.isascii() else 1
+        return 0, n_alike * weight
 
-    return max(",\t;|，；" if ".csv" in path.name.lower() else "\t,;|，；", key=fit)
+    separators = _CSV_SEPARATORS if ".csv" in path.name.lower() else _OTHER_SEPARATORS
+    return max(separators, key=score)
 
 
-def _quoted(lines: Iterable[str], path: Path, separator: str) -> Grid:
-    rows = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
-    start = 1
+def delimited_rows(path: Path, separator: str) -> Grid:
+    """Read a delimited file as a grid.
+
+    Spreadsheets quote tab-separated cells, but in a file typed by hand a quotation mark is only
+    text. So a file with tabs is read line by line if its quotation marks do not make sense.
+    """
+    if separator == "\t" and not _is_well_quoted(path, separator):
+        return tab_separated_lines(path)
+    return _quoted_rows(path, separator)
+
+
+def tab_separated_lines(path: Path) -> Grid:
+    """Read tab-separated cells, where every line is a row of its own."""
+    for number, line in enumerate(read_lines(path), 1):
+        matches = _TAB_ENDED_CELL.findall(line.rstrip("\r\n") + "\t")
+        cells = [quoted.replace('""', '"') or unquoted for quoted, unquoted in matches]
+        yield number, list(map(unguarded, cells))
+
+
+def _is_well_quoted(path: Path, separator: str) -> bool:
     try:
-        for cells in rows:
-            if rows.line_num > start and _swallowed_rows(cells, separator):
+        for _ in _quoted_rows(path, separator):
+            pass
+    except LabError:
+        return False
+    return True
+
+
+def _quoted_rows(path: Path, separator: str) -> Grid:
+    """Read rows by CSV's rules, in which a quoted cell may hold separators and line breaks."""
+    reader = csv.reader(
+        read_lines(path), delimiter=separator, strict=True, skipinitialspace=separator != "\t"
+    )
+    first_line = 1  # of the row that is being read
+    try:
+        for cells in reader:
+            spans_lines = reader.line_num > first_line
+            if spans_lines and _is_several_rows(cells, separator):
                 raise csv.Error
-            yield start, list(map(unguarded, cells))
-            start = rows.line_num + 1
+            yield first_line, list(map(unguarded, cells))
+            first_line = reader.line_num + 1
     except csv.Error as error:
-        raise LabError(f"{path}, line {start} has a stray or unclosed quotation mark.") from error
+        raise LabError(
+            f"{path}, line {first_line} has a stray or unclosed quotation mark."
+        ) from error
 
 
-def _swallowed_rows(cells: list[str], separator: str) -> bool:
+def _is_several_rows(cells: list[str], separator: str) -> bool:
     """Whether two stray quotation marks joined lines that are each a whole row.
 
     Commas are common in text, so there the lines' ids must run on too, or their labels repeat.
     """
-    lines = [line.split(separator) for line in re.split("[\r\n]+", separator.join(cells))]
-    if len(lines) < 2 or len(cells) < 2 or any(len(line) != len(cells) for line in lines):
+    lines = re.split("[\r\n]+", separator.join(cells))
+    rows = [line.split(separator) for line in lines]
+    if len(rows) < 2 or len(cells) < 2 or any(len(row) != len(cells) for row in rows):
         return False
-    first, second = (re.fullmatch(r"[!-~]*?(\d{1,30})", line[0]) for line in lines[:2])
-    runs_on = first and second and int(second[1]) - int(first[1]) == 1
-    repeats = any(cells[at] and [line[at] for line in lines].count(cells[at]) > 1 for at in (0, -1))
-    return separator == "\t" or bool(runs_on) or repeats
+    return separator == "\t" or _ids_run_on(rows) or _label_repeats(cells, rows)
 
 
-def delimited(path: Path, separator: str) -> Grid:
-    """Spreadsheets quote tab-separated cells, but in a typed file a quotation mark is only text."""
-    if separator == "\t":
-        try:
-            for _ in _quoted(lines_of(path), path, separator):
-                pass
-        except LabError:
-            return typed_lines(path)
-    return _quoted(lines_of(path), path, separator)
+def _ids_run_on(rows: list[list[str]]) -> bool:
+    """Whether the first two rows start with consecutive numbers."""
+    first = _SERIAL_ID.fullmatch(rows[0][0])
+    second = _SERIAL_ID.fullmatch(rows[1][0])
+    if not first or not second:
+        return False
+    return int(second[1]) == int(first[1]) + 1
 
 
-def typed_lines(path: Path) -> Grid:
-    """Tab-separated cells, where every line is a row of its own."""
-    for number, line in enumerate(lines_of(path), 1):
-        cells = _TYPED_CELL.findall(line.rstrip("\r\n") + "\t")
-        yield number, [unguarded(quoted.replace('""', '"') or plain) for quoted, plain in cells]
-
-
-def json_rows(path: Path) -> Grid:
-    """The header is row 0, and has the keys of every record."""
-    keys = list(dict.fromkeys(key for _, record in _records(path) for key in record))
-    yield 0, keys
-    for number, record in _records(path):
-        yield number, [cell_text(record.get(key)) for key in keys]
-
-
-def _records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """From JSON Lines, or from one JSON value that may take many lines."""
-    first = [line.strip() for line in islice(filter(str.strip, lines_of(path)), 2)]
-    by_line = len(first) == 2 and all(line[0] in "{[" for line in first) and first[0][-1] in "}]"
-    number = 0
-    for line, text in enumerate(lines_of(path) if by_line else ["".join(lines_of(path))]):
-        try:
-            parsed = json.loads(text, strict=False) if text.strip() else []
-        except (ValueError, RecursionError) as error:
-            line += 1 if by_line else getattr(error, "lineno", 1)
-            raise LabError(
-                f"{path}, line {line} is not a JSON record ({getattr(error, 'msg', error)})."
-            ) from error
-        for record in [parsed] if by_line and isinstance(parsed, dict) else _listed(parsed):
-            number += 1
-            record = {"text": record} if isinstance(record, str) else record
-            if not isinstance(record, dict):
-                raise LabError(f"{path}, record {number} is not a JSON object.")
-            inner = ((f"{k}.{i}", v[i]) for k, v in record.items() if type(v) is dict for i in v)
-            flat = chain(((k, v) for k, v in record.items() if type(v) is not dict), inner)
-            yield number, dict(flat)
-
-
-def _listed(value: Any) -> list[Any]:
-    """The records of a list, of any layout that pandas writes, or of lists inside an object."""
-    if not isinstance(value, dict) or not value:
-        return value if isinstance(value, list) else [value]
-    parts = list(value.values())
-    if {"columns", "data"} <= value.keys():
-        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
-    if not value.keys() & {"text", "html", "content", "正文", "内容"} and (
-        inner := _wrapped(value)
-    ):
-        return inner
-    if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
-        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-    if not all(isinstance(part, dict) for part in parts):
-        return [value]
-    if all(re.search(r"\d", key) for key in value):
-        return parts
-    rows = dict.fromkeys(chain.from_iterable(parts))
-    return [{column: cells.get(row) for column, cells in value.items()} for row in rows]
-
-
-def _wrapped(value: Any, key: str = "") -> list[Any]:
-    """The records in an API's answer, or in "train" and "test". A "schema" only describes them."""
-    if isinstance(value, dict) and key != "schema":
-        return [record for key, part in value.items() for record in _wrapped(part, key)]
-    return value if isinstance(value, list) and value and isinstance(value[0], dict) else []
+def _label_repeats(cells: list[str], rows: list[list[str]]) -> bool:
+    """Whether the first or the last cell stands at the same end of several rows."""
+    for end in (0, -1):
+        column = [row[end] for row in rows]
+        if cells[end] and column.count(cells[end]) > 1:
+            return True
+    return False

@@ -1,4 +1,8 @@
-"""What people call their columns. A heading is matched by its words, as in 微博 + 正文."""
+"""What people call their columns, and how well a heading names one of ours.
+
+A heading is matched by its words, without case, width or punctuation. 微博正文 is the column
+`text`, because 正文 is a name for the text and 微博 says only that the text is this row's.
+"""
 
 import re
 import unicodedata
@@ -6,19 +10,35 @@ from functools import lru_cache
 
 from lab.text.normalise import simplified
 
-# Words that say no more than "this row's", and words that say "something else's".
+# How well a heading fits a column. 0 is not at all.
+NAMED = 4  # the user chose it
+SURE = 3  # it has only the column's own words, as 正文 and post_text have
+LIKELY = 2  # it ends in those, after a word that we do not know
+POSSIBLE = 1  # it has only the column's fallback words, as 简介 has
+
+_MAX_HEADING_BYTES = 40  # anything longer is someone's text
+_REPLY_WORD_WITHIN = 40  # characters of a heading that are looked at for a word for "reply"
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]")  # URL, Post, or any one character
+_BRACKETED_REMARK = re.compile(r"(?<=\w)\s*[(（].*[)）]\s*$")  # the end of 时间（北京）
+
+# The patterns below are matched against a heading's words, joined without spaces.
 _POST = (
     "post|thread|note|article|news|doc|weibo|m?blog|tweet|video|aweme|视频|作品|"
     "帖子?|主帖|主题|文章|新闻|微博|博文|笔记"
 )
-_OWN = f"{_POST}|page|网页|pub(lish(ed)?)?|created?|发[布表帖]|创建|full|完整|total|总|num|的|所属"
-_OTHERS = re.compile(
+# Words that say no more than "this row's", as in publish_time.
+_OF_THIS_ROW = (
+    f"{_POST}|page|网页|pub(lish(ed)?)?|created?|发[布表帖]|创建|full|完整|total|总|num|的|所属"
+)
+# Words that say "something else's", as in user_id.
+_OF_SOMETHING_ELSE = re.compile(
     "user|author|owner|parent|retweet|repost|forward|crawl|scrape|modif|register|label|categor|"
     "用户|作者|楼主|博主|源|父|转发|爬取|采集|抓取|注册|图片|类别|分类|标签"
 )
 _REPLY = re.compile("comment|reply|评论|回复|回帖")
-_COUNT = "s?(count|cnt|num(ber)?|次?数量?|量)?"
-# A column's own words; then words that it takes only if no heading has those.
+_COUNT = "s?(count|cnt|num(ber)?|次?数量?|量)?"  # what may follow "view": views, view_count
+
+# For each column, its own words; then fallback words, which it takes only if no heading has those.
 WORDS = {
     "id": ("t?id|编号", "序号"),
     "url": ("url|网址|链接|link", ""),
@@ -60,36 +80,66 @@ WORDS = {
     "birth": ("birth|出生年月|出生日期", ""),
     "birthplace": ("birthplace|出生地|籍贯", ""),
 }
-# These may follow a word that we do not know, as in 留言内容 or video_id.
-_QUALIFIED = {"id", "title", "text", "label", "time", "date", "clicks", "comments", "thread"}
-NAMED, SURE, LIKELY, POSSIBLE = 4, 3, 2, 1
+# These columns' words may follow a word that we do not know, as in 留言内容 or order_id.
+_MAY_FOLLOW_ANY_WORD = {
+    "id",
+    "title",
+    "text",
+    "label",
+    "time",
+    "date",
+    "clicks",
+    "comments",
+    "thread",
+}
 
 
 def words_of(heading: str) -> list[str]:
-    """Without case, width, script or punctuation. Each Chinese character stands alone."""
-    plain = simplified(unicodedata.normalize("NFKC", heading))
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]", plain)]
+    """Split a heading into words, without case, width, script or punctuation.
+
+    Each Chinese character stands alone.
+
+    >>> words_of("postURL"), words_of("標題_1")
+    (['post', 'url'], ['标', '题', '1'])
+    """
+    normalised = simplified(unicodedata.normalize("NFKC", heading))
+    return [word.lower() for word in _WORD.findall(normalised)]
 
 
 def is_of_a_reply(heading: str) -> bool:
-    return bool(_REPLY.match("".join(words_of(heading[:40]))))
+    """Whether a heading begins with a word for a reply, as comment_id does."""
+    words = words_of(heading[:_REPLY_WORD_WITHIN])
+    return bool(_REPLY.match("".join(words)))
 
 
 @lru_cache(10_000)
 def fit(column: str, heading: str) -> int:
-    """How well the heading names the column, from 0 to SURE. A remark in brackets is ignored."""
-    heading = re.sub(r"(?<=\w)\s*[(（].*[)）]\s*$", "", heading)
-    if len(heading.encode()) > 40:
+    """Return how well a heading names a column, from 0 to SURE. A remark in brackets is ignored.
+
+    >>> [fit("id", heading) for heading in ("post_id", "order_id", "序号", "user_id")]
+    [3, 2, 1, 0]
+    """
+    heading = _BRACKETED_REMARK.sub("", heading)
+    if len(heading.encode()) > _MAX_HEADING_BYTES:
         return 0
     words = words_of(heading)
-    own, other = (re.compile(f"({_OWN})*({names})+") for names in WORDS[column])
-    if own.fullmatch("".join(words)):
+    own_words, fallback_words = WORDS[column]
+    if _consists_of(own_words, words):
         return SURE
-    for start in range(len(words) if column in _QUALIFIED else min(len(words), 1)):
-        if _OTHERS.search("".join(words[:start])):
+
+    for n_unknown in range(len(words)):
+        if n_unknown > 0 and column not in _MAY_FOLLOW_ANY_WORD:
             break
-        if own.fullmatch(end := "".join(words[start:])):
+        if _OF_SOMETHING_ELSE.search("".join(words[:n_unknown])):
+            break
+        ending = words[n_unknown:]
+        if _consists_of(own_words, ending):
             return SURE if column == "text" and is_of_a_reply(heading) else LIKELY
-        if WORDS[column][1] and other.fullmatch(end):
+        if fallback_words and _consists_of(fallback_words, ending):
             return POSSIBLE
     return 0
+
+
+def _consists_of(names: str, words: list[str]) -> bool:
+    """Whether the words match the pattern `names`, perhaps after words that say "this row's"."""
+    return bool(re.fullmatch(f"({_OF_THIS_ROW})*({names})+", "".join(words)))

@@ -1,9 +1,9 @@
-"""A user's forum: a table of threads, and perhaps a table of their replies."""
+"""Reading a user's forum: a table of threads, and perhaps a table of their replies."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,50 +13,67 @@ from lab.jobs.inputs import values
 from lab.jobs.inputs.columns import Shape
 from lab.jobs.inputs.tables import Source, read_rows
 
-THREAD_COLUMNS = ["id", "title", "text", "time", "date", "clicks", "comments", "pictures"]
-REPLY_PREFIX = "reply_"
+_Parsed = TypeVar("_Parsed")
+
+_COUNT_COLUMNS = ["clicks", "comments", "pictures"]
+_THREAD_COLUMNS = ["id", "title", "text", "time", "date", *_COUNT_COLUMNS]
+_REPLY_PREFIX = "reply_"  # with which a user names a column of the replies' table
 
 
 def read_frame(source: Source, shape: Shape, at: datetime | None = None) -> pd.DataFrame:
-    """The whole table, with `id` and `place`, and its counts and times parsed, as of `at`."""
-    table = pd.DataFrame(
-        {"id": r.id, "place": r.place, **r.cells} for r in read_rows(source, shape)
-    )
+    """Read a whole table, with each row's `id` and `place`, and parse its counts and times.
+
+    A time such as 25分钟前 counts back from `at`.
+    """
+    rows = read_rows(source, shape)
+    table = pd.DataFrame({"id": row.id, "place": row.place, **row.cells} for row in rows)
     table = table.fillna("")  # a workbook's sheets need not all have every column
     if "date" in table:  # a clock time in one column, and its day in another
-        days, times = table.pop("date"), table.get("time", pd.Series("", table.index))
-        table["time"] = times.mask(times.str.match(values.CLOCK_ALONE), days + " " + times)
+        days = table.pop("date")
+        times = table.get("time", pd.Series("", table.index))
+        lacks_day = times.str.match(values.CLOCK_ALONE)
+        table["time"] = times.mask(lacks_day, days + " " + times)
     if "time" in table:
         day_first = values.day_comes_first(table["time"].tolist())
         parse = partial(values.parse_time, day_first=day_first, at=at)
-        table["time"] = pd.Series(_parsed(table, "time", parse), dtype="datetime64[us]")
-    for column in table.columns.intersection(["clicks", "comments", "pictures"]):
-        table[column] = _parsed(table, column, values.parse_count)
+        table["time"] = pd.Series(_parse_column(table, "time", parse), dtype="datetime64[us]")
+    for column in table.columns.intersection(_COUNT_COLUMNS):
+        table[column] = _parse_column(table, column, values.parse_count)
     return table
 
 
-def _parsed(table: pd.DataFrame, column: str, parse: Callable[[str], Any]) -> list[Any]:
-    known = {}
+def _parse_column(
+    table: pd.DataFrame, column: str, parse: Callable[[str], _Parsed]
+) -> list[_Parsed]:
+    """Parse each different text of a column once. An error names the first row that has it."""
+    parsed: dict[str, _Parsed] = {}
     for place, text in zip(table["place"], table[column], strict=True):
+        if text in parsed:
+            continue
         try:
-            if text not in known:
-                known[text] = parse(text)
+            parsed[text] = parse(text)
         except ValueError as error:
             raise LabError(f"{place}: the {column} value {text[:40]!r} {error}.") from None
-    return [known[text] for text in table[column]]
+    return [parsed[text] for text in table[column]]
 
 
 def positions_of(ids: pd.Series, places: pd.Series, threads: pd.DataFrame) -> np.ndarray:
-    """The row in `threads` of each id that another table refers to."""
+    """Return the row in `threads` of each id that another table refers to, with shape (n_ids,).
+
+    `places` says where each id stands in that other table, for messages.
+    """
     repeated = threads[threads["id"].duplicated()]
     if len(repeated):
         place, thread = repeated.iloc[0][["place", "id"]]
         raise LabError(f"{place} repeats the id {thread!r}, so nothing can refer to it.")
     positions = pd.Index(threads["id"]).get_indexer(ids)
-    if (lost := positions < 0).any():
+    is_unknown = positions < 0
+    if is_unknown.any():
+        place = places[is_unknown].iloc[0]
+        thread = ids[is_unknown].iloc[0]
         raise LabError(
-            f"{places[lost].iloc[0]} names the thread {ids[lost].iloc[0]!r}, which is not among "
-            f"the threads ({lost.sum():,} such rows in all)."
+            f"{place} names the thread {thread!r}, which is not among "
+            f"the threads ({is_unknown.sum():,} such rows in all)."
         )
     return positions
 
@@ -68,31 +85,47 @@ def read_threads(
     at: datetime | None = None,
     labelled: bool = False,
 ) -> pd.DataFrame:
-    """In the file's order. In `columns`, the replies' headings go under `reply_text` and so on."""
-    named = dict(columns or {})
-    of_replies = {
-        k.removeprefix(REPLY_PREFIX): named.pop(k)
-        for k in list(named)
-        if k.startswith(REPLY_PREFIX)
-    }
-    threads = read_frame(
-        source, Shape(THREAD_COLUMNS + ["label"] * labelled, [["title", "text"]], named), at
-    )
-    threads = threads.assign(
-        **{column: "" for column in ("title", "text") if column not in threads}
-    )
+    """Read a table of threads in the file's order, with a `label` column too if `labelled`.
+
+    With a table of `replies`, each thread gets its `replies` and `reply_times`, earliest first.
+    In `columns`, that table's headings go under `reply_text` and so on.
+    """
+    thread_headings = {}
+    reply_headings = {}
+    for column, heading in dict(columns or {}).items():
+        if column.startswith(_REPLY_PREFIX):
+            reply_headings[column.removeprefix(_REPLY_PREFIX)] = heading
+        else:
+            thread_headings[column] = heading
+
+    wanted = [*_THREAD_COLUMNS, "label"] if labelled else _THREAD_COLUMNS
+    shape = Shape(wanted, needed=[["title", "text"]], named=thread_headings)
+    threads = read_frame(source, shape, at)
+    for column in ("title", "text"):
+        if column not in threads:
+            threads[column] = ""
     if replies is None:
         return threads
+    return _with_replies(threads, _read_replies(replies, reply_headings, at))
+
+
+def _read_replies(source: Source, headings: Mapping[str, str], at: datetime | None) -> pd.DataFrame:
     shape = Shape(
         ["thread", "text", "time", "date"],
-        [["thread"], ["text"], ["time"]],
-        of_replies,
-        option=f"--column {REPLY_PREFIX}",
+        needed=[["thread"], ["text"], ["time"]],
+        named=headings,
+        option=f"--column {_REPLY_PREFIX}",
     )
-    posts = read_frame(replies, shape, at).sort_values("time", kind="stable")
-    members = posts.groupby(positions_of(posts["thread"], posts["place"], threads)).indices
-    rows = [members.get(position, []) for position in range(len(threads))]
-    texts, times = posts["text"].to_numpy(), posts["time"].to_numpy()
+    return read_frame(source, shape, at).sort_values("time", kind="stable")
+
+
+def _with_replies(threads: pd.DataFrame, replies: pd.DataFrame) -> pd.DataFrame:
+    thread_positions = positions_of(replies["thread"], replies["place"], threads)
+    rows_by_position = replies.groupby(thread_positions).indices
+    reply_rows = [rows_by_position.get(position, []) for position in range(len(threads))]
+    texts = replies["text"].to_numpy()
+    times = replies["time"].to_numpy()
     return threads.assign(
-        replies=[list(texts[r]) for r in rows], reply_times=[times[r] for r in rows]
+        replies=[list(texts[rows]) for rows in reply_rows],
+        reply_times=[times[rows] for rows in reply_rows],
     )
