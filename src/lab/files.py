@@ -4,39 +4,37 @@ import errno
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from lab.errors import LabError
 
-SCRATCH = ".lab-part"
+SCRATCH = ".lab-part"  # in the name of anything that is still being written
+
 _LOCKED = "is open in another program, or is read-only"
-_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NO_ROOM_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # a full disk, a quota, a size limit
+_MARKER_WITHIN = 500  # bytes from a file's start
 
 
 @contextmanager
 def whole_file(path: Path, useful_in_part: bool = False) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only if the block ends well.
 
-    Finished work that cannot take that name is kept beside it, and the error says where.
+    Finished work that cannot take that name is kept beside it, and the error says where. With
+    `useful_in_part`, so is what had been written when the disk filled up.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid4().hex[:8]}{SCRATCH}{path.suffix}")
     try:
         yield scratch
-        try:
-            scratch.replace(path)
-        except PermissionError as error:
-            kept = scratch.rename(_free_name(path, "new"))
-            raise LabError(f"{path} {_LOCKED}, so the result is in {kept}.") from error
+        _move_into_place(scratch, path)
     except OSError as error:
-        if error.errno not in _FULL and str(error.filename) != str(scratch):
+        is_about_this_file = error.errno in _NO_ROOM_ERRNOS or str(error.filename) == str(scratch)
+        if not is_about_this_file:
             raise
         message = f"{path} could not be written ({error.strerror}), and is as it was."
-        if useful_in_part and scratch.exists() and scratch.stat().st_size:
-            kept = scratch.rename(_free_name(path, "partial"))
+        if useful_in_part and scratch.exists() and scratch.stat().st_size > 0:
+            kept = scratch.rename(_unused_path(path, "partial"))
             message += f" The rows so far are in {kept}; its last may be cut."
         raise LabError(message) from error
     finally:
@@ -44,15 +42,46 @@ def whole_file(path: Path, useful_in_part: bool = False) -> Iterator[Path]:
             scratch.unlink()
 
 
-def _free_name(path: Path, word: str) -> Path:
-    names = (path.with_stem(f"{path.stem}.{word}{n if n > 1 else ''}") for n in count(1))
-    return next(name for name in names if not name.exists())
+def _move_into_place(scratch: Path, path: Path) -> None:
+    try:
+        scratch.replace(path)
+    except PermissionError as error:
+        kept = scratch.rename(_unused_path(path, "new"))
+        raise LabError(f"{path} {_LOCKED}, so the result is in {kept}.") from error
+
+
+def _unused_path(path: Path, word: str) -> Path:
+    """Return the first free path among, for example, out.new.csv, out.new2.csv and so on."""
+    candidate = path.with_stem(f"{path.stem}.{word}")
+    number = 1
+    while candidate.exists():
+        number += 1
+        candidate = path.with_stem(f"{path.stem}.{word}{number}")
+    return candidate
 
 
 def require_replaceable(
-    out: Path, is_ours: Callable[[Path], bool], what: str, force: bool, inputs: Iterable[Any] = ()
+    out: Path,
+    is_ours: Callable[[Path], bool],
+    what: str,
+    force: bool,
+    inputs: Iterable[object] = (),
 ) -> None:
-    """Checked before the work. `what` describes the only thing that may be replaced."""
+    """Raise a `LabError` if writing `out` would fail or lose something. Call it before the work.
+
+    Parameters
+    ----------
+    out
+        The file that is to be written.
+    is_ours
+        Tells whether an existing file is an earlier output, which may be replaced.
+    what
+        Describes such an output for the message, as "a model" does.
+    force
+        Whether any other file may be replaced too.
+    inputs
+        The command's inputs, which are never replaced. Those that are not paths are ignored.
+    """
     if out.is_dir():
         raise LabError(f"{out} is a folder; give the output a file name.")
     if not out.exists():
@@ -70,10 +99,11 @@ def require_replaceable(
 
 
 def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file's bytes, in hexadecimal."""
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def has_marker(path: Path, marker: str) -> bool:
-    """Whether a file begins with the mark by which `lab` knows its own."""
+    """Whether a file has, near its start, the mark by which `lab` knows its own."""
     with path.open("rb") as file:
-        return marker.encode() in file.read(500)
+        return marker.encode() in file.read(_MARKER_WITHIN)

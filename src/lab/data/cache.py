@@ -1,11 +1,15 @@
-"""The cache holds one `NAME.tar.xz` a data set, so any copy of it can serve as a mirror."""
+"""Keeping data sets on this machine, and filling that cache.
+
+The cache is a folder with one archive, `NAME.tar.xz`, for each data set. A "mirror" is any copy of
+such a folder, named by LAB_MIRROR. "Upstream" is where the data's makers publish it.
+"""
 
 import io
 import lzma
 import shutil
 import sys
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -15,105 +19,140 @@ from lab.data.catalogue import Dataset, Files
 from lab.errors import LabError
 from lab.files import whole_file
 
+_XZ_FOOTER = b"YZ"  # the last bytes of every xz file
+
 
 def cached_path(dataset: Dataset) -> Path:
+    """Return where the cache keeps a data set, whether or not it is there."""
     return paths.cache_folder() / f"{dataset.name}.tar.xz"
 
 
 def is_whole(archive: Path) -> bool:
-    """An xz file ends in its own mark, which one cut short lacks. `read` checks every byte."""
+    """Whether an archive is there and was not cut short. It is `read` that checks every byte."""
     if not archive.is_file():
         return False
     with archive.open("rb") as file:
-        file.seek(max(0, archive.stat().st_size - 2))
-        return file.read() == b"YZ"
+        file.seek(max(0, archive.stat().st_size - len(_XZ_FOOTER)))
+        return file.read() == _XZ_FOOTER
 
 
 def locate(dataset: Dataset) -> Path | None:
-    """The data set's archive in the cache, else in the mirror. One cut short comes last."""
+    """Return the data set's archive in the cache, else in the mirror, or None if neither has it.
+
+    An archive that was cut short comes last. For a paper's own file or folder, this is its path.
+    """
     if dataset.file and dataset.folder:
-        if not (path := dataset.folder / dataset.file).exists():
+        path = dataset.folder / dataset.file
+        if not path.exists():
             raise LabError(f"The data set {dataset.name} names {path}, which does not exist.")
         return path
-    cached, mirror = cached_path(dataset), paths.mirror_folder()
-    if mirror and not mirror.is_dir():
-        raise LabError(f"LAB_MIRROR names {mirror}, which is not a folder.")
-    places = [cached, mirror / cached.name] if mirror else [cached]
-    return max(filter(Path.is_file, places), key=is_whole, default=None)
+
+    cached = cached_path(dataset)
+    candidates = [cached]
+    if mirror := paths.mirror_folder():
+        if not mirror.is_dir():
+            raise LabError(f"LAB_MIRROR names {mirror}, which is not a folder.")
+        candidates.append(mirror / cached.name)
+    archives = [path for path in candidates if path.is_file()]
+    return max(archives, key=is_whole, default=None)  # of equals, `max` takes the first
 
 
 def read(dataset: Dataset) -> Files:
-    """The data set's files, verified. They are never unpacked onto the disk."""
-    archive = locate(dataset)
-    if archive is None:
+    """Return the data set's files, verified. They are never unpacked onto the disk."""
+    location = locate(dataset)
+    if location is None:
         raise LabError(
             f"The data set {dataset.name} is not on this machine. "
             f"Get it with: lab data fetch {dataset.name}"
         )
     if dataset.file:
-        found = sorted(filter(Path.is_file, [archive, *archive.rglob("[!.]*")]))
-        return {path.relative_to(archive.parent).as_posix(): path.read_bytes() for path in found}
+        return _read_loose_files(location)
+
     remedy = f"Delete it, then run: lab data fetch {dataset.name}"
     try:
-        with tarfile.open(archive, "r:xz", encoding="utf-8") as tar:
-            files = {
-                member.name.removeprefix("./"): stream.read()
-                for member in tar
-                if (stream := tar.extractfile(member))
-            }
+        files = _read_archive(location)
     except (tarfile.TarError, lzma.LZMAError, EOFError) as error:
-        raise LabError(f"{archive} is damaged ({error}). {remedy}") from error
+        raise LabError(f"{location} is damaged ({error}). {remedy}") from error
     if dataset.digest_of(files) != dataset.digest:
-        raise LabError(f"{archive} does not match the catalogue's digest. {remedy}")
+        raise LabError(f"{location} does not match the catalogue's digest. {remedy}")
     return dict(sorted(files.items()))
 
 
+def _read_loose_files(root: Path) -> Files:
+    """Read one file, or those below a folder whose names do not begin with a dot."""
+    files = sorted(path for path in [root, *root.rglob("[!.]*")] if path.is_file())
+    return {path.relative_to(root.parent).as_posix(): path.read_bytes() for path in files}
+
+
+def _read_archive(archive: Path) -> Files:
+    files = {}
+    with tarfile.open(archive, "r:xz", encoding="utf-8") as tar:
+        for member in tar:
+            if stream := tar.extractfile(member):  # a folder has none
+                files[member.name.removeprefix("./")] = stream.read()
+    return files
+
+
 def digest(dataset: Dataset) -> str:
-    """The catalogue's, or that of a paper's own file as it is now."""
+    """Return the catalogue's digest, or that of a paper's own file as it stands."""
     return dataset.digest_of(read(dataset)) if dataset.file else dataset.digest
 
 
 def fetch(datasets: list[Dataset], offline: bool = False) -> list[Dataset]:
-    """Fill the cache from the mirror, else from upstream. Returns what `offline` left out.
+    """Fill the cache from the mirror, else from upstream. Return the sets that `offline` left out.
 
     A set that fails does not stop the rest; the error at the end names each.
     """
-    wanted = [dataset for dataset in datasets if not is_whole(cached_path(dataset))]
-    mirrored = [
-        dataset for dataset in wanted if locate(dataset) not in (None, cached_path(dataset))
-    ]
-    remote = [dataset for dataset in wanted if dataset not in mirrored]
-    failures = []
+    missing = [dataset for dataset in datasets if not is_whole(cached_path(dataset))]
+    mirrored = [dataset for dataset in missing if _is_in_mirror(dataset)]
+    remote = [dataset for dataset in missing if dataset not in mirrored]
 
-    def attempt(get: Callable[[Dataset], None], dataset: Dataset) -> None:
-        try:
-            get(dataset)
-        except LabError as error:
-            failures.append(str(error))
-
-    for dataset in tqdm(mirrored, "Copying from the mirror", unit="set", disable=not mirrored):
-        attempt(_copy, dataset)
+    progress = tqdm(mirrored, "Copying from the mirror", unit="set", disable=not mirrored)
+    failures = _try_each(_copy_from_mirror, progress)
     if remote and not offline:
-        total = sum(dataset.download_size for dataset in remote)
-        print(f"Downloading up to {total / 1e6:,.1f} MB:", file=sys.stderr)
-        for dataset in remote:
-            size = dataset.download_size / 1e6
-            print(f"  {dataset.name}, {size:.1f} MB. Licence: {dataset.licence}", file=sys.stderr)
-        for dataset in remote:
-            attempt(_download, dataset)
+        _announce_download(remote)
+        failures += _try_each(_download, remote)
+
+    if failures and len(missing) == 1:
+        raise LabError(failures[0])
     if failures:
-        tally = f"{len(failures)} of {len(wanted)} data sets could not be fetched:"
-        raise LabError("\n  ".join([tally, *failures]) if len(wanted) > 1 else failures[0])
+        heading = f"{len(failures)} of {len(missing)} data sets could not be fetched:"
+        raise LabError("\n  ".join([heading, *failures]))
     return remote if offline else []
 
 
-def _copy(dataset: Dataset) -> None:
-    read(dataset)
+def _is_in_mirror(dataset: Dataset) -> bool:
+    location = locate(dataset)
+    return location is not None and location != cached_path(dataset)
+
+
+def _try_each(action: Callable[[Dataset], None], datasets: Iterable[Dataset]) -> list[str]:
+    """Do the action to every data set, and return the messages of those for which it failed."""
+    failures = []
+    for dataset in datasets:
+        try:
+            action(dataset)
+        except LabError as error:
+            failures.append(str(error))
+    return failures
+
+
+def _announce_download(datasets: list[Dataset]) -> None:
+    total = sum(dataset.download_size for dataset in datasets)
+    print(f"Downloading up to {total / 1e6:,.1f} MB:", file=sys.stderr)
+    for dataset in datasets:
+        megabytes = dataset.download_size / 1e6
+        print(f"  {dataset.name}, {megabytes:.1f} MB. Licence: {dataset.licence}", file=sys.stderr)
+
+
+def _copy_from_mirror(dataset: Dataset) -> None:
+    read(dataset)  # which verifies it
     with whole_file(cached_path(dataset)) as scratch:
         shutil.copyfile(str(locate(dataset)), scratch)
 
 
 def _download(dataset: Dataset) -> None:
+    """Download a data set, verify it, and pack it into the cache."""
     from lab.data.upstream import download
 
     files = download(dataset)

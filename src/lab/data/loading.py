@@ -13,32 +13,54 @@ from lab.files import file_digest
 from lab.store import key_of, recalled
 
 
-def _loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
-    """A paper's loaders are in its own folder, which `lab.start` puts on the import path."""
-    module, _, function = name.rpartition(".")
+def _import_loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
+    """Import the function that a data set names as "module.function".
+
+    Ours are in `lab.loaders`. A paper's are in its own folder, which `lab.start` puts on the
+    import path.
+    """
+    module_name, _, function_name = name.rpartition(".")
+    if not dataset.folder:
+        module_name = f"lab.loaders.{module_name}"
     try:
-        found = import_module(module if dataset.folder else f"lab.loaders.{module}")
-        return getattr(found, function)
+        return getattr(import_module(module_name), function_name)
     except (ImportError, AttributeError, ValueError) as error:
         raise LabError(f"The loader {name!r} of {dataset.name} is not there ({error}).") from error
 
 
-def _part(part: Dataset) -> pd.DataFrame:
-    if not part.loader and part.folder and part.file.lower().endswith(".csv"):
-        return read_csv(part.folder / part.file)
+def _load_part(part: Dataset) -> pd.DataFrame:
+    """Load a data set that is no collection, from the store of finished work if it is there."""
     if not part.loader:
+        if part.folder and part.file.lower().endswith(".csv"):
+            return read_csv(part.folder / part.file)
         raise LabError(f"The data set {part.name} needs a loader, as it is not one CSV file.")
-    archive = None if part.folder else cache.locate(part)
+
+    def run_loader() -> pd.DataFrame:
+        loader = _import_loader(part, part.loader)
+        return loader(cache.read(part), part)
+
+    return recalled(_store_key(part), run_loader)
+
+
+def _store_key(part: Dataset) -> str | None:
+    """Return the key under which the loaded table is kept, or None if it is not to be kept."""
+    if part.folder:
+        return None
+    archive = cache.locate(part)
+    is_store_on = bool(key_of())
+    if not archive or not is_store_on:
+        return None
     # The archive's own bytes are in the key, so one that was damaged since is still noticed.
-    key = key_of("data set", part, file_digest(archive)) if archive and key_of() else None
-    return recalled(key, lambda: _loader(part, part.loader)(cache.read(part), part))
+    return key_of("data set", part, file_digest(archive))
 
 
 def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:
+    """Load a data set or its stand-in. The table's `attrs` mark a sample, and name any task."""
     if not sample:
-        frame = pd.concat(map(_part, dataset.parts), ignore_index=True)
+        frame = pd.concat(map(_load_part, dataset.parts), ignore_index=True)
     elif dataset.sample:
-        frame = _loader(dataset, dataset.sample)()
+        load_sample = _import_loader(dataset, dataset.sample)
+        frame = load_sample()
         frame.attrs["sample"] = True
     else:
         raise LabError(f"The data set {dataset.name} has no stand-in in the sample.")

@@ -1,4 +1,7 @@
-"""The stored form of one notebook's run: a folder of files, described by `run.json`."""
+"""The stored form of one notebook's run: a folder of files, described by `run.json`.
+
+The fields of `Run` and `Output` are that file's keys, so a change to them is a new `VERSION`.
+"""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -14,33 +17,51 @@ from lab.names import unused_name
 FORMAT = "lab-run"
 # 1 has no `types` in its outputs, and its columns as "a=b;c=d". 2 has no `modules` or `across`.
 VERSION = 3
-SAMPLE_MARK = "sample data"
+SAMPLE_MARK = "sample data"  # on every table and figure that is made from the sample
 FURTHER = ("ablations", "encoder")  # parameters that add tables, and move none
 BRIEF = "brief"  # the parameter that leaves out the tables that no claim needs
 TOLERANCE = 0.001  # within which two runs agree: absolute up to 1, relative above
-SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}
+SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}  # by an output's kind
+
+_READABLE_VERSIONS = (1, 2, VERSION)
+_DAMAGED_RUN_ORDER = 99  # which puts it after the papers
 
 
 def marked_as_sample(table: pd.DataFrame) -> pd.DataFrame:
-    """With a last column that says "sample data". It is `data`, unless the table has one."""
+    """Return the table with a last column that says "sample data".
+
+    The column is `data`. If the table has one of that name, it is `origin`.
+    """
     name = unused_name("origin", table) if "data" in table else "data"
     return table.assign(**{name: SAMPLE_MARK})
 
 
 def without_sample_mark(table: pd.DataFrame) -> pd.DataFrame:
-    """The table as it was before `marked_as_sample`, if it has been through that."""
-    names = (name for name in table if str(name).rstrip("_") in ("data", "origin"))
-    return table.drop(
-        columns=[name for name in names if set(map(str, table[name])) <= {SAMPLE_MARK}]
-    )
+    """Return the table as it was before `marked_as_sample`, if it has been through that."""
+    marks = []
+    for name in table:
+        has_name_of_mark = str(name).rstrip("_") in ("data", "origin")
+        if has_name_of_mark and set(map(str, table[name])) <= {SAMPLE_MARK}:
+            marks.append(name)
+    return table.drop(columns=marks)
 
 
 @dataclass
 class Output:
-    """A table, figure or view. `private` ones quote the data; `timing` ones vary by machine.
+    """One table, figure or view that a run saved.
 
-    `types` names the columns whose type the CSV file would not tell. If a table's headings are
-    values, as a confusion table's are, `across` says of what.
+    Attributes
+    ----------
+    name, kind, caption
+        Its file's name without the suffix, a key of `SUFFIXES`, and what the report says of it.
+    private
+        Whether it quotes the data.
+    timing
+        Whether it varies by machine.
+    types
+        The types of the columns whose type the CSV file would not tell.
+    across
+        If a table's headings are values, as a confusion table's are, what they are values of.
     """
 
     name: str
@@ -60,14 +81,40 @@ class Output:
 class Run:
     """One notebook's finished run, as `lab.run` gives it. `table(name)` reads a table of it.
 
-    Attributes
+    Parameters
     ----------
+    folder
+        Where its files are.
+    notebook
+        The notebook's name, such as "link_analysis".
+    title, citation, order
+        The paper's title and citation, and its place among the papers in a report.
+    data
+        What it ran on: "real", "sample", or "own" for a user's corpus.
     parameters, changed
         Every parameter's value, and those that differ from the author's.
+    seed
+        The parameter `seed`, or 0 if the notebook has none.
+    started, seconds
+        When it began, in ISO 8601 and UTC, and how long it took.
+    error
+        Why it failed, or cannot be read. Empty if all is well.
+    fingerprint
+        A digest of what went into it, by which a sweep knows a point that is finished.
     inputs
         `data`, perhaps `gold` and `columns`, and the `paper`'s folder unless it is ours.
+    datasets
+        A record of each data set that it read, with its `digests`.
+    versions
+        The versions of Python and the main packages, and the kind of machine.
     modules
         Where the code that it imported lay, so that a sweep can tell if that changes.
+    deviations, notes
+        How the experiment departs from the paper, and remarks made during this run.
+    claims
+        Each of the paper's claims, with its verdict.
+    outputs
+        The tables, figures and views that it saved.
     files
         The SHA-256 of everything that `lab` wrote, to tell it from a user's files.
 
@@ -103,24 +150,33 @@ class Run:
 
     @property
     def further(self) -> dict[str, Any]:
-        given = {name: self.parameters.get(name) for name in FURTHER if name not in self.changed}
-        return {name: value for name, value in given.items() if value}
+        """The parameters that add tables and are turned on, apart from any in `changed`."""
+        return {
+            name: self.parameters[name]
+            for name in FURTHER
+            if self.parameters.get(name) and name not in self.changed
+        }
 
     @property
     def data_digests(self) -> list[str]:
-        """Of each data set that the run read."""
+        """The digests of the data sets that the run read."""
         return [dataset["digests"] for dataset in self.datasets]
 
     def table(self, name: str) -> pd.DataFrame:
+        """Read the table of that name, such as "claims", from the run's folder as a DataFrame."""
         path = self.folder / f"{name}.csv"
-        output = next((o for o in self.outputs if o.file == path.name), Output(name, "table", ""))
+        matching = (output for output in self.outputs if output.file == path.name)
+        output = next(matching, Output(name, kind="table", caption=""))
         table = read_csv(path, output.types).rename_axis(columns=output.across)
-        whole = "verdict" in table and table["verdict"].count() == len(table) == len(self.claims)
-        if name == "claims" and not whole:
+        if name == "claims" and not self._has_every_verdict(table):
             raise LabError(f"{path} is damaged: it does not hold the run's claims.")
         return table
 
+    def _has_every_verdict(self, table: pd.DataFrame) -> bool:
+        return "verdict" in table and table["verdict"].count() == len(table) == len(self.claims)
+
     def save(self) -> None:
+        """Write this record to `run.json` in the run's folder."""
         record = {"format": FORMAT, "version": VERSION} | asdict(self)
         del record["folder"]
         text = json.dumps(record, ensure_ascii=False, indent=1) + "\n"
@@ -128,7 +184,7 @@ class Run:
 
 
 def read_run(folder: Path) -> Run | None:
-    """The run stored in `folder`, or None if `lab` did not write one there."""
+    """Return the run stored in `folder`, or None if `lab` did not write one there."""
     path = folder / "run.json"
     try:
         record = json.loads(path.read_bytes())
@@ -136,38 +192,68 @@ def read_run(folder: Path) -> Run | None:
         return None
     if not isinstance(record, dict) or record.pop("format", None) != FORMAT:
         return None
-    if (version := record.pop("version", None)) not in (1, 2, VERSION):
+    version = record.pop("version", None)
+    if version not in _READABLE_VERSIONS:
         raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
     try:
-        if version == 1 and (columns := record["inputs"].get("columns")):
-            pairs = (pair.partition("=") for pair in columns.split(";") if pair)
-            record["inputs"]["columns"] = {name.strip(): heading for name, _, heading in pairs}
+        if version == 1 and record["inputs"].get("columns"):
+            record["inputs"]["columns"] = _parse_version_1_columns(record["inputs"]["columns"])
         outputs = [Output(**output) for output in record.pop("outputs")]
         return Run(folder, **record, outputs=outputs)
     except (KeyError, TypeError) as error:
         raise LabError(f"{path} is damaged: {error}") from error
 
 
+def _parse_version_1_columns(text: str) -> dict[str, str]:
+    """Turn "a=b;c=d" into {"a": "b", "c": "d"}."""
+    columns = {}
+    for pair in text.split(";"):
+        if pair:
+            name, _, heading = pair.partition("=")
+            columns[name.strip()] = heading
+    return columns
+
+
 def find_run(folder: Path) -> Run | None:
-    """Like `read_run`, but a run that is damaged comes with that as its `error`."""
-    record = folder / "run.json"
+    """Return what `read_run` does, but give a damaged run with that as its `error`."""
     try:
-        if run := read_run(folder):
-            if not run.error:
-                run.table("claims")
-            return run
-        error = f"{record} is missing or damaged."
-        content = record.read_bytes() if record.is_file() else b""
-        if not (FORMAT.encode() in content or (folder / "claims.csv").is_file()):
-            return None
-    except LabError as fault:
-        error = str(fault)
-    except OSError as fault:
-        error = f"{fault.filename}: {fault.strerror}."
-    return Run(folder, folder.name, folder.name, "", 99, "", {}, {}, 0, "", error=error)
+        run = read_run(folder)
+        if run is None and _has_traces_of_a_run(folder):
+            return _damaged_run(folder, f"{folder / 'run.json'} is missing or damaged.")
+        if run is not None and not run.error:
+            run.table("claims")  # which raises an error if they are damaged
+        return run
+    except LabError as error:
+        return _damaged_run(folder, str(error))
+    except OSError as error:
+        return _damaged_run(folder, f"{error.filename}: {error.strerror}.")
+
+
+def _has_traces_of_a_run(folder: Path) -> bool:
+    record = folder / "run.json"
+    if record.is_file() and FORMAT.encode() in record.read_bytes():
+        return True
+    return (folder / "claims.csv").is_file()
+
+
+def _damaged_run(folder: Path, error: str) -> Run:
+    return Run(
+        folder,
+        notebook=folder.name,
+        title=folder.name,
+        citation="",
+        order=_DAMAGED_RUN_ORDER,
+        data="",
+        parameters={},
+        changed={},
+        seed=0,
+        started="",
+        error=error,
+    )
 
 
 def read_runs(folder: Path) -> list[Run]:
-    """Every run directly below `folder`, in the papers' order. Failed runs have an `error`."""
-    found = (find_run(path) for path in sorted(folder.glob("[!.]*")) if path.is_dir())
-    return sorted(filter(None, found), key=lambda run: run.order)
+    """Return every run directly below `folder`, in the papers' order, with the failed ones."""
+    subfolders = [path for path in sorted(folder.glob("[!.]*")) if path.is_dir()]
+    runs = [run for run in map(find_run, subfolders) if run is not None]
+    return sorted(runs, key=lambda run: run.order)

@@ -1,10 +1,16 @@
-"""The stored form of a sweep: its tables and its plot, described by `sweep.json`."""
+"""The stored form of a sweep: its tables and its plot, described by `sweep.json`.
+
+That file, the "record", lists the digests of what `lab` wrote, so that a file which a user has
+changed is never replaced. For a sweep over the readings of a paper it also has `readings`: the
+`choices`, the `default` point, the choices that were `fixed`, digests of what was `declared` and
+of the `data`, and the `rehearsal`.
+"""
 
 import json
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -12,38 +18,45 @@ from lab.data.spreadsheets import read_csv, write_csv
 from lab.errors import LabError
 from lab.files import file_digest, whole_file
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 FORMAT = "lab-sweep"
 VERSION = 3  # 1 has no `readings`. In 2, those have a `digest` of code, and no `rehearsal`
 FILES = ("sweep.csv", "sweep.png", "survival.csv")
 
+_READABLE_VERSIONS = (1, 2, VERSION)
 
-def _digests(out: Path) -> dict[str, str]:
+
+def _digests_on_disk(out: Path) -> dict[str, str]:
     return {name: file_digest(out / name) for name in FILES if (out / name).exists()}
 
 
 def read_record(out: Path) -> dict[str, Any]:
-    """Empty if there is none. `readings` has the `choices`, the `default` point, the choices
-    that were `fixed`, digests of what was `declared` and of the `data`, and the `rehearsal`."""
+    """Return the record of the sweep in the folder `out`, or an empty one if it has none."""
     path = out / "sweep.json"
     if not path.exists():
         return {}
     try:
         record = json.loads(path.read_bytes())
-        record["digests"] = list({FORMAT: record["digests"]}[record["format"]])
+        if record["format"] != FORMAT:
+            raise ValueError(record["format"])
+        record["digests"] = list(record["digests"])
         version = record["version"]
     except (ValueError, KeyError, TypeError):
         raise LabError(
             f"{path} is damaged, or is not lab's. Move it, with sweep.csv and sweep.png, "
             "or choose another --out. Finished points are kept."
         ) from None
-    if version not in (1, 2, VERSION):
+    if version not in _READABLE_VERSIONS:
         raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
     return record
 
 
 def require_own(out: Path) -> None:
+    """Raise a `LabError` if a file that a sweep would replace is not as `lab` wrote it."""
     known = read_record(out).get("digests", [])
-    for name, digest in _digests(out).items():
+    for name, digest in _digests_on_disk(out).items():
         if digest not in known:
             raise LabError(
                 f"{out / name} is not as lab wrote it. Move it, or choose another --out."
@@ -61,16 +74,21 @@ def replace_readings(out: Path, readings: dict[str, Any]) -> None:
     _write_record(out, read_record(out)["digests"], readings)
 
 
-def write_sweep(out: Path, contents: Mapping[str, Any], readings: dict[str, Any] | None) -> None:
-    """`contents` are by file name. What an earlier sweep left beyond them goes."""
+def write_sweep(
+    out: Path, contents: Mapping[str, "pd.DataFrame | Figure"], readings: dict[str, Any] | None
+) -> None:
+    """Write a sweep's tables and plot, given by file name, and delete any others of `FILES`."""
     require_own(out)
-    with ExitStack() as files:
+    # Every file takes its name as this block ends, after the record has been written.
+    with ExitStack() as pending_files:
         # Old digests and new, so that a kill between the renames leaves every file known.
-        digests = list(_digests(out).values())
+        digests = list(_digests_on_disk(out).values())
         for name, content in contents.items():
-            scratch = files.enter_context(whole_file(out / name))
-            is_table = isinstance(content, pd.DataFrame)
-            write_csv(content, scratch) if is_table else content.savefig(scratch)
+            scratch = pending_files.enter_context(whole_file(out / name))
+            if isinstance(content, pd.DataFrame):
+                write_csv(content, scratch)
+            else:
+                content.savefig(scratch)
             digests.append(file_digest(scratch))
         _write_record(out, digests, readings)
     for name in set(FILES) - set(contents):
@@ -78,7 +96,10 @@ def write_sweep(out: Path, contents: Mapping[str, Any], readings: dict[str, Any]
 
 
 def read_readings(out: Path) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The record of a sweep of readings, and its table with the choices as text; or nothing."""
+    """Return the record's `readings`, and the sweep's table with the choices as text.
+
+    Both are empty unless the folder holds a sweep of readings.
+    """
     readings = read_record(out).get("readings")
     if not (readings and (out / "sweep.csv").is_file()):
         return {}, pd.DataFrame()
