@@ -1,8 +1,7 @@
-"""The lessons' exercises. Each paper's are in `lab.papers.NAME.exercises`."""
+"""Checking a student's answers. Each paper's exercises are in `lab.papers.NAME.exercises`."""
 
 import sys
 from collections.abc import Callable
-from typing import Any
 
 from lab.classroom.feedback import fault
 from lab.errors import require_choice
@@ -15,27 +14,44 @@ from lab.papers.link_analysis import exercises as link_analysis
 from lab.papers.site_hierarchy import exercises as site_hierarchy
 from lab.papers.title_classification import exercises as title_classification
 
+_LESSONS = (
+    site_hierarchy,
+    title_classification,
+    keyword_weights,
+    expert_profiles,
+    forum_topics,
+    link_analysis,
+)
+# An exercise is named after its reference, the function that answers it rightly.
 EXERCISES = {
-    exercise.reference.__name__: exercise
-    for lesson in (
-        site_hierarchy,
-        title_classification,
-        keyword_weights,
-        expert_profiles,
-        forum_topics,
-        link_analysis,
-    )
-    for exercise in lesson.EXERCISES
+    exercise.reference.__name__: exercise for lesson in _LESSONS for exercise in lesson.EXERCISES
 }
 
 
-def check(exercise: str, answer: Callable[..., Any]) -> None:
-    """Compare `answer` with the named exercise's reference, on many seeded inputs.
+def check(exercise: str, answer: Callable[..., object]) -> None:
+    """Compare an answer with an exercise's reference on many seeded inputs, and print the result.
 
-    A fault goes to standard error: Run All goes on, and nbgrader gives the cell no points.
+    For a wrong answer it prints the smallest input that fails, and a hint. Those go to standard
+    error, and nothing is raised: Run All goes on, and nbgrader gives the cell no points.
+
+    Parameters
+    ----------
+    exercise
+        The exercise's name, as its lesson gives it.
+    answer
+        Your function, which takes the parameters that the lesson states.
+
+    Examples
+    --------
+    >>> from lab.exercises import check
+    >>> def positive_share(own, other, beta):
+    ...     return beta**other / (beta**own + beta**other)
+    >>> check("positive_share", positive_share)
+    Correct on all 200 inputs.
     """
     require_choice("exercise", exercise, EXERCISES)
-    if found := fault(EXERCISES[exercise], answer):
-        print(found, file=sys.stderr)
+    feedback = fault(EXERCISES[exercise], answer)
+    if feedback:
+        print(feedback, file=sys.stderr)
     else:
         print(say("Correct on all {count} inputs.", count=CASES))

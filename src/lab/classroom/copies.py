@@ -1,7 +1,11 @@
-"""`lab init`: a student's copy of the notebooks, an nbgrader course, or a new paper."""
+"""`lab init`: a student's copy of the notebooks, an nbgrader course, or a new paper.
+
+Nothing is ever overwritten, so the command is safe to run again in a folder with work in it.
+"""
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 from nbformat import NotebookNode
@@ -11,30 +15,57 @@ from lab.classroom import editions
 from lab.errors import LabError
 from lab.language import LANGUAGES
 
-_TEMPLATE = "my_paper"
-_COURSE = Path(__file__).parent / "starters" / "nbgrader_config.txt"
-Copied = tuple[list[Path], list[Path]]
+_TEMPLATE_NAME = "my_paper"  # in the template's file names and text, where a new name goes
+_COURSE_CONFIG = Path(__file__).parent / "starters" / "nbgrader_config.txt"
+_LINK_TO_EXPERIMENT = re.compile(r"\[([^]]+)\]\(\.\./\w+\.ipynb\)")  # [text](../name.ipynb)
 
 
-def _write_new(files: dict[Path, bytes]) -> Copied:
-    """The files written, and those left alone because the user has them already."""
-    written, kept = [], []
-    for target, content in files.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with target.open("xb") as file:
-                file.write(content)
-            written.append(target)
-        except FileExistsError:
-            kept.append(target)
-    return written, kept
+class Copied(NamedTuple):
+    """The files that were written, and those left alone because the user has them already."""
+
+    written: list[Path]
+    kept: list[Path]
 
 
-def _saved(notebook: NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()
+def copy_notebooks(folder: Path, language: str | None = None, solutions: bool = True) -> Copied:
+    """Copy the experiments, the tour and the students' lessons, and perhaps the solutions."""
+    language = _choose_language(folder, language)
+    sources = [*paths.NOTEBOOKS.glob("*.ipynb"), *paths.NOTEBOOKS.glob("*.toml")]
+    files = {folder / path.name: path.read_bytes() for path in sorted(sources)}
+    tour = editions.lecturers(paths.NOTEBOOKS / "start.ipynb", language)
+    files[folder / "start.ipynb"] = _as_bytes(tour)
+    for name, lesson in _lecturers_lessons(language).items():
+        files[folder / "lessons" / f"{name}.ipynb"] = _as_bytes(editions.students(lesson))
+        if solutions:
+            files[folder / "solutions" / f"{name}.py"] = editions.solutions(lesson).encode()
+    return _write_new(files)
 
 
-def _language_for(folder: Path, asked: str | None) -> str:
+def new_course(folder: Path, language: str | None = None) -> Copied:
+    """Make an nbgrader course, in which each lesson is an assignment."""
+    language = _choose_language(folder, language)
+    files = {folder / "nbgrader_config.py": _COURSE_CONFIG.read_bytes()}
+    for name, lesson in _lecturers_lessons(language).items():
+        # An assignment has no experiment beside it to link to, so only a link's text stays.
+        for cell in lesson.cells:
+            cell.source = _LINK_TO_EXPERIMENT.sub(r"\1", cell.source)
+        files[folder / "source" / name / f"{name}.ipynb"] = _as_bytes(lesson)
+    return _write_new(files)
+
+
+def new_paper(folder: Path, name: str) -> Copied:
+    """Copy a small paper that runs, under this name, to be edited into the user's own."""
+    if not name.isidentifier():
+        raise LabError(f"{name!r} cannot name a paper: use letters, digits and underscores.")
+    files = {}
+    for source in sorted(paths.NOTEBOOKS.glob(f"template/{_TEMPLATE_NAME}*")):
+        target = folder / source.name.replace(_TEMPLATE_NAME, name)
+        files[target] = source.read_bytes().replace(_TEMPLATE_NAME.encode(), name.encode())
+    return _write_new(files)
+
+
+def _choose_language(folder: Path, asked: str | None) -> str:
+    """Return the language asked for, else the folder's, else English. A folder has only one."""
     present = editions.language_of(folder)
     if asked and present and asked != present:
         raise LabError(
@@ -44,40 +75,26 @@ def _language_for(folder: Path, asked: str | None) -> str:
     return asked or present or "en"
 
 
-def _lessons(language: str) -> dict[str, NotebookNode]:
-    found = sorted(paths.NOTEBOOKS.glob("lessons/*.ipynb"))
-    return {path.stem: editions.lecturers(path, language) for path in found}
+def _lecturers_lessons(language: str) -> dict[str, NotebookNode]:
+    """Return every lesson with its solutions, by name."""
+    sources = sorted(paths.NOTEBOOKS.glob("lessons/*.ipynb"))
+    return {path.stem: editions.lecturers(path, language) for path in sources}
 
 
-def copy_notebooks(folder: Path, language: str | None = None, solutions: bool = True) -> Copied:
-    language = _language_for(folder, language)
-    found = [*paths.NOTEBOOKS.glob("*.ipynb"), *paths.NOTEBOOKS.glob("*.toml")]
-    files = {folder / path.name: path.read_bytes() for path in sorted(found)}
-    tour = editions.lecturers(paths.NOTEBOOKS / "start.ipynb", language)
-    files[folder / "start.ipynb"] = _saved(tour)
-    for name, lesson in _lessons(language).items():
-        files[folder / "lessons" / f"{name}.ipynb"] = _saved(editions.students(lesson))
-        if solutions:
-            files[folder / "solutions" / f"{name}.py"] = editions.solutions(lesson).encode()
-    return _write_new(files)
+def _as_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
 
 
-def new_course(folder: Path, language: str | None = None) -> Copied:
-    """Each lesson is an assignment, which has no experiment beside it to link to."""
-    files = {folder / "nbgrader_config.py": _COURSE.read_bytes()}
-    for name, lesson in _lessons(_language_for(folder, language)).items():
-        for cell in lesson.cells:
-            cell.source = re.sub(r"\[([^]]+)\]\(\.\./\w+\.ipynb\)", r"\1", cell.source)
-        files[folder / "source" / name / f"{name}.ipynb"] = _saved(lesson)
-    return _write_new(files)
-
-
-def new_paper(folder: Path, name: str) -> Copied:
-    """A small paper that runs, to be edited into the user's own."""
-    if not name.isidentifier():
-        raise LabError(f"{name!r} cannot name a paper: use letters, digits and underscores.")
-    found = sorted(paths.NOTEBOOKS.glob(f"template/{_TEMPLATE}*"))
-    old, new = _TEMPLATE.encode(), name.encode()
-    return _write_new(
-        {folder / p.name.replace(_TEMPLATE, name): p.read_bytes().replace(old, new) for p in found}
-    )
+def _write_new(files: dict[Path, bytes]) -> Copied:
+    """Write each file that does not exist yet."""
+    copied = Copied(written=[], kept=[])
+    for target, content in files.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with target.open("xb") as file:
+                file.write(content)
+        except FileExistsError:
+            copied.kept.append(target)
+        else:
+            copied.written.append(target)
+    return copied

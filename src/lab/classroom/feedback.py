@@ -1,4 +1,8 @@
-"""Finding the smallest input on which an answer is wrong, and the likely reason."""
+"""Finding the smallest input on which a student's answer is wrong, and the likely reason.
+
+An "answer" is the student's function, and a "case" is one set of arguments for it. An "outcome" is
+what a function did with a case: its result in built-in types, or the error that it raised.
+"""
 
 import io
 from collections.abc import Callable
@@ -7,92 +11,134 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from inspect import signature
 from textwrap import indent
-from typing import Any
 
-from lab.classroom.values import Unordered, is_rounded, plain, same, shown
+from lab.classroom.values import TOLERANCE, Unordered, as_typed, is_rounded, plain, same
 from lab.language import say
 from lab.papers.common.exercise import Arguments, Exercise
 
-_ROUGHLY = 0.006  # as near as an answer that was rounded to two places
-_SHOWN = 400  # characters
+_Function = Callable[..., object]
+
+_ROUNDING_TOLERANCE = 0.006  # as near as an answer that was rounded to two places
+_MAX_SHOWN_CHARS = 400  # of what an answer gives or prints
 
 
 @dataclass(frozen=True)
 class _Raised:
+    """The outcome of a call that raised an error. Two are equal if their errors are of one type."""
+
     kind: type[Exception]
     message: str = field(compare=False)
 
 
-def _outcome(answer: Callable[..., Any], case: Arguments, like: Any, output: io.StringIO) -> Any:
-    """A warning that reached standard error would cost a right answer its points."""
+def fault(exercise: Exercise, answer: _Function) -> str:
+    """Return what to tell the student about an answer, or "" if it is right."""
+    expected = [plain(exercise.reference(*case), None) for case in exercise.cases]
+    outcomes = _run_all_cases(answer, exercise, expected)
+    failing = _differing_cases(outcomes, expected, exercise.ordered)
+    if not failing:
+        if exercise.copies and _changes_its_input(exercise, answer):
+            return say(
+                "Not yet. The result is right, but the function changes its input. Make a copy."
+            )
+        return ""
+
+    smallest = failing[0]  # the cases are in order of size
+    if outcomes[smallest] == _Raised(NotImplementedError, ""):
+        return say("Not tried yet. Replace the raise line above, then run both cells again.")
+    heading = say(
+        "Not yet. It fails on {wrong} of {count} inputs.", wrong=len(failing), count=len(outcomes)
+    )
+    example = _describe_failure(
+        exercise, answer, exercise.cases[smallest], outcomes[smallest], expected[smallest]
+    )
+    hint = _choose_hint(exercise, outcomes, expected).replace("`", "")
+    return "\n".join([heading, *example, say("Hint: {hint}", hint=hint)])
+
+
+def _run_case(function: _Function, case: Arguments, like: object, output: io.StringIO) -> object:
+    """Return a function's outcome on a copy of a case, converted as `plain` does with `like`.
+
+    All that it prints goes to `output`: a warning that reached standard error would cost a right
+    answer its points.
+    """
     with redirect_stdout(output), redirect_stderr(output):
         try:
-            return plain(answer(*deepcopy(case)), like)
+            return plain(function(*deepcopy(case)), like)
         except Exception as error:
             return _Raised(type(error), str(error))
 
 
-def fault(exercise: Exercise, answer: Callable[..., Any]) -> str:
-    """What to tell the student; empty if the answer is right."""
-    expected = [plain(exercise.reference(*case), None) for case in exercise.cases]
-
-    def outcomes(function: Callable[..., Any]) -> list[Any]:
-        pairs = zip(exercise.cases, expected, strict=True)
-        return [_outcome(function, case, like, io.StringIO()) for case, like in pairs]
-
-    found = outcomes(answer)
-
-    def differing(others: list[Any], **how: float) -> list[int]:
-        pairs = enumerate(zip(found, others, strict=True))
-        return [at for at, (one, other) in pairs if not same(one, other, exercise.ordered, **how)]
-
-    def hint() -> str:
-        if all(outcome is None for outcome in found):
-            return say("The function gives nothing back. Does it have a `return`?")
-        if exercise.ordered and any(isinstance(outcome, Unordered) for outcome in found):
-            return say("The order matters here, and a set has none. Give a list.")
-        for text, mistake in exercise.mistakes.items():
-            if not differing(outcomes(mistake)):
-                return say(text)
-        if is_rounded(found) and not differing(expected, tolerance=_ROUGHLY):
-            return say("It is very near. Do not round the result.")
-        return say(exercise.hint)
-
-    if not (wrong := differing(expected)):
-        return _changes_its_input(exercise, answer) if exercise.copies else ""
-    if found[wrong[0]] == _Raised(NotImplementedError, ""):
-        return say("Not tried yet. Replace the raise line above, then run both cells again.")
-    heading = say(
-        "Not yet. It fails on {wrong} of {count} inputs.", wrong=len(wrong), count=len(found)
-    )
-    example = _example(exercise, answer, wrong[0], found[wrong[0]], expected[wrong[0]])
-    return "\n".join([heading, *example, say("Hint: {hint}", hint=hint().replace("`", ""))])
+def _run_all_cases(function: _Function, exercise: Exercise, expected: list[object]) -> list[object]:
+    return [
+        _run_case(function, case, like, io.StringIO())
+        for case, like in zip(exercise.cases, expected, strict=True)
+    ]
 
 
-def _changes_its_input(exercise: Exercise, answer: Callable[..., Any]) -> str:
-    def as_left(*arguments: Any) -> Arguments:
+def _differing_cases(
+    outcomes: list[object], others: list[object], ordered: bool, tolerance: float = TOLERANCE
+) -> list[int]:
+    """Return the indexes of the cases on which two functions' outcomes differ."""
+    return [
+        index
+        for index, (outcome, other) in enumerate(zip(outcomes, others, strict=True))
+        if not same(outcome, other, ordered, tolerance)
+    ]
+
+
+def _changes_its_input(exercise: Exercise, answer: _Function) -> bool:
+    def arguments_after_call(*arguments: object) -> Arguments:
         answer(*arguments)
         return arguments
 
-    left = (_outcome(as_left, case, None, io.StringIO()) for case in exercise.cases)
-    if all(map(same, left, plain(exercise.cases, None))):
-        return ""
-    return say("Not yet. The result is right, but the function changes its input. Make a copy.")
+    for case in exercise.cases:
+        after_call = _run_case(arguments_after_call, case, None, io.StringIO())
+        if not same(after_call, plain(case, None)):
+            return True
+    return False
 
 
-def _example(
-    exercise: Exercise, answer: Callable[..., Any], number: int, found: Any, expected: Any
+def _choose_hint(exercise: Exercise, outcomes: list[object], expected: list[object]) -> str:
+    """Return the hint for the first known mistake that explains the outcomes, or a general one."""
+    if all(outcome is None for outcome in outcomes):
+        return say("The function gives nothing back. Does it have a `return`?")
+    if exercise.ordered and any(isinstance(outcome, Unordered) for outcome in outcomes):
+        return say("The order matters here, and a set has none. Give a list.")
+    for hint, mistake in exercise.mistakes.items():
+        mistaken_outcomes = _run_all_cases(mistake, exercise, expected)
+        if not _differing_cases(outcomes, mistaken_outcomes, exercise.ordered):
+            return say(hint)
+    if is_rounded(outcomes):
+        far_off = _differing_cases(outcomes, expected, exercise.ordered, _ROUNDING_TOLERANCE)
+        if not far_off:
+            return say("It is very near. Do not round the result.")
+    return say(exercise.hint)
+
+
+def _describe_failure(
+    exercise: Exercise, answer: _Function, case: Arguments, outcome: object, expected: object
 ) -> list[str]:
-    case, printed = exercise.cases[number], io.StringIO()
-    _outcome(answer, case, expected, printed)
-    named = zip(signature(exercise.reference).parameters, map(shown, case), strict=True)
-    call = f"{exercise.reference.__name__}({', '.join(map('='.join, named))})"
-    if isinstance(found, _Raised):
-        yours = say("Yours raises:   {error}", error=f"{found.kind.__name__}: {found.message}")
+    """Return lines that show a call, what it gave, what it should give, and what it printed."""
+    output = io.StringIO()
+    _run_case(answer, case, expected, output)  # once more, to see what it prints
+    printed = output.getvalue().strip()
+
+    if isinstance(outcome, _Raised):
+        yours = say("Yours raises:   {error}", error=f"{outcome.kind.__name__}: {outcome.message}")
     else:
-        yours = say("Yours gives:    {value}", value=shown(found))
-    lines = [say("The smallest:   {call}", call=call), yours[:_SHOWN]]
-    lines.append(say("It should give: {value}", value=shown(expected)))
-    if text := printed.getvalue().strip():
-        lines += [say("Yours printed:"), indent(text[:_SHOWN], "    ")]
+        yours = say("Yours gives:    {value}", value=as_typed(outcome))
+    lines = [
+        say("The smallest:   {call}", call=_format_call(exercise.reference, case)),
+        yours[:_MAX_SHOWN_CHARS],
+        say("It should give: {value}", value=as_typed(expected)),
+    ]
+    if printed:
+        lines.append(say("Yours printed:"))
+        lines.append(indent(printed[:_MAX_SHOWN_CHARS], "    "))
     return lines
+
+
+def _format_call(function: _Function, case: Arguments) -> str:
+    names = signature(function).parameters
+    arguments = [f"{name}={as_typed(value)}" for name, value in zip(names, case, strict=True)]
+    return f"{function.__name__}({', '.join(arguments)})"

@@ -13,7 +13,7 @@ from ipykernel.kernelspec import write_kernel_spec
 from lab.classroom.editions import language_of
 from lab.errors import LabError
 
-_OFFLINE = [
+_OFFLINE_OPTIONS = [
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -21,7 +21,7 @@ _OFFLINE = [
 
 
 def _write_defaults(folder: Path, language: str | None) -> None:
-    """A user's own choices in JupyterLab's settings still come first."""
+    """Write our defaults for JupyterLab's settings. A user's own choices still come first."""
     defaults: dict[str, dict[str, str | bool]] = {
         "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
         "@jupyterlab/notebook-extension:tracker": {"scrollPastEnd": False},  # it cuts slides' tops
@@ -32,22 +32,41 @@ def _write_defaults(folder: Path, language: str | None) -> None:
     (folder / "labconfig" / "default_setting_overrides.json").write_text(json.dumps(defaults))
 
 
+def _find_notebooks(folder: Path | None) -> Path:
+    """Return the folder to open: the one given, or else this one or its `notebooks`."""
+    candidates = [folder] if folder else [Path.cwd(), Path.cwd() / "notebooks"]
+    for candidate in candidates:
+        if any(candidate.glob("*.ipynb")):
+            return candidate
+    raise LabError(f"There are no notebooks in {candidates[0]}. Make a copy with: lab init DIR")
+
+
+def _environment_with(config_folder: str) -> dict[str, str]:
+    """Return the environment in which Jupyter looks first there for kernels and settings."""
+    environment = dict(os.environ)
+    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
+        folders = [config_folder]
+        if environment.get(name):
+            folders.append(environment[name])
+        environment[name] = os.pathsep.join(folders)
+    return environment
+
+
 def open_jupyter(folder: Path | None, options: tuple[str, ...]) -> int:
-    """Runs until it is stopped. The menus are in the language of the folder's lessons."""
-    places = [folder] if folder else [Path.cwd(), Path.cwd() / "notebooks"]
-    found = next((place for place in places if any(place.glob("*.ipynb"))), None)
-    if found is None:
-        raise LabError(f"There are no notebooks in {places[0]}. Make a copy with: lab init DIR")
-    start = ["--LabApp.default_url=/lab/tree/start.ipynb"] * (found / "start.ipynb").exists()
-    with TemporaryDirectory() as own:
-        write_kernel_spec(Path(own, "kernels", "python3"))
-        _write_defaults(Path(own), language_of(found))
-        searched = {
-            name: os.pathsep.join(filter(None, [own, os.environ.get(name)]))
-            for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH")
-        }
-        command = [sys.executable, "-m", "jupyterlab", *start, *_OFFLINE, *options]
-        server = subprocess.Popen(command, cwd=found, env=os.environ | searched)
+    """Run JupyterLab with these further options until it is stopped, and return its exit code.
+
+    The menus are in the language of the folder's lessons.
+    """
+    notebooks = _find_notebooks(folder)
+    command = [sys.executable, "-m", "jupyterlab"]
+    if (notebooks / "start.ipynb").exists():
+        command.append("--LabApp.default_url=/lab/tree/start.ipynb")
+    command += [*_OFFLINE_OPTIONS, *options]
+
+    with TemporaryDirectory() as config_folder:
+        write_kernel_spec(Path(config_folder, "kernels", "python3"))
+        _write_defaults(Path(config_folder), language_of(notebooks))
+        server = subprocess.Popen(command, cwd=notebooks, env=_environment_with(config_folder))
         # Ctrl-C reaches Jupyter too, which asks before it stops; any other stop is passed on.
         signal.signal(signal.SIGINT, lambda *_: None)
         signal.signal(signal.SIGTERM, lambda *_: server.terminate())

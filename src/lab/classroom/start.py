@@ -18,38 +18,49 @@ KIT = Path(__file__).resolve().parent
 
 
 def tell(english: str, chinese: str) -> None:
+    """Print a message in both languages, without any character that the console cannot show."""
     encoding = sys.stdout.encoding
-    print(english, chinese.encode(encoding, "ignore").decode(encoding), sep="\n", flush=True)
+    printable_chinese = chinese.encode(encoding, "ignore").decode(encoding)
+    print(english, printable_chinese, sep="\n", flush=True)
 
 
-def fits(about: dict) -> bool:
-    version, platform = ".".join(map(str, sys.version_info[:2])), sysconfig.get_platform()
-    if version == about["python"] and platform.startswith(about["sysconfig"]):
+def check_python(description: dict) -> bool:
+    """Return whether this is the Python that the kit was built for, and say so if it is not."""
+    version = f"{sys.version_info.major}.{sys.version_info.minor}"
+    platform = sysconfig.get_platform()
+    if version == description["python"] and platform.startswith(description["sysconfig"]):
         return True
-    needed, found = f"Python {about['python']} ({about['platform']})", f"{version} ({platform})"
+    needed = f"Python {description['python']} ({description['platform']})"
+    running = f"{version} ({platform})"
     tell(
-        f"This kit needs {needed}, but this is Python {found}. See README.txt.",
-        f"本安装包需要 {needed}，当前是 Python {found}。请阅读 README.txt。",
+        f"This kit needs {needed}, but this is Python {running}. See README.txt.",
+        f"本安装包需要 {needed}，当前是 Python {running}。请阅读 README.txt。",
     )
     return False
 
 
-def installed(environment: Path, digest: str) -> Path:
-    """Its Python. An installation that was cut short, or is another kit's, is made again."""
-    python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    mark = environment / "installed"
-    if not (python.exists() and mark.exists() and mark.read_text() == digest):
-        tell(f"Installing into {environment}. This takes a few minutes.", "正在安装，需要几分钟。")
-        venv.create(environment, clear=True, with_pip=True, symlinks=os.name != "nt")
-        pip = [str(python), "-m", "pip", "--isolated", "--disable-pip-version-check", "install"]
-        offline = ["--no-index", "--find-links", "wheels", "--requirement", "requirements.txt"]
-        subprocess.run([*pip, "--quiet", *offline], cwd=KIT, check=True)
-        mark.write_text(digest)
+def install(environment: Path, digest: str) -> Path:
+    """Install the kit into a virtual environment unless it is there, and return that Python.
+
+    An installation that was cut short, or is another kit's, is made again.
+    """
+    is_windows = os.name == "nt"
+    python = environment / ("Scripts/python.exe" if is_windows else "bin/python")
+    marker = environment / "installed"  # written last, with the kit's digest
+    if python.exists() and marker.exists() and marker.read_text() == digest:
+        return python
+
+    tell(f"Installing into {environment}. This takes a few minutes.", "正在安装，需要几分钟。")
+    venv.create(environment, clear=True, with_pip=True, symlinks=not is_windows)
+    pip = [str(python), "-m", "pip", "--isolated", "--disable-pip-version-check", "install"]
+    offline = ["--no-index", "--find-links", "wheels", "--requirement", "requirements.txt"]
+    subprocess.run([*pip, "--quiet", *offline], cwd=KIT, check=True)
+    marker.write_text(digest)
     return python
 
 
 def copy_lessons(folder: Path) -> None:
-    """Never over a student's work."""
+    """Copy the kit's notebooks into a folder, but never over a student's work."""
     for source in filter(Path.is_file, (KIT / "class").rglob("*")):
         target = folder / source.relative_to(KIT / "class")
         if not target.exists():
@@ -57,14 +68,27 @@ def copy_lessons(folder: Path) -> None:
             shutil.copyfile(source, target)
 
 
+def open_lessons(python: Path, lessons: Path) -> int:
+    """Run `lab open` with the installed Python and the kit's data, and return its exit code."""
+    if (KIT / "data").is_dir():
+        os.environ["LAB_MIRROR"] = str(KIT / "data")
+    os.environ["PATH"] = os.pathsep.join([str(python.parent), os.environ.get("PATH", "")])
+    tell(
+        f"Your work is in {lessons}. Keep this window open.",
+        "作业保存在上面的文件夹中。请勿关闭本窗口。",
+    )
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches JupyterLab, which stops itself
+    return subprocess.call([str(python), "-m", "lab", "open", str(lessons), *sys.argv[1:]])
+
+
 def main() -> int:
-    about = json.loads((KIT / "kit.json").read_bytes())
-    if not fits(about):
+    description = json.loads((KIT / "kit.json").read_bytes())
+    if not check_python(description):
         return 1
     home = Path(os.environ.get("LAB_HOME") or Path.home() / "web-mining-lab").resolve()
-    lessons = home / f"class-{about['language']}"
+    lessons = home / f"class-{description['language']}"
     try:
-        python = installed(home / "lab-env", about["digest"])
+        python = install(home / "lab-env", description["digest"])
         copy_lessons(lessons)
     except KeyboardInterrupt:
         tell("Interrupted. Start again to finish installing.", "已中断。再次启动即可重新安装。")
@@ -75,15 +99,7 @@ def main() -> int:
             "安装失败，原因见上。请确认安装包已完整解压、磁盘空间充足。",
         )
         return 1
-    if (KIT / "data").is_dir():
-        os.environ["LAB_MIRROR"] = str(KIT / "data")
-    os.environ["PATH"] = os.pathsep.join([str(python.parent), os.environ.get("PATH", "")])
-    tell(
-        f"Your work is in {lessons}. Keep this window open.",
-        "作业保存在上面的文件夹中。请勿关闭本窗口。",
-    )
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches JupyterLab, which stops itself
-    return subprocess.call([str(python), "-m", "lab", "open", str(lessons), *sys.argv[1:]])
+    return open_lessons(python, lessons)
 
 
 if __name__ == "__main__":

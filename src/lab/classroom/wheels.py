@@ -1,4 +1,8 @@
-"""Every wheel that `lab` needs on a platform, which need not be this one."""
+"""Gathering every wheel that `lab` needs on a platform, which need not be this one.
+
+A "pin" is a package at one version, such as "jieba==0.42.1". The file `kit.lock` lists the pins of
+all platforms, with markers that say where each is needed.
+"""
 
 import subprocess
 import sys
@@ -13,13 +17,29 @@ from lab import paths
 from lab.errors import LabError
 
 LOCK = Path(__file__).with_name("kit.lock")
-_PURE_WITHOUT_WHEEL = ("jieba",)
+
+_PURE_WITHOUT_WHEEL = ("jieba",)  # pure Python, so a wheel that is built here runs anywhere
+_FIRST_AND_LAST_PATCH = (0, 99)  # stand for all the releases of one version of Python
+_GLIBC_MINORS = range(5, 29)  # Linux wheels may need glibc 2.5 to 2.28
+_KEPT_METADATA = ("METADATA", "WHEEL", "entry_points.txt", "LICENSE")
+# How much of pip's error is shown.
+_ERROR_LINES = 3
+_ERROR_LINE_CHARS = 300
 
 
 @dataclass(frozen=True)
 class Platform:
-    """`system` and `machine` are as Python names them there, and `sysconfig` begins its name
-    for the whole. `tags` are those of the wheels that run there."""
+    """A kind of computer that a kit can be built for.
+
+    Attributes
+    ----------
+    system, machine
+        What `platform.system()` and `platform.machine()` give there.
+    sysconfig
+        How the result of `sysconfig.get_platform()` begins there.
+    tags
+        The platform tags of the wheels that run there.
+    """
 
     system: str
     machine: str
@@ -27,23 +47,29 @@ class Platform:
     tags: tuple[str, ...]
 
     def needs(self, requirement: Requirement, python: str) -> bool:
-        """With the first release of that Python, or with the last."""
-        facts = {
-            "os_name": "nt" if self.system == "Windows" else "posix",
-            "sys_platform": self.system.lower().replace("windows", "win32"),
+        """Whether a requirement applies here, with the first or the last release of that Python."""
+        if requirement.marker is None:
+            return True
+        is_windows = self.system == "Windows"
+        environment = {
+            "os_name": "nt" if is_windows else "posix",
+            "sys_platform": "win32" if is_windows else self.system.lower(),
             "platform_system": self.system,
             "platform_machine": self.machine,
             "implementation_name": "cpython",
             "platform_python_implementation": "CPython",
             "python_version": python,
         }
-        each = (facts | {"python_full_version": f"{python}.{patch}"} for patch in (0, 99))
-        return requirement.marker is None or any(map(requirement.marker.evaluate, each))
+        return any(
+            requirement.marker.evaluate(environment | {"python_full_version": f"{python}.{patch}"})
+            for patch in _FIRST_AND_LAST_PATCH
+        )
 
 
 def _linux(machine: str) -> Platform:
-    tags = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(5, 29))]
-    return Platform("Linux", machine, f"linux-{machine}", tuple(f"{t}_{machine}" for t in tags))
+    standards = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in _GLIBC_MINORS)]
+    tags = tuple(f"{standard}_{machine}" for standard in standards)
+    return Platform("Linux", machine, f"linux-{machine}", tags)
 
 
 PLATFORMS = {
@@ -55,45 +81,61 @@ PLATFORMS = {
 
 
 def pins(platform: Platform, python: str) -> list[str]:
-    """pip would judge the lock's markers by this machine, and so leave out Windows's own."""
+    """Return the pins that a platform needs with that version of Python.
+
+    pip would judge the lock's markers by this machine, and so leave out Windows's own.
+    """
     locked = map(Requirement, LOCK.read_text("utf-8").splitlines())
     return [f"{pin.name}{pin.specifier}" for pin in locked if platform.needs(pin, python)]
 
 
-def _pip(*words: str | Path) -> None:
-    """It follows the user's own settings, such as a mirror of the package index."""
-    command = [sys.executable, "-m", "pip", "--disable-pip-version-check", *map(str, words)]
-    done = subprocess.run([*command, "--no-deps"], capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        cause = "\n  ".join(line[:300] for line in done.stderr.strip().splitlines()[-3:])
-        raise LabError(
-            f"pip could not get the kit's packages. It needs a network, and said:\n  {cause}"
-        )
+def gather(folder: Path, platform: Platform, python: str) -> None:
+    """Put into the folder the wheel of every package that `lab` needs there, and its own."""
+    needed = pins(platform, python)
+    to_build = [pin for pin in needed if _package_of(pin) in _PURE_WITHOUT_WHEEL]
+    to_download = [pin for pin in needed if pin not in to_build]
+    _download_wheels(folder, to_download, platform, python)
+    for pin in to_build:
+        _pip("wheel", "--wheel-dir", folder, pin)
+    _own_wheel(folder)
+
+
+def _package_of(pin: str) -> str:
+    return pin.partition("==")[0]
+
+
+def _download_wheels(folder: Path, pending: list[str], platform: Platform, python: str) -> None:
+    options = ["--only-binary=:all:", "--ignore-requires-python", f"--python-version={python}"]
+    options += [f"--platform={tag}" for tag in platform.tags]
+    # pip takes one version of a package at a time, and the lock may hold two.
+    while pending:
+        pin_by_package = {_package_of(pin): pin for pin in pending}
+        batch = list(pin_by_package.values())
+        _pip("download", "--dest", folder, *options, *batch)
+        pending = [pin for pin in pending if pin not in batch]
 
 
 def _own_wheel(folder: Path) -> None:
-    """Built from the checkout, or else packed again from the installed files."""
+    """Build the wheel of `lab` from the checkout, or else pack it from the installed files."""
     if (paths.ROOT / "pyproject.toml").exists():
         _pip("wheel", "--wheel-dir", folder, paths.ROOT)
         return
-    own = distribution("web-mining-lab")
-    kept = ("METADATA", "WHEEL", "entry_points.txt", "LICENSE")
-    with WheelFile(folder / f"web_mining_lab-{own.version}-py3-none-any.whl", "w") as wheel:
-        for file in own.files or ():
-            if file.name in kept or (file.parts[0] == "lab" and "__pycache__" not in file.parts):
+    installed = distribution("web-mining-lab")
+    with WheelFile(folder / f"web_mining_lab-{installed.version}-py3-none-any.whl", "w") as wheel:
+        for file in installed.files or ():
+            is_source = file.parts[0] == "lab" and "__pycache__" not in file.parts
+            if is_source or file.name in _KEPT_METADATA:
                 wheel.write(str(file.locate()), file.as_posix())
 
 
-def gather(folder: Path, platform: Platform, python: str) -> None:
-    wanted = pins(platform, python)
-    built = [pin for pin in wanted if pin.partition("==")[0] in _PURE_WITHOUT_WHEEL]
-    target = [f"--python-version={python}", *(f"--platform={tag}" for tag in platform.tags)]
-    ready = [pin for pin in wanted if pin not in built]
-    while ready:  # pip takes one version of a package at a time, and the lock may hold two
-        batch = list({pin.partition("==")[0]: pin for pin in ready}.values())
-        only = ["--only-binary=:all:", "--ignore-requires-python"]
-        _pip("download", "--dest", folder, *only, *target, *batch)
-        ready = [pin for pin in ready if pin not in batch]
-    for pin in built:
-        _pip("wheel", "--wheel-dir", folder, pin)
-    _own_wheel(folder)
+def _pip(*arguments: str | Path) -> None:
+    """Run pip without dependencies. It follows the user's settings, such as a mirror of PyPI."""
+    command = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+    command += [*map(str, arguments), "--no-deps"]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if result.returncode != 0:
+        last_lines = result.stderr.strip().splitlines()[-_ERROR_LINES:]
+        cause = "\n  ".join(line[:_ERROR_LINE_CHARS] for line in last_lines)
+        raise LabError(
+            f"pip could not get the kit's packages. It needs a network, and said:\n  {cause}"
+        )
