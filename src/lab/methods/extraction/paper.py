@@ -7,6 +7,27 @@ def paragraph_text(page: Page, keep_links: bool = False) -> str:
     """Merge the text of every `<p>`, without markup.
 
     The paper strips "advertising links" but gives no test for them, so all links go.
+
+    Parameters
+    ----------
+    page
+        The page, which is not changed.
+    keep_links
+        Whether to keep the text of the links inside paragraphs.
+
+    Returns
+    -------
+    str
+        The paragraphs that have any text, each starting on a new line.
+
+    Examples
+    --------
+    >>> from lab.methods.extraction import paragraph_text
+    >>> page = lab.Page("<div>首页</div><p>主队获胜。<a href='/shop'>买球衣</a></p>")
+    >>> paragraph_text(page)
+    '主队获胜。'
+    >>> paragraph_text(page, keep_links=True)
+    '主队获胜。买球衣'
     """
     dom = page.dom.clone()
     if not keep_links:
@@ -15,5 +36,23 @@ def paragraph_text(page: Page, keep_links: bool = False) -> str:
 
 
 def all_text(page: Page) -> str:
-    """The baseline that extracts nothing."""
+    """Return all of a page's visible text. This is the baseline that removes nothing.
+
+    Parameters
+    ----------
+    page
+        The page.
+
+    Returns
+    -------
+    str
+        The text, with its menus and footers, and a line for each block.
+
+    Examples
+    --------
+    >>> from lab.methods.extraction import all_text
+    >>> print(all_text(lab.Page("<div>首页</div><p>主队获胜。</p>")))
+    首页
+    主队获胜。
+    """
     return page.text

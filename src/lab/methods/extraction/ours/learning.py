@@ -111,9 +111,39 @@ def _fit_choice(choices: list[tuple[Columns, np.ndarray]]) -> Weights:
 
 
 class BodyExtractor(BaseEstimator):
-    """Our extractor as a learner. It takes pages from `prepare`, so folds can share that work.
+    """Our body extractor as an estimator, to train on your own pages or to cross-validate.
 
-    `rounds` follow the first; the last is a small network. A smaller `c` keeps weights smaller.
+    It scores each block of a page's text in several rounds, and each round sees the scores that
+    the one before gave. `fit` and `predict` take pages from `prepare`, so that folds can share
+    that work.
+
+    Parameters
+    ----------
+    rounds
+        The number of rounds of logistic regression. A last round, a small network, follows them.
+    c
+        The inverse strength of the regularisation: a smaller `c` keeps the weights smaller.
+    variations
+        How many changed copies of each page to train on as well. A Chinese page gets three times
+        as many.
+    seed
+        For the sample of blocks that is trained on, and for the network.
+
+    Attributes
+    ----------
+    model_
+        The fitted model.
+
+    Examples
+    --------
+    >>> from lab.methods.learners import BodyExtractor
+    >>> def page_with(body):
+    ...     html = f"<nav><a href='/'>首页</a></nav><p>{body}</p><footer>版权所有</footer>"
+    ...     return BodyExtractor.prepare(lab.Page(html))
+    >>> bodies = ["图书馆从下周一起开放到晚上九点。", "主队昨晚以二比一获胜，升到第三名。"]
+    >>> extractor = BodyExtractor(variations=0).fit([page_with(body) for body in bodies], bodies)
+    >>> extractor.predict([page_with("明天有小雨，出门请带好雨伞。")])
+    ['明天有小雨，出门请带好雨伞。']
     """
 
     def __init__(self, rounds: int = 2, c: float = 0.5, variations: int = 1, seed: int = 0) -> None:
@@ -124,6 +154,7 @@ class BodyExtractor(BaseEstimator):
 
     @staticmethod
     def prepare(page: Page) -> Measured:
+        """Cut a page into blocks of text, in the form that `fit` and `predict` take."""
         return Measured.of(page)
 
     def fit(
@@ -133,8 +164,9 @@ class BodyExtractor(BaseEstimator):
         titles: Sequence[str | None] = (),
         dates: Sequence[str | None] = (),
     ) -> Self:
-        """None is a title or date that is unknown. A date is YYYY-MM-DD, or "" if there is none.
+        """Learn from prepared pages and their true bodies, and perhaps their titles and dates.
 
+        None is a title or date that is unknown. A date is YYYY-MM-DD, or "" if there is none.
         If no title is known, the pages' own title tags stand in.
         """
         titles = titles if any(titles) else [page.head.headline for page in pages]
@@ -216,10 +248,11 @@ class BodyExtractor(BaseEstimator):
         return [hidden, last.T / len(fitted)]
 
     def predict(self, pages: Iterable[Measured]) -> list[str]:
+        """Return the body of each prepared page."""
         return [reading.text for reading in self.read(pages)]
 
     def read(self, pages: Iterable[Measured]) -> list[Reading]:
-        """Each has the page's `text`, `title` and `date`."""
+        """Return an object for each prepared page, with its `text`, `title` and `date`."""
         check_is_fitted(self)
         return [Reading(page, self.model_) for page in pages]
 

@@ -19,7 +19,38 @@ Links = list[tuple[str, str]]  # text and address
 
 @dataclass(frozen=True)
 class DocView:
-    """A topic page tells something, a hub lists other pages, a picture page mainly shows."""
+    """The description of a page that `doc_view` gives. What the page lacks is empty.
+
+    Parameters
+    ----------
+    type
+        "topic" for a page that tells something, "hub" for one that lists other pages, and
+        "picture" for one that mainly shows pictures.
+    title
+        The headline.
+    keywords
+        Words that say what the page is about.
+    abstract
+        A short summary, from the page's own description or from its body.
+    text
+        The body, with a line for each paragraph.
+    related_links
+        The text and address of each link to a related page. For a hub, the pages that it lists.
+    date
+        The date of publication, as YYYY-MM-DD.
+    source, author
+        Whom the page credits. A hub has neither, and no date.
+    attachments
+        The text and address of each link to an attached file.
+
+    Examples
+    --------
+    >>> from dataclasses import asdict
+    >>> from lab.methods.extraction import doc_view
+    >>> page = lab.Page("<h1>图书馆延长开放时间</h1><p>从下周一起，图书馆每天开放到晚上九点。</p>")
+    >>> asdict(doc_view(page))
+    {'type': 'topic', 'title': '图书馆延长开放时间', 'keywords': [...], ..., 'attachments': []}
+    """
 
     type: PageType
     title: str
@@ -34,7 +65,31 @@ class DocView:
 
 
 def doc_view(page: Page, url: str = "") -> DocView:
-    """Describe any page. `url` makes its links absolute, and may hold its date."""
+    """Describe any page: its type, headline, body, date, credits, summary and links.
+
+    Parameters
+    ----------
+    page
+        The page.
+    url
+        The page's address. It makes the links absolute, and may hold the date.
+
+    Returns
+    -------
+    DocView
+        The description.
+
+    Examples
+    --------
+    >>> from lab.methods.extraction import doc_view
+    >>> page = lab.Page(
+    ...     "<h1>图书馆延长开放时间</h1><div>2024年3月5日 来源：青禾日报</div>"
+    ...     "<p>从下周一起，青禾镇图书馆每天开放到晚上九点，周末照常开放。</p>"
+    ... )
+    >>> view = doc_view(page)
+    >>> view.title, view.date, view.source
+    ('图书馆延长开放时间', '2024-03-05', '青禾日报')
+    """
     return view_of(read(page, url), url)
 
 
