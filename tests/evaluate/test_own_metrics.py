@@ -183,3 +183,22 @@ def test_claims_and_saved_results_know_that_lower_is_better(tmp_path):
         Claim("", "level", "t", {"method": "poor"}, "gap", 99),
     ]
     assert verdicts(claims, tables)["verdict"].tolist() == ["holds", "reached"]
+
+
+def test_a_metric_is_probed_once_for_the_same_answers_and_again_for_changed_ones():
+    calls = []
+
+    def error(truths, answers):
+        calls.append(answers)
+        return np.mean(abs(truths - answers))
+
+    table = pd.DataFrame({"gold": [1.0, 2.0, 3.0, 4.0]})
+    result = lab.compare({"two": lambda row: 2.0}, table, metric=error)
+    first = result.table()
+    calls.clear()
+    assert result.table().equals(first)
+    assert len(calls) == 1  # for the score itself
+
+    result.predictions.loc[0, "predicted"] = np.inf
+    with pytest.raises(lab.LabError, match="NaN or infinite"):
+        result.table()

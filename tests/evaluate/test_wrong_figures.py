@@ -406,7 +406,7 @@ def test_a_saved_direction_is_not_lent_to_another_metric(tmp_path):
 def test_thinning_draws_each_fold_anew_and_keeps_every_class(classes, size, seed):
     pages = pd.DataFrame({"label": np.arange(classes).repeat(100)})
     whole = splits.folds(pages, 5, seed)
-    small, large = (splits.thinned(whole, pages["label"], n, seed) for n in (size, size + 9))
+    small, large = (splits.limit_training(whole, pages["label"], n, seed) for n in (size, size + 9))
     for (kept, _), (more, _), (train, _) in zip(small, large, whole, strict=True):
         assert len(kept) == size and set(kept) < set(more) <= set(train)
         assert pages["label"][kept].nunique() == classes

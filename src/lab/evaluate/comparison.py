@@ -1,4 +1,4 @@
-"""The tables of a comparison: scores, intervals and paired tests."""
+"""The tables of a comparison: scores, intervals and paired tests, made from the predictions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,13 +10,15 @@ import pandas as pd
 
 from lab.errors import LabError, require_choice
 from lab.evaluate import statistics
-from lab.evaluate.contract import MISSING, asking
+from lab.evaluate.contract import MISSING, naming_method
 from lab.evaluate.metrics import Metric
 from lab.evaluate.scorers import Scorer
 from lab.names import unused_name
 
-_PAIRED = ("difference", "difference_low", "difference_high", "p", "p_holm", "wins", "losses")
 MISSING_COUNT = "missing_answers"
+# The columns that compare a method with the baseline, in their order in a table.
+_PAIRED = ("difference", "difference_low", "difference_high", "p", "p_holm", "wins", "losses")
+_UNIT_COUNTS = ("wins", "losses", "paired_units")
 # What a table's columns may be called, besides its metrics and whatever the user names.
 TABLE_COLUMNS = frozenset(
     {"method", "low", "high", *_PAIRED, "paired_units", MISSING_COUNT}
@@ -26,9 +28,26 @@ TABLE_COLUMNS = frozenset(
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """`predictions` has every method's result on every item, for error analysis.
+    """Several methods' results on one task, and the tables that can be made from them.
 
-    An ablation's `settings` have a row for each method, and take the place of its name in tables.
+    Attributes
+    ----------
+    predictions
+        A row for each method and item, for error analysis.
+    metrics
+        By name. A table shows the first, unless another is asked for.
+    seconds
+        How long each method took, by its name, in the order of the methods.
+    baseline
+        The name of the method that the others are tested against, if there is one.
+    seed
+        For the intervals and the tests.
+    task
+        The name of the task's class.
+    settings
+        For an ablation, a row for each method. In tables it takes the place of the method's name.
+    sample
+        Whether the data was the bundled sample.
     """
 
     predictions: pd.DataFrame
@@ -38,22 +57,23 @@ class Comparison:
     seed: int = 0
     task: str = ""
     settings: pd.DataFrame | None = None
-    sample: bool = False  # whether the data was the bundled sample
+    sample: bool = False
 
     @property
     def named_settings(self) -> pd.DataFrame:
-        """The settings under their headings. One called `p` must not be read as a p-value."""
+        """The settings under their headings in a table, where `p` is `p_`, as it is no p-value."""
         if self.settings is None:
             return pd.DataFrame()
-        ours = TABLE_COLUMNS.union(self.metrics)
-        taken = ours.union(self.settings)
-        return self.settings.rename(columns={name: unused_name(name, taken) for name in ours})
+        reserved = TABLE_COLUMNS.union(self.metrics)
+        taken = reserved.union(self.settings)
+        return self.settings.rename(columns={name: unused_name(name, taken) for name in reserved})
 
     def heading_of(self, by: str) -> str:
-        """What the column `by` is called in a table that is broken down by it."""
+        """Return what the column `by` is called in a table that is broken down by it."""
         return unused_name(by, {*TABLE_COLUMNS, *self.metrics, *self.named_settings})
 
     def of(self, method: str) -> pd.DataFrame:
+        """Return the predictions of the method with this name: a row for each item."""
         method = str(method)
         require_choice("method", method, self.seconds)
         return self.predictions[self.predictions["method"] == method].reset_index(drop=True)
@@ -67,118 +87,165 @@ class Comparison:
         by: str | None = None,
         also: tuple[str, ...] | str = (),
     ) -> pd.DataFrame:
-        """A row a method: its score and 95% interval, and its paired difference from the baseline.
+        """Return each method's score and 95% interval, and its paired difference from the baseline.
 
-        `where` is a pandas query that picks items; `by` names a column to break the table down
-        by; `also` adds further metrics, or "seconds". `wins` and `losses` count units. With
-        `baseline=False` nothing is tested. If `where` leaves the methods different units, a
-        difference is over those that both have, and `paired_units` counts them. If any method left
-        items unanswered, they are scored as wrong, and `missing_answers` counts them.
+        Parameters
+        ----------
+        metric
+            The name of one of `metrics`. By default, the first.
+        baseline
+            The method to test against, in place of the comparison's own. False tests nothing.
+        where
+            A pandas query on the predictions, which picks the items to score.
+        by
+            A column of the predictions to break the table down by.
+        also
+            Further metrics, or "seconds", to show without an interval.
+
+        Returns
+        -------
+        DataFrame
+            A row for each method. `wins` and `losses` count units. If `where` leaves the methods
+            different units, a difference is over those that both have, and `paired_units` counts
+            them. Unanswered items are scored as wrong, and `missing_answers` counts any.
         """
         metric = metric or next(iter(self.metrics))
         also = (also,) if isinstance(also, str) else also
-        if baseline is None or baseline is False:
-            baseline = self.baseline if baseline is None else None
-        else:
-            baseline = str(baseline)
+        baseline = self._baseline_name(baseline)
         require_choice("metric", metric, self.metrics)
         for name in also:
             require_choice("metric", name, [*self.metrics, "seconds"])
         require_choice("baseline", baseline, [*self.seconds, None])
-        items = self._chosen(where) if where else self.predictions
+
+        items = self._items_where(where) if where else self.predictions
         if items.empty:
             raise LabError(f"No item is left to score where {where}.")
         for name in self.metrics.keys() & {metric, *also}:
             self.require_scorable(name, items)
         if MISSING in items and not items[MISSING].any():
             items = items.drop(columns=MISSING)  # so that no table has a column of zeros
+
         if by is None:
-            return self._table(items, metric, baseline, also)
+            return self._table_of(items, metric, baseline, also)
         require_choice("column", by, items)
         groups = items.groupby(by, sort=False, dropna=False)
-        tables = {key: self._table(group, metric, baseline, also) for key, group in groups}
+        tables = {key: self._table_of(group, metric, baseline, also) for key, group in groups}
         return stack(tables, self.heading_of(by))
 
-    def _chosen(self, where: str) -> pd.DataFrame:
-        hint = "It must be true or false of each item, by its columns and by values written out."
-        try:
-            chosen = self.predictions.eval(where, local_dict={}, global_dict={})
-        except (NameError, SyntaxError, TypeError, ValueError) as error:
-            raise LabError(f"where={where!r} cannot be read ({error}). {hint}") from error
-        if not isinstance(chosen, pd.Series) or pd.api.types.infer_dtype(chosen) != "boolean":
-            raise LabError(f"where={where!r} is no condition. {hint}")
-        return self.predictions[chosen]
-
-    def require_scorable(self, metric: str, chosen: pd.DataFrame) -> None:
-        """Refuse, by a method's name, if the metric of the `chosen` items would not be true."""
-        for method, own in chosen.groupby("method", sort=False):
-            with asking(method):
-                self.metrics[metric].require_scorable(metric, self.of(method), own)
-
-    def _table(
-        self, items: pd.DataFrame, name: str, baseline: str | None, also: tuple[str, ...]
-    ) -> pd.DataFrame:
-        metric = self.metrics[name]
-        results = dict(iter(items.groupby("method", sort=False)))
-        rows = []
-        for method, own in results.items():
-            low, high = metric.interval(own, self.seed)
-            row = {"method": method, name: metric.point(own), "low": low, "high": high}
-            if baseline is not None:
-                row |= dict.fromkeys(_PAIRED, np.nan)
-            if baseline not in (None, method):
-                row |= _versus(metric, own, results.get(baseline, own[:0]), self.seed)
-            row |= {extra: self._point(extra, method, own) for extra in also}
-            if MISSING in own:
-                row[MISSING_COUNT] = int(own[MISSING].sum())
-            rows.append(row)
-        table = _corrected(pd.DataFrame(rows))
-        if "seed" in items:
-            spread = [
-                r.groupby("seed").apply(partial(self._point, name, m)).std()
-                for m, r in results.items()
-            ]
-            table["sd_over_seeds"] = spread
-        if self.settings is not None:
-            settings = self.named_settings.loc[table.pop("method")]
-            table = settings.reset_index(drop=True).join(table)
-        if not metric.higher_is_better:  # a column, as pandas drops attrs in a merge
-            table["better"] = "lower"
-        table.attrs["sample"] = self.sample
-        return table
-
-    def _point(self, name: str, method: str, items: pd.DataFrame) -> float:
-        return self.seconds[method] if name == "seconds" else self.metrics[name].point(items)
-
     def scores(self, metric: str, by: str) -> pd.DataFrame:
-        """Scores alone: a row for each value of the column `by`, and a column for each method."""
+        """Return scores alone: a row for each value of the column `by`, and a column a method."""
         require_choice("metric", metric, self.metrics)
         require_choice("column", by, self.predictions)
         self.require_scorable(metric, self.predictions)
         groups = self.predictions.groupby([by, "method"], sort=False, dropna=False)
-        points = {key: self._point(metric, key[1], group) for key, group in groups}
+        points = {
+            (value, method): self._point(metric, method, items) for (value, method), items in groups
+        }
         wide = pd.Series(points).unstack().reindex(self.predictions[by].unique())
         # Naming the columns' axis tells a display that the headings are values, and not ours.
         wide = wide[list(self.seconds)].rename_axis(columns="method")
         return wide.reset_index(names=unused_name(by, self.seconds))
 
+    def require_scorable(self, metric: str, chosen: pd.DataFrame) -> None:
+        """Raise a `LabError` that names any method whose score on the `chosen` rows is untrue."""
+        for method, items in chosen.groupby("method", sort=False):
+            with naming_method(method):
+                self.metrics[metric].require_scorable(metric, self.of(method), items)
 
-def _versus(
-    metric: Metric | Scorer, own: pd.DataFrame, base: pd.DataFrame, seed: int
+    def _baseline_name(self, requested: str | Literal[False] | None) -> str | None:
+        if requested is None:
+            return self.baseline
+        if requested is False:
+            return None
+        return str(requested)
+
+    def _items_where(self, where: str) -> pd.DataFrame:
+        hint = "It must be true or false of each item, by its columns and by values written out."
+        try:
+            mask = self.predictions.eval(where, local_dict={}, global_dict={})
+        except (NameError, SyntaxError, TypeError, ValueError) as error:
+            raise LabError(f"where={where!r} cannot be read ({error}). {hint}") from error
+        if not isinstance(mask, pd.Series) or pd.api.types.infer_dtype(mask) != "boolean":
+            raise LabError(f"where={where!r} is no condition. {hint}")
+        return self.predictions[mask]
+
+    def _table_of(
+        self, items: pd.DataFrame, metric: str, baseline: str | None, also: tuple[str, ...]
+    ) -> pd.DataFrame:
+        """Make the table of these rows of the predictions."""
+        by_method = dict(iter(items.groupby("method", sort=False)))
+        rows = [self._row_of(method, by_method, metric, baseline, also) for method in by_method]
+        table = _with_holm(pd.DataFrame(rows))
+        if "seed" in items:
+            table["sd_over_seeds"] = [
+                self._sd_over_seeds(metric, method, by_method[method]) for method in by_method
+            ]
+        if self.settings is not None:
+            settings = self.named_settings.loc[table.pop("method")]
+            table = settings.reset_index(drop=True).join(table)
+        if not self.metrics[metric].higher_is_better:
+            table["better"] = "lower"  # a column, as pandas drops attrs in a merge
+        table.attrs["sample"] = self.sample
+        return table
+
+    def _row_of(
+        self,
+        method: str,
+        by_method: Mapping[str, pd.DataFrame],
+        metric_name: str,
+        baseline: str | None,
+        also: tuple[str, ...],
+    ) -> dict[str, str | float]:
+        """Make one method's row of a table, given every method's items."""
+        metric = self.metrics[metric_name]
+        items = by_method[method]
+        low, high = metric.interval(items, self.seed)
+        row: dict[str, str | float] = {
+            "method": method,
+            metric_name: metric.point(items),
+            "low": low,
+            "high": high,
+        }
+        if baseline is not None:
+            row.update(dict.fromkeys(_PAIRED, np.nan))  # the baseline's row has the columns too
+            if method != baseline:
+                base = by_method.get(baseline, items[:0])  # `where` may have left it no items
+                row.update(_versus_on_shared_units(metric, items, base, self.seed))
+        for name in also:
+            row[name] = self._point(name, method, items)
+        if MISSING in items:
+            row[MISSING_COUNT] = int(items[MISSING].sum())
+        return row
+
+    def _point(self, name: str, method: str, items: pd.DataFrame) -> float:
+        """Return a method's figure for a metric, or for "seconds"."""
+        if name == "seconds":
+            return self.seconds[method]
+        return self.metrics[name].point(items)
+
+    def _sd_over_seeds(self, metric: str, method: str, items: pd.DataFrame) -> float:
+        return items.groupby("seed").apply(partial(self._point, metric, method)).std()
+
+
+def _versus_on_shared_units(
+    metric: Metric | Scorer, items: pd.DataFrame, base: pd.DataFrame, seed: int
 ) -> dict[str, float]:
-    """On the units that both have."""
-    ours, theirs = own[own["unit"].isin(base["unit"])], base[base["unit"].isin(own["unit"])]
-    paired = metric.versus(ours, theirs, seed) if len(ours) else {}
-    if len(ours) < len(own) or len(theirs) < len(base):
-        paired["paired_units"] = ours["unit"].nunique()
+    """Compare a method with the baseline on the units that both have, and count them if not all."""
+    shared_items = items[items["unit"].isin(base["unit"])]
+    shared_base = base[base["unit"].isin(items["unit"])]
+    paired = metric.versus(shared_items, shared_base, seed) if len(shared_items) else {}
+    if len(shared_items) < len(items) or len(shared_base) < len(base):
+        paired["paired_units"] = shared_items["unit"].nunique()
     return paired
 
 
-def _corrected(table: pd.DataFrame) -> pd.DataFrame:
-    if "p" not in table or table.columns.name is not None:
+def _with_holm(table: pd.DataFrame) -> pd.DataFrame:
+    """Correct a table's tests as one family, in `p_holm`, and make its counts whole numbers."""
+    headings_are_values = table.columns.name is not None  # a method or a class may be called p
+    if "p" not in table or headings_are_values:
         return table
-    counts = table.astype(dict.fromkeys(table.filter(["wins", "losses", "paired_units"]), "Int64"))
-    return counts.assign(p_holm=statistics.holm(table["p"].to_numpy()))
+    table = table.astype({name: "Int64" for name in _UNIT_COUNTS if name in table})
+    return table.assign(p_holm=statistics.holm(table["p"].to_numpy()))
 
 
 def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
@@ -211,4 +278,4 @@ def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     if MISSING_COUNT in joined:  # a table lacks it where nothing was missing
         joined[MISSING_COUNT] = joined[MISSING_COUNT].fillna(0).astype(int)
     joined.attrs["sample"] = any(table.attrs.get("sample") for table in tables.values())
-    return _corrected(joined)
+    return _with_holm(joined)

@@ -1,4 +1,4 @@
-"""Copies and near-copies, which would put test pages into the training set."""
+"""Finding copies and near-copies, which would put test pages into the training set."""
 
 import pandas as pd
 
@@ -7,12 +7,34 @@ from lab.text.normalise import unspaced
 
 
 def distinct(pages: pd.DataFrame, column: str) -> pd.DataFrame:
-    """Drop empty texts and exact copies, and number the near-copies in a new column, `group`.
+    """Drop empty texts and exact copies, and number the groups of near-copies.
 
-    Copies that disagree on their label all go, as none of them can be scored.
+    White space is ignored. Copies that disagree on their label all go, as none can be scored.
+
+    Parameters
+    ----------
+    pages
+        A table with a column `label`.
+    column
+        The name of the column of texts.
+
+    Returns
+    -------
+    DataFrame
+        The pages that are left, numbered from 0. Near-copies share a number in a new column,
+        `group`, and so stay on one side of a split.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import distinct
+    >>> titles = ["主队获胜", "主队 获胜", "股市上涨", "球队上市", "球队上市"]
+    >>> labels = ["sport", "sport", "finance", "sport", "finance"]
+    >>> distinct(pd.DataFrame({"title": titles, "label": labels}), "title")["title"].tolist()
+    ['主队获胜', '股市上涨']
     """
     texts = pages[column].map(unspaced)
-    labels = pages["label"].groupby(texts).transform("nunique")
-    kept = (texts != "") & ~texts.duplicated() & (labels == 1)
+    n_labels = pages["label"].groupby(texts).transform("nunique")  # among a text's copies
+    kept = (texts != "") & ~texts.duplicated() & (n_labels == 1)
     groups = near_duplicate_groups(texts[kept].tolist()) if kept.any() else 0
     return pages[kept].assign(group=groups).reset_index(drop=True)

@@ -1,29 +1,33 @@
-"""A method in the hands of a task that we did not write.
+"""Guarding a method that is in the hands of a task that we did not write.
 
 Such a task may call its method in any way. So it is given a stand-in, which acts as the method
-does but hands it copies of its inputs.
+does but hands it copies of its inputs, and records its last call.
 """
 
 import inspect
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsIndex
 
 from sklearn.base import clone
 
 from lab.copying import private_copy
+from lab.evaluate.protocols import Method
 
 
 @dataclass
 class LastCall:
     """What the method was last asked and what it answered, to explain a failure."""
 
-    inputs: tuple[Any, ...] = ()
-    answer: Any = None
+    inputs: tuple[object, ...] = ()
+    answer: object = None
     answered: bool = False  # false before the first call, and if the method itself failed
 
 
-def guarded(method: Any, last_call: LastCall) -> Any:
-    """A stand-in for a function or an estimator. Anything else, such as a name, stays as it is."""
+def guarded(method: Method, last_call: LastCall) -> Method:
+    """Return a stand-in for a function or an estimator, which records its calls in `last_call`.
+
+    Anything else, such as a class or a name, stays as it is.
+    """
     if inspect.isclass(method):
         return method
     if callable(method):
@@ -34,17 +38,21 @@ def guarded(method: Any, last_call: LastCall) -> Any:
 
 
 class _Guarded:
-    """Has the attributes and the class of the object that it wraps, and guards its methods."""
+    """A stand-in with the attributes and the class of what it wraps. It guards the public methods.
+
+    It stays a stand-in when it is pickled, copied or cloned.
+    """
 
     __slots__ = ("_last_call", "_wrapped")
 
-    def __init__(self, wrapped: Any, last_call: LastCall) -> None:
+    def __init__(self, wrapped: Method, last_call: LastCall) -> None:
+        # Plain assignment would go through `__setattr__` below, to the wrapped object.
         object.__setattr__(self, "_wrapped", wrapped)
         object.__setattr__(self, "_last_call", last_call)
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        return type(self._wrapped)
+        return type(self._wrapped)  # so that `isinstance` sees through the stand-in
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self._wrapped, name)
@@ -52,14 +60,16 @@ class _Guarded:
             return _GuardedFunction(value, self._last_call)
         return value
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         setattr(self._wrapped, name, value)
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> Any:
         return self._wrapped[key]
 
-    def __eq__(self, other: Any) -> bool:
-        return bool(self._wrapped == (other._wrapped if isinstance(other, _Guarded) else other))
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, _Guarded):
+            other = other._wrapped
+        return bool(self._wrapped == other)
 
     def __hash__(self) -> int:
         return hash(self._wrapped)
@@ -67,21 +77,23 @@ class _Guarded:
     def __repr__(self) -> str:
         return repr(self._wrapped)
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, ...]:
         return guarded, (self._wrapped, self._last_call)
 
-    def __sklearn_clone__(self) -> Any:
+    def __sklearn_clone__(self) -> Method:
         return guarded(clone(self._wrapped), self._last_call)
 
 
 class _GuardedFunction(_Guarded):
+    """A stand-in that can be called: for a function, or for a method of an estimator."""
+
     __slots__ = ()
 
     @property
     def __signature__(self) -> inspect.Signature:
         return inspect.signature(self._wrapped)
 
-    def __call__(self, *inputs: Any, **options: Any) -> Any:
+    def __call__(self, *inputs: object, **options: object) -> Any:
         last_call = self._last_call
         last_call.answered = False
         answer = self._wrapped(*private_copy(inputs), **private_copy(options))
@@ -89,5 +101,5 @@ class _GuardedFunction(_Guarded):
         last_call.answer = answer
         last_call.answered = True
         # An estimator's `fit` gives the estimator itself, which must stay guarded.
-        is_owner = inspect.ismethod(self._wrapped) and answer is self._wrapped.__self__
-        return guarded(answer, last_call) if is_owner else answer
+        returned_self = inspect.ismethod(self._wrapped) and answer is self._wrapped.__self__
+        return guarded(answer, last_call) if returned_self else answer

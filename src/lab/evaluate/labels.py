@@ -1,4 +1,8 @@
-"""Matching a method's answers to the labels that the gold uses."""
+"""Matching a method's answers to the labels that the gold uses.
+
+A label changes its type in files and arrays, so 1, 1.0, True and "1" all answer the gold 1. An
+answer that matches no label is *unknown*.
+"""
 
 import logging
 from collections import Counter
@@ -16,8 +20,8 @@ log = logging.getLogger("lab")
 _TRUTH_VALUES = {"true": Decimal(1), "false": Decimal(0)}
 
 
-def _meaning(label: Any) -> Hashable:
-    """The same for 1, 1.0, True and "1", as a label changes its type in files and arrays."""
+def _canonical(label: object) -> Decimal | str:
+    """Return a form of the label that is the same for 1, 1.0, True and "1"."""
     text = str(label)
     if text.lower() in _TRUTH_VALUES:
         return _TRUTH_VALUES[text.lower()]
@@ -28,25 +32,30 @@ def _meaning(label: Any) -> Hashable:
     return number if number.is_finite() else text
 
 
-def as_gold_labels(answers: Iterable[Any], classes: Iterable[Hashable]) -> list[Any]:
-    """Each answer as the gold writes it, or None if it is no class.
+def match_labels(answers: Iterable[object], classes: Iterable[Hashable]) -> list[Hashable | None]:
+    """Return each answer as the gold writes it, or None if it is no class.
 
     Where two classes mean the same, as "1" and "01" do, an answer must be exact.
+
+    >>> match_labels(["1", 0.0, "maybe"], classes=[0, 1])
+    [1, 0, None]
     """
     exact = {label: label for label in classes}
-    meanings = Counter(map(_meaning, exact))
-    by_meaning = {_meaning(label): label for label in exact if meanings[_meaning(label)] == 1}
+    counts = Counter(map(_canonical, exact))
+    by_canonical = {_canonical(label): label for label in exact if counts[_canonical(label)] == 1}
 
-    def gold_label(answer: Any) -> Any:
+    def match(answer: object) -> Hashable | None:
         if answer is None or not isinstance(answer, Hashable):
             return None
-        return exact[answer] if answer in exact else by_meaning.get(_meaning(answer))
+        if answer in exact:
+            return exact[answer]
+        return by_canonical.get(_canonical(answer))
 
-    return list(map(gold_label, answers))
+    return [match(answer) for answer in answers]
 
 
-def with_gold_labels(answers: Sequence[Any], labels: Sequence[Any]) -> list[Any]:
-    """The answers, with each that is a class replaced by its label from `as_gold_labels`.
+def with_matched_labels(answers: Sequence[Any], labels: Sequence[Hashable | None]) -> list[Any]:
+    """Replace each answer by its label from `match_labels`, where it has one.
 
     Numbers that are not all classes are quantities, such as probabilities, and stay as they are.
     """
@@ -56,18 +65,24 @@ def with_gold_labels(answers: Sequence[Any], labels: Sequence[Any]) -> list[Any]
     return [answer if label is None else label for answer, label in pairs]
 
 
-def _unknown(kind: str, answer: Any, item: Any, known: Collection[Any]) -> str:
+def _describe_unknown(kind: str, answer: object, item: object, known: Collection[object]) -> str:
+    """Write the end of a message about an unknown answer, with the nearest name that is known."""
     names = [str(name) for name in known]
     nearest = get_close_matches(str(answer), names, n=1)
     hint = f"Did it mean {nearest[0]!r}?" if nearest else f"The gold has {shown(names)}."
     return f"{kind} that the gold never uses, such as {shown(answer)} for {shown(item)}. {hint}"
 
 
-def only_unknown(kind: str, answer: Any, item: Any, known: Collection[Any]) -> AnswerError:
-    """The error for a method that could never be right. `kind` is plural, as in "labels"."""
-    return refusal(f"answers only with {_unknown(kind, answer, item, known)}")
+def only_unknown(kind: str, answer: object, item: object, known: Collection[object]) -> AnswerError:
+    """Make the error for a method that could never be right, as all its answers are unknown.
+
+    `kind` is plural, as in "labels". `answer` is an example, and `item` the id that it was for.
+    """
+    return refusal(f"answers only with {_describe_unknown(kind, answer, item, known)}")
 
 
-def warn_of_unknown(kind: str, answer: Any, item: Any, known: Collection[Any], count: int) -> None:
-    """Say that some answers could not have been right."""
-    log.warning("%s gave %d %s", the_method(), count, _unknown(kind, answer, item, known))
+def warn_of_unknown(
+    kind: str, answer: object, item: object, known: Collection[object], count: int
+) -> None:
+    """Warn that `count` answers are unknown. The other arguments are as for `only_unknown`."""
+    log.warning("%s gave %d %s", the_method(), count, _describe_unknown(kind, answer, item, known))

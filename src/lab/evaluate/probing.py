@@ -1,71 +1,91 @@
-"""Learning how a user's metric behaves, by trying it on answers whose quality is known."""
+"""Learning how a user's metric behaves, by trying it on answers whose quality is known.
+
+A user's metric is any function of the truths and the answers, and says nothing about itself. Yet
+we must know whether higher is better, whether a missing answer can simply count as wrong, and
+which test is sound. Each probe here answers one such question.
+
+Every array has shape (n_items,). `missing` marks the items that a method did not answer.
+"""
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-ScoreFunction = Callable[[np.ndarray, np.ndarray], Any]
-SHUFFLES = 5
-_SKLEARN_LOSSES = ("_error", "_loss", "_deviance")  # scikit-learn names all its losses so
+# From the truths and the answers to one number, or to a number for each item.
+ScoreFunction = Callable[[np.ndarray, np.ndarray], float | np.ndarray]
+
+N_SHUFFLES = 5  # of the truths, tried as wrong answers to find a metric's direction
+SAME_SCORE_RTOL = 1e-9  # two scores this close, relative to their size, are the same
+MIN_GAIN = 1e-12  # a smaller gain of right answers over wrong ones is rounding noise
+FOREIGN_SHIFT = 10  # how far foreign numbers lie from the real ones, in multiples of their range
+
+_SKLEARN_LOSS_ENDINGS = ("_error", "_loss", "_deviance")  # scikit-learn names all its losses so
+# A name that says that lower is better: rmse, logloss, error_rate, edit_distance or 平均误差.
 _LOSS_NAME = re.compile(
     r"(error|loss|deviance|mse|mae)$|误差|错误|损失"
     r"|(?<![a-z])(errors?|loss|s?mape|[cw]er|distance|perplexity)(?![a-z])"
 )
 
 
-@contextmanager
-def tolerant() -> Iterator[None]:
-    """A resample may lack a class, which some metrics warn of and others refuse."""
-    with warnings.catch_warnings(action="ignore"), suppress(ValueError, ZeroDivisionError):
-        yield
-
-
-def _inner(function: ScoreFunction) -> ScoreFunction:
+def _unwrapped(function: ScoreFunction) -> ScoreFunction:
     return function.func if isinstance(function, partial) else function
 
 
-def _is_sklearns(function: ScoreFunction) -> bool:
-    return str(getattr(_inner(function), "__module__", "")).startswith("sklearn.metrics")
+def _is_from_sklearn(function: ScoreFunction) -> bool:
+    return str(getattr(_unwrapped(function), "__module__", "")).startswith("sklearn.metrics")
 
 
 def name_of(function: ScoreFunction) -> str:
-    """What the metric's column is called."""
-    return getattr(_inner(function), "__name__", "score").replace("<lambda>", "score")
+    """Return what the metric's column is called: the function's name, or else "score"."""
+    return getattr(_unwrapped(function), "__name__", "score").replace("<lambda>", "score")
 
 
-def _tried(function: ScoreFunction, truths: np.ndarray, answers: np.ndarray) -> float:
-    """The score, or NaN if the function cannot take such answers, whatever its objection."""
+def _try_score(function: ScoreFunction, truths: np.ndarray, answers: np.ndarray) -> float:
+    """Return the score, or NaN if the function cannot take such answers, whatever its objection."""
     with warnings.catch_warnings(action="ignore"), suppress(Exception):
         return float(np.mean(function(truths.copy(), answers.copy())))
     return np.nan
 
 
-def _foreign(truths: np.ndarray) -> np.ndarray:
-    """The truths under other names, none of which the gold has, and in numbers far from it."""
-    if truths.dtype.kind in "biuf":
-        numbers = truths + 0  # booleans become whole numbers
-        return numbers + 10 * (np.ptp(numbers) + 1)
-    numbers = pd.factorize(pd.Series(truths).map(repr))[0]
-    return np.array([f"\ufffd{number}" for number in numbers], dtype=object)
+def _label_codes(labels: np.ndarray) -> np.ndarray:
+    """Number the distinct labels from 0. They go by `repr`, since a label may be unhashable."""
+    codes, _ = pd.factorize(pd.Series(labels).map(repr))
+    return codes
 
 
-def other_labels(truths: np.ndarray) -> np.ndarray:
-    """For each item, a wrong answer that is right for some other item, if there is one."""
-    numbers = pd.factorize(pd.Series(truths).map(repr))[0]
-    if numbers.max() == 0:
-        return _foreign(truths)
-    examples = truths[np.unique(numbers, return_index=True)[1]]
-    return examples[(numbers + 1) % len(examples)]
+def _foreign_labels(labels: np.ndarray) -> np.ndarray:
+    """Rename the labels one for one, to names that none of them has. Numbers move far away.
+
+    >>> _foreign_labels(np.array([0, 1, 1])).tolist()
+    [20, 21, 21]
+    """
+    if labels.dtype.kind in "biuf":
+        numbers = labels + 0  # booleans become whole numbers
+        return numbers + FOREIGN_SHIFT * (np.ptp(numbers) + 1)
+    return np.array([f"\ufffd{code}" for code in _label_codes(labels)], dtype=object)
 
 
-def filled(answers: np.ndarray, missing: np.ndarray, stand_ins: np.ndarray) -> np.ndarray:
-    """The answers, with the stand-ins where they are missing."""
+def wrong_labels(truths: np.ndarray) -> np.ndarray:
+    """Return a wrong answer for each item: one that is right for another item, if there is one.
+
+    >>> wrong_labels(np.array(["a", "b", "c", "a"])).tolist()
+    ['b', 'c', 'a', 'b']
+    """
+    codes = _label_codes(truths)
+    if codes.max() == 0:
+        return _foreign_labels(truths)
+    _, first_rows = np.unique(codes, return_index=True)
+    classes = truths[first_rows]
+    return classes[(codes + 1) % len(classes)]
+
+
+def fill_missing(answers: np.ndarray, missing: np.ndarray, stand_ins: np.ndarray) -> np.ndarray:
+    """Return the answers, with the stand-ins where they are missing."""
     mixed = np.where(missing, stand_ins.astype(object), answers.astype(object))
     return pd.Series(mixed).infer_objects().to_numpy()
 
@@ -74,12 +94,15 @@ def counts_all_errors_alike(
     function: ScoreFunction, truths: np.ndarray, answers: np.ndarray, missing: np.ndarray
 ) -> bool:
     """Whether any wrong answer would do for a missing one: so for accuracy, not for a distance."""
-    near, far = (
-        _tried(function, truths, filled(answers, missing, wrong))
-        for wrong in (other_labels(truths), _foreign(truths))
-    )
-    right = _tried(function, truths, filled(answers, missing, truths))
-    return bool(np.isclose(near, far, rtol=1e-9, atol=0) and near != right)
+
+    def score_with(stand_ins: np.ndarray) -> float:
+        return _try_score(function, truths, fill_missing(answers, missing, stand_ins))
+
+    if_wrong = score_with(wrong_labels(truths))
+    if_foreign = score_with(_foreign_labels(truths))
+    if_right = score_with(truths)
+    errors_are_alike = np.isclose(if_wrong, if_foreign, rtol=SAME_SCORE_RTOL, atol=0)
+    return bool(errors_are_alike and if_wrong != if_right)
 
 
 def uses_other_labels(
@@ -87,17 +110,19 @@ def uses_other_labels(
 ) -> bool:
     """Whether the metric matches labels by name, and no answer is one of the gold's labels.
 
-    A measure of clusters takes any names, and a likeness of texts or numbers gives part marks.
+    Other metrics can score such answers. A measure of clusters takes any names, and a likeness of
+    texts or numbers gives part marks.
     """
     if missing.all() or not all(map(pd.api.types.is_scalar, [*truths, *answers])):
         return False
-    are_classes = 2 * len(set(truths)) <= len(truths)
-    if not are_classes or not set(truths).isdisjoint(answers[~missing]):
+    gold_labels = set(truths)
+    are_classes = 2 * len(gold_labels) <= len(truths)  # on average, each has two items or more
+    if not are_classes or not gold_labels.isdisjoint(answers[~missing]):
         return False
-    renamed, perfect, actual = (
-        _tried(function, truths, given) for given in (_foreign(truths), truths, answers)
-    )
-    return actual == renamed != perfect
+    if_foreign = _try_score(function, truths, _foreign_labels(truths))
+    if_right = _try_score(function, truths, truths)
+    actual = _try_score(function, truths, answers)
+    return actual == if_foreign and if_foreign != if_right
 
 
 def ignores_names_or_scale(
@@ -107,33 +132,44 @@ def ignores_names_or_scale(
 
     So it is for a measure of clusters, a correlation and the area under a curve.
     """
-    changed = [_foreign(answers), *([2 * answers] if answers.dtype.kind in "iuf" else [])]
-    scores = [_tried(function, truths, other) for other in changed]
-    return bool(np.isclose(scores, _tried(function, truths, answers), rtol=1e-9, atol=0).any())
+    changed_answers = [_foreign_labels(answers)]
+    if answers.dtype.kind in "iuf":
+        changed_answers.append(2 * answers)
+    changed_scores = [_try_score(function, truths, changed) for changed in changed_answers]
+    actual = _try_score(function, truths, answers)
+    return bool(np.isclose(changed_scores, actual, rtol=SAME_SCORE_RTOL, atol=0).any())
 
 
 def can_pass_one(function: ScoreFunction, truths: np.ndarray) -> bool:
     """Whether an error grows past 1 on answers that are far off, as a distance does."""
-    return _tried(function, truths, _foreign(truths)) > 1
+    return _try_score(function, truths, _foreign_labels(truths)) > 1
 
 
 def measured_direction(function: ScoreFunction, truths: np.ndarray) -> bool | None:
-    """Whether the right answers score higher than spoilt ones; None if the trial cannot tell."""
-    if _is_sklearns(function):
-        return not name_of(function).endswith(_SKLEARN_LOSSES)
+    """Whether the right answers score higher than wrong ones; None if trying them cannot tell.
+
+    A metric of scikit-learn's is not tried, since its name tells.
+    """
+    if _is_from_sklearn(function):
+        return not name_of(function).endswith(_SKLEARN_LOSS_ENDINGS)
     rng = np.random.default_rng(0)
-    spoilt = [other_labels(truths), *(rng.permutation(truths) for _ in range(SHUFFLES))]
+    wrong_answers = [wrong_labels(truths)]
+    wrong_answers += [rng.permutation(truths) for _ in range(N_SHUFFLES)]
     if truths.dtype.kind in "iuf":  # a signed error moves both ways
-        spoilt += [truths + 1, truths - 1]
-    scores = np.array([_tried(function, truths, answers) for answers in spoilt])
-    gains = _tried(function, truths, truths) - scores
-    better, worse = (gains > 1e-12).any(), (gains < -1e-12).any()
-    return None if better == worse else bool(better)
+        wrong_answers += [truths + 1, truths - 1]
+    wrong_scores = np.array([_try_score(function, truths, answers) for answers in wrong_answers])
+    gains = _try_score(function, truths, truths) - wrong_scores
+    ever_higher = bool((gains > MIN_GAIN).any())
+    ever_lower = bool((gains < -MIN_GAIN).any())
+    if ever_higher == ever_lower:
+        return None
+    return ever_higher
 
 
 def evident_direction(function: ScoreFunction, truths: np.ndarray) -> bool | None:
-    """Whether higher is better, where the metric's behaviour shows it and its name agrees."""
+    """Whether higher is better; None unless the metric's behaviour shows it and its name agrees."""
     measured = measured_direction(function, truths)
-    named_as_loss = bool(_LOSS_NAME.search(name_of(function).lower()))
-    agree = measured == (not named_as_loss)
-    return measured if agree or _is_sklearns(function) else None
+    name_says_higher = _LOSS_NAME.search(name_of(function).lower()) is None
+    if measured == name_says_higher or _is_from_sklearn(function):
+        return measured
+    return None

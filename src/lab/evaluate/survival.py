@@ -1,76 +1,107 @@
 """How a verdict fares under every reading of its paper (a specification curve, in figures).
 
-A sweep's table has a column for each choice, and a row for each claim under each reading.
+A *choice* is a point on which a paper can be understood in several ways, and a *reading* gives
+each choice a value. A sweep's table has a column for each choice, and a row for each claim under
+each reading, with our figure in `ours`. docs/evidence.md explains the columns made here.
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
-COLUMNS = ["survives", "otherwise", "depends_on", "matters_most", "moves", "lowest", "highest"]
-KEPT = COLUMNS[:3]  # in a run's claims.csv
+KEPT = ["survives", "otherwise", "depends_on"]  # the columns that a run's claims.csv has too
+COLUMNS = [*KEPT, "matters_most", "moves", "lowest", "highest"]
+MIN_MOVE = 1e-9  # a figure that moves no further than this has moved only by rounding noise
+# The verdicts that say something about a claim, unlike "untested" and "sample data".
 _JUDGED = ("holds", "reversed", "not supported", "reached", "not reached", "inconclusive")
 
 
-def _alone(rows: pd.DataFrame, choices: list[str], choice: str) -> tuple[float, float]:
-    """Where only this choice differs: how far the figure moves, and how often the verdict turns."""
-    others = [rows[other] for other in choices if other != choice] or [0 * rows["ours"]]
-    spans = rows.groupby(others).agg(
+def survival(table: pd.DataFrame, reading: Mapping[str, object]) -> pd.DataFrame:
+    """Return each claim under `reading`, and how many of all the readings give it that verdict."""
+    claims = table[is_reading(table, reading)].dropna(subset="claim")
+    n_failed = int((table["verdict"] == "failed").sum())
+    summaries = [
+        _summarise_claim(table[table["claim"] == claim], list(reading), verdict, n_failed)
+        for claim, verdict in zip(claims["claim"], claims["verdict"], strict=True)
+    ]
+    judged = claims[["claim", "ours", "low", "high", "verdict"]].reset_index(drop=True)
+    return judged.join(pd.DataFrame(summaries, columns=COLUMNS))
+
+
+def is_reading(rows: pd.DataFrame, reading: Mapping[str, object]) -> pd.Series:
+    """Mark the rows of a sweep's table that are of this reading. Values are compared as texts."""
+    matches = rows[list(reading)].astype(str) == [str(value) for value in reading.values()]
+    return matches.all(axis=1)
+
+
+def bearing_on(rows: pd.DataFrame, choices: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return one claim's distinct readings, and the effect of each choice that bears on it.
+
+    A choice that never changes the claim would only multiply its count, so readings that differ
+    only in such choices count once. The effects have a row for each of the other choices, with
+    `moves` and `turns` from `_effect_of`, and the one that moves the figure most comes first.
+    """
+    rows = rows.dropna(subset="ours")
+    effects = pd.DataFrame(
+        [_effect_of(choice, rows, choices) for choice in choices],
+        index=choices,
+        columns=["moves", "turns"],
+    )
+    effects = effects[(effects["moves"] > MIN_MOVE) | (effects["turns"] > 0)]
+    distinct = rows.drop_duplicates(list(effects.index)) if len(effects) else rows[:1]
+    return distinct, effects.sort_values("moves", ascending=False, kind="stable")
+
+
+def _effect_of(choice: str, rows: pd.DataFrame, choices: list[str]) -> tuple[float, float]:
+    """Return how far a choice moves a claim's figure, and how often it turns the verdict.
+
+    Both are means over the sets of readings that differ in this choice alone.
+    """
+    other_choices = [rows[other] for other in choices if other != choice]
+    if not other_choices:
+        other_choices = [0 * rows["ours"]]  # a constant, so that all the readings are one set
+    sets = rows.groupby(other_choices).agg(
         size=("ours", "size"),
         low=("ours", "min"),
         high=("ours", "max"),
         verdicts=("verdict", "nunique"),
     )
-    spans = spans[spans["size"] > 1]
-    moved, turned = (spans["high"] - spans["low"]).sum(), (spans["verdicts"] > 1).sum()
-    return moved / max(1, len(spans)), turned / max(1, len(spans))
+    sets = sets[sets["size"] > 1]
+    n_sets = max(1, len(sets))
+    total_move = (sets["high"] - sets["low"]).sum()
+    n_turned = (sets["verdicts"] > 1).sum()
+    return total_move / n_sets, n_turned / n_sets
 
 
-def bearing_on(rows: pd.DataFrame, choices: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One claim's distinct readings, and the `moves` and `turns` of each choice that bears on it.
+def _summarise_claim(
+    rows: pd.DataFrame, choices: list[str], verdict: str, n_failed: int
+) -> dict[str, str | float]:
+    """Return those of the `COLUMNS` that apply to one claim, given its rows under all readings.
 
-    A choice that never changes the claim would only multiply its count.
+    A reading whose run failed counts against the verdict.
     """
-    rows = rows.dropna(subset="ours")
-    effects = pd.DataFrame([_alone(rows, choices, c) for c in choices], choices, ["moves", "turns"])
-    effects = effects[(effects["moves"] > 1e-9) | (effects["turns"] > 0)]
-    distinct = rows.drop_duplicates(list(effects.index)) if len(effects) else rows[:1]
-    return distinct, effects.sort_values("moves", ascending=False, kind="stable")
-
-
-def is_reading(rows: pd.DataFrame, reading: Mapping[str, Any]) -> pd.Series:
-    same = rows[list(reading)].astype(str) == [str(value) for value in reading.values()]
-    return same.all(axis=1)
-
-
-def _fate(rows: pd.DataFrame, choices: list[str], verdict: str, failed: int) -> dict[str, Any]:
     distinct, effects = bearing_on(rows, choices)
-    fate = {"lowest": distinct["ours"].min(), "highest": distinct["ours"].max()}
+    summary = {"lowest": distinct["ours"].min(), "highest": distinct["ours"].max()}
     if len(effects):
-        fate |= {"matters_most": effects.index[0], "moves": effects["moves"].iloc[0]}
+        summary["matters_most"] = effects.index[0]
+        summary["moves"] = effects["moves"].iloc[0]
     if verdict not in _JUDGED:
-        return fate
-    others = distinct["verdict"][distinct["verdict"] != verdict].value_counts()
-    same = len(distinct) - others.sum()
-    if failed:
-        others["failed"] = failed
+        return summary
+
+    other_counts = distinct["verdict"][distinct["verdict"] != verdict].value_counts()
+    n_same = len(distinct) - other_counts.sum()
+    if n_failed:
+        other_counts["failed"] = n_failed
+    summary["survives"] = f"{n_same} of {n_same + other_counts.sum()}"
+    summary["otherwise"] = ", ".join(f"{other} in {count}" for other, count in other_counts.items())
+    summary["depends_on"] = ", ".join(_deciding_choices(effects))
+    return summary
+
+
+def _deciding_choices(effects: pd.DataFrame) -> pd.Index:
+    """Return the choices that turn the verdict at least half as often as the one that does most.
+
+    The rest are left out because a verdict on the edge turns with anything.
+    """
     turns = effects["turns"].sort_values(ascending=False, kind="stable")
-    return fate | {
-        "survives": f"{same} of {same + others.sum()}",
-        "otherwise": ", ".join(f"{other} in {count}" for other, count in others.items()),
-        # A verdict on the edge turns with anything, so only the choices that turn it often.
-        "depends_on": ", ".join(turns.index[(turns > 0) & (2 * turns >= turns.max())]),
-    }
-
-
-def survival(table: pd.DataFrame, reading: Mapping[str, Any]) -> pd.DataFrame:
-    """Each claim under `reading`, and how many of all the readings give it the same verdict."""
-    own = table[is_reading(table, reading)].dropna(subset="claim")
-    failed = int((table["verdict"] == "failed").sum())
-    fates = [
-        _fate(table[table["claim"] == claim], list(reading), verdict, failed)
-        for claim, verdict in zip(own["claim"], own["verdict"], strict=True)
-    ]
-    judged = own[["claim", "ours", "low", "high", "verdict"]].reset_index(drop=True)
-    return judged.join(pd.DataFrame(fates, columns=COLUMNS))
+    return turns.index[(turns > 0) & (2 * turns >= turns.max())]

@@ -1,14 +1,17 @@
-"""A method maps a `Page` to its body text. Each page is one unit."""
+"""The task of extracting a page's body text. Each page is one unit.
+
+A body is scored by the pairs of adjacent characters (bigrams) that it shares with the true body.
+"""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import has_fit_parameter
 
 from lab.errors import LabError
@@ -16,39 +19,98 @@ from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, is_missing
 from lab.evaluate.contract import MISSING, refusal, shown
 from lab.evaluate.metrics import mean_of
-from lab.pages.page import Page, parsed_page
+from lab.evaluate.protocols import Method
+from lab.pages.page import parsed_page
 from lab.text.codes import codes_of
 from lab.text.normalise import unspaced
 
-CLEAN = 0.9  # the F1 from which a page counts as cleanly extracted
-_OWN_COLUMNS = ("host", "precision", "recall", "f1", "clean", "right_title", "right_date")
+MIN_CLEAN_F1 = 0.9  # the F1 from which a page counts as cleanly extracted
+_CODE_POINT_BITS = 21  # enough for any character of Unicode
+# The columns that this task adds to the predictions.
+_TASK_COLUMNS = ("host", "precision", "recall", "f1", "clean", "right_title", "right_date")
+# The end of a host's name that its owner registered: example.org, sina.com.cn or name.github.io.
+_REGISTERED_DOMAIN = re.compile(r"[^.]+(\.(com?|net|org|edu|gov|ac|github))?\.[a-z]+$")
 
 
-def bigram_scores(found: str, gold: str) -> tuple[float, float, float]:
-    """Precision, recall and F1 over the multisets of character pairs, white space removed."""
-    codes = (codes_of(unspaced(text)).astype(np.int64) for text in (found, gold))
-    ours, theirs = (np.unique(each[:-1] << 21 | each[1:], return_counts=True) for each in codes)
-    _, here, there = np.intersect1d(ours[0], theirs[0], assume_unique=True, return_indices=True)
-    if not (common := int(np.minimum(ours[1][here], theirs[1][there]).sum())):
-        is_exact = len(unspaced(gold)) == 1 and unspaced(found) == unspaced(gold)  # it has no pair
-        return (1.0, 1.0, 1.0) if is_exact else (0.0, 0.0, 0.0)
-    sizes = int(ours[1].sum()), int(theirs[1].sum())
-    return common / sizes[0], common / sizes[1], 2 * common / sum(sizes)
+class BigramScores(NamedTuple):
+    """How well an extracted body matches the true one."""
+
+    precision: float
+    recall: float
+    f1: float
 
 
-def _site(host: str) -> str:
-    """The registered domain, near enough: news.sina.com.cn and sina.com.cn are one site."""
-    found = re.search(r"[^.]+(\.(com?|net|org|edu|gov|ac|github))?\.[a-z]+$", host)
-    return found[0] if found else host
+def _count_bigrams(text: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct pairs of adjacent characters, each as one integer, and their counts."""
+    codes = codes_of(text).astype(np.int64)
+    bigrams = (codes[:-1] << _CODE_POINT_BITS) | codes[1:]
+    return np.unique(bigrams, return_counts=True)
+
+
+def bigram_scores(found: str, gold: str) -> BigramScores:
+    """Score an extracted body by the multiset of its character pairs, with white space removed.
+
+    >>> bigram_scores("首页 主队胜", "主队胜")
+    BigramScores(precision=0.5, recall=1.0, f1=0.666...)
+    """
+    found = unspaced(found)
+    gold = unspaced(gold)
+    found_bigrams, found_counts = _count_bigrams(found)
+    gold_bigrams, gold_counts = _count_bigrams(gold)
+    _, in_found, in_gold = np.intersect1d(
+        found_bigrams, gold_bigrams, assume_unique=True, return_indices=True
+    )
+    n_shared = int(np.minimum(found_counts[in_found], gold_counts[in_gold]).sum())
+    if n_shared == 0:
+        if len(gold) == 1 and found == gold:  # a single character has no pair
+            return BigramScores(1.0, 1.0, 1.0)
+        return BigramScores(0.0, 0.0, 0.0)
+    n_found = int(found_counts.sum())
+    n_gold = int(gold_counts.sum())
+    return BigramScores(n_shared / n_found, n_shared / n_gold, 2 * n_shared / (n_found + n_gold))
+
+
+def _site_of(host: str) -> str:
+    """Return the registered domain, near enough: news.sina.com.cn and sina.com.cn are one site."""
+    match = _REGISTERED_DOMAIN.search(host)
+    return match[0] if match else host
+
+
+def _host_of(url: object) -> object:
+    """Return the host in an address. What has none, such as a file's name, is its own host."""
+    return urlsplit(str(url)).hostname or url
 
 
 @dataclass(frozen=True, eq=False)
 class Extraction:
-    """`pages` has `id`, `url`, `html` and the gold `text`. A page without gold cannot be scored.
+    """The task of extracting each page's body, scored by F1 over pairs of adjacent characters.
 
-    A learner (`prepare`, `fit`, `predict`) is cross-validated by site. Score that, not
-    `main_text`, on the pages that the shipped model was learnt from. An answer may also be an
-    object with `text`, `title` and `date`, which are then compared with the gold of those names.
+    The other metrics are `precision`, `recall`, and `clean`: the share of pages whose F1 is 0.9 or
+    more. A method is a function from a `Page` to its body. It may also return an object or a dict
+    with `text`, `title` and `date`, which are compared with the gold of those names.
+
+    A learner, with `prepare`, `fit` and `predict`, is cross-validated by site. On the pages that
+    the shipped model was learnt from, score the learner `BodyExtractor()`, and not `main_text`.
+
+    Parameters
+    ----------
+    pages
+        A table with `html` and the true body, `text`, and perhaps `id`, `url`, `title` and `date`.
+        A page without a true body is left out. A column `group` replaces the host in `url`.
+    folds
+        The number of folds in which a learner is cross-validated.
+    seed
+        For those folds.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import Extraction
+    >>> from lab.methods.extraction import all_text, paragraph_text
+    >>> pages = pd.DataFrame({"html": ["<div>首页</div><p>主队胜</p>"], "text": ["主队胜"]})
+    >>> result = lab.compare({"all": all_text, "paragraphs": paragraph_text}, Extraction(pages))
+    >>> result.table("precision")["precision"].tolist()
+    [0.5, 1.0]
     """
 
     pages: pd.DataFrame
@@ -57,63 +119,74 @@ class Extraction:
 
     metrics: ClassVar = {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
-    def predict(self, method: Callable[[Page], Any] | Any) -> pd.DataFrame:
-        pages = self._scorable()
+    def predict(self, method: Method) -> pd.DataFrame:
+        """Return a row for each page, with the extracted body in `predicted`, and its scores."""
+        pages = self._scorable_pages()
         if callable(method):
             answers = contract.ask_each(method, map(parsed_page, pages["html"]), pages["id"])
         else:
-            answers = self._cross_validated(method, pages)
-        bodies = list(map(_body, answers, pages["id"]))
+            answers = self._cross_validate(method, pages)
+        bodies = list(map(_body_of, answers, pages["id"]))
+
         scores = pd.DataFrame(
-            map(bigram_scores, (body or "" for body in bodies), pages["text"]),
+            [
+                bigram_scores(body or "", gold)
+                for body, gold in zip(bodies, pages["text"], strict=True)
+            ],
             columns=["precision", "recall", "f1"],
         )
-        for name in pages.columns.intersection(["title", "date"]):
-            said = [unspaced(str(_part(answer, name) or "")) for answer in answers]
-            scores[f"right_{name}"] = pages[name].fillna("").astype(str).map(unspaced) == said
-        scores["clean"] = scores["f1"] >= CLEAN
+        for field in pages.columns.intersection(["title", "date"]):
+            predicted = [unspaced(str(_field_of(answer, field) or "")) for answer in answers]
+            truths = pages[field].fillna("").astype(str).map(unspaced)
+            scores[f"right_{field}"] = truths == predicted
+        scores["clean"] = scores["f1"] >= MIN_CLEAN_F1
         scores[MISSING] = [body is None for body in bodies]
+
         items = pages.assign(predicted=bodies, unit=contract.page_units(pages))
         return items.drop(columns=["html", "text"]).join(scores)
 
-    def _scorable(self) -> pd.DataFrame:
-        """The pages that have a gold body, each with its `id`, `host` and frozen `half`."""
-        pages = contract.carried(contract.numbered(self.pages), _OWN_COLUMNS)
+    def _scorable_pages(self) -> pd.DataFrame:
+        """Return the pages that have a gold body, each with its `id`, `host` and frozen `half`."""
+        pages = contract.carried(contract.numbered(self.pages), _TASK_COLUMNS)
         pages["id"] = contract.ids_of(pages)
         urls = pages.get("url", pages["id"])
-        hosts = pages.get("group", urls.map(lambda url: urlsplit(str(url)).hostname or url))
-        pages = pages.assign(host=hosts, half=pages.get("half", splits.halves(hosts)))
-        return pages[pages["text"].fillna("").str.strip() != ""].reset_index(drop=True)
+        hosts = pages.get("group", urls.map(_host_of))
+        halves = pages.get("half", splits.halves(hosts))  # of all the pages, with gold or without
+        pages = pages.assign(host=hosts, half=halves)
+        has_gold = pages["text"].fillna("").str.strip() != ""
+        return pages[has_gold].reset_index(drop=True)
 
-    def _cross_validated(self, learner: Any, pages: pd.DataFrame) -> list[Any]:
+    def _cross_validate(self, learner: BaseEstimator, pages: pd.DataFrame) -> list[Any]:
+        """Return each page's answer from a copy of the learner that never saw the page's site."""
         contract.require_learner(learner, "prepare", "fit", "predict")
-        by_site = pd.DataFrame({"group": pages["host"].map(_site), "label": pages.get("kind", "")})
-        if by_site["group"].nunique() < 2:
+        # The folds keep each site whole, and balance the kinds of page, such as article and forum.
+        sites = pd.DataFrame({"group": pages["host"].map(_site_of), "label": pages.get("kind", "")})
+        if sites["group"].nunique() < 2:
             raise LabError(
                 "Scoring a learner needs pages from at least two hosts, of unlike sites."
             )
         prepared = contract.ask_each(learner.prepare, map(parsed_page, pages["html"]), pages["id"])
-        answers: dict[int, Any] = {}
-        for train, test in splits.folds(by_site, self.folds, self.seed):
+        answer_by_row: dict[int, Any] = {}
+        for train, test in splits.folds(sites, self.folds, self.seed):
             fitted = fit(learner, [prepared[row] for row in train], pages.iloc[train])
-            read = getattr(fitted, "read", fitted.predict)
-            found = read([prepared[row] for row in test])
-            answers |= aligned(found, pages.iloc[test])["predicted"].items()
-        return [answers[row] for row in pages.index]
+            predict = getattr(fitted, "read", fitted.predict)  # `read` adds the title and the date
+            answers = predict([prepared[row] for row in test])
+            answer_by_row.update(aligned(answers, pages.iloc[test])["predicted"].items())
+        return [answer_by_row[row] for row in pages.index]
 
 
-def _part(answer: Any, name: str) -> Any:
-    """A part of an answer that is an object or a dict; None if it has no such part."""
-    if isinstance(answer, str):
+def _field_of(answer: object, name: str) -> object:
+    """Return a field of an answer that is an object or a dict, or None if it has no such field."""
+    if isinstance(answer, str):  # whose `title` is a method
         return None
-    part = answer.get(name) if isinstance(answer, Mapping) else getattr(answer, name, None)
-    return None if is_missing(part) else part
+    value = answer.get(name) if isinstance(answer, Mapping) else getattr(answer, name, None)
+    return None if is_missing(value) else value
 
 
-def _body(answer: Any, page_id: Any) -> str | None:
-    """None where the method gave no answer, as extractors do for a page without a body."""
-    has_parts = "text" in answer if isinstance(answer, Mapping) else hasattr(answer, "text")
-    body = _part(answer, "text") if has_parts else answer
+def _body_of(answer: object, page_id: object) -> str | None:
+    """Return the body in an answer, or None if there is none, as when an extractor finds none."""
+    has_fields = "text" in answer if isinstance(answer, Mapping) else hasattr(answer, "text")
+    body = _field_of(answer, "text") if has_fields else answer
     if isinstance(body, str):
         return body
     if is_missing(body):
@@ -124,9 +197,14 @@ def _body(answer: Any, page_id: Any) -> str | None:
     )
 
 
-def fit(learner: Any, prepared: list[Any], pages: pd.DataFrame) -> Any:
-    """A copy of the learner, fitted on the bodies, and on the titles and dates if it takes them."""
-    labels = pages.reindex(columns=["title", "date"]).astype(object)
-    known = {f"{name}s": labels[name].where(labels[name].notna(), None).tolist() for name in labels}
-    taken = {name: gold for name, gold in known.items() if has_fit_parameter(learner, name)}
-    return clone(learner).fit(prepared, pages["text"], **taken)
+def fit(learner: BaseEstimator, prepared: list[Any], pages: pd.DataFrame) -> BaseEstimator:
+    """Fit a copy of the learner on the bodies, and on the titles and dates if it takes them.
+
+    `prepared` has what the learner's `prepare` made of each page. An unknown title or date is None.
+    """
+    gold = pages.reindex(columns=["title", "date"]).astype(object)
+    further_gold = {}
+    for column, parameter in [("title", "titles"), ("date", "dates")]:
+        if has_fit_parameter(learner, parameter):
+            further_gold[parameter] = gold[column].where(gold[column].notna(), None).tolist()
+    return clone(learner).fit(prepared, pages["text"], **further_gold)

@@ -1,4 +1,4 @@
-"""Any table with a column of right answers. It has no metric but the one that a user gives."""
+"""The task for any table with a column of right answers. The user gives its metric."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,62 +6,107 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GroupKFold
 
 from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, ask_about, is_missing
 from lab.evaluate.contract import MISSING, ask
-from lab.evaluate.labels import as_gold_labels, with_gold_labels
-from lab.evaluate.tasks.estimators import is_clustering, reading_fields
+from lab.evaluate.labels import match_labels, with_matched_labels
+from lab.evaluate.metrics import Metric
+from lab.evaluate.protocols import CrossValidation, Method
+from lab.evaluate.tasks.estimators import accepting_tables, is_clustering
+
+N_FOLDS = 5  # unless `cv` is given, or the units are fewer
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """A function gets one row as a dict, and gives its answer. An estimator is cross-validated,
-    unless it clusters.
+    """The task of answering each row of any table. It has no metric, so pass one to `lab.compare`.
 
-    Neither sees the columns `gold`, "id" or "group". Rows of one "group" are one unit.
+    A function gets one row as a dict, and returns its answer. An estimator is cross-validated,
+    unless it clusters: then it is fitted once, on all rows. Neither sees the gold, or the columns
+    `id` and `group`.
+
+    Parameters
+    ----------
+    table
+        A row for each item. Rows that share a value in a column `group` are one unit, and are
+        never on both sides of a split.
+    gold
+        The name of the column of right answers.
+    cv
+        The splits, as in scikit-learn. By default an estimator gets five folds.
+    seed
+        For the default folds.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.evaluate.tasks import Answers
+    >>> task = Answers(pd.DataFrame({"text": ["好", "很好"], "stars": [3, 5]}), gold="stars")
+    >>> task.predict(lambda row: 2 + len(row["text"]))[["gold", "predicted"]]
+       gold  predicted
+    0     3          3
+    1     5          4
     """
 
     table: pd.DataFrame
     gold: str = "gold"
-    cv: Any = None
+    cv: CrossValidation | None = None
     seed: int = 0
 
-    metrics: ClassVar[dict[str, Any]] = {}
+    metrics: ClassVar[dict[str, Metric]] = {}
 
-    def predict(self, method: Any) -> pd.DataFrame:
+    def predict(self, method: Method) -> pd.DataFrame:
+        """Return the rows tested, in order, with `gold` and the method's answer, `predicted`."""
         contract.require_gold(self.table, self.gold)
         table = contract.numbered(self.table)
         units = splits.groups_of(table)
-        rows, answers = list[int](), list[Any]()
+
+        tested_rows: list[int] = []
+        answers: list[Any] = []
         for train, test in self._splits(method, units):
-            rows += test.tolist()
-            answers += self._answers(method, table.iloc[train], table.iloc[test])
-        answers = _as_the_gold(answers, table[self.gold])
+            tested_rows += test.tolist()
+            if hasattr(method, "fit"):
+                answers += self._ask_estimator(method, table.iloc[train], table.iloc[test])
+            else:
+                answers += self._ask_function(method, table.iloc[test])
+        answers = _in_type_of_gold(answers, table[self.gold])
+
         items = contract.carried(table.drop(columns=self.gold))
-        items = items.assign(gold=table[self.gold], unit=units).reset_index(drop=True).iloc[rows]
+        items = items.assign(gold=table[self.gold], unit=units)
+        items = items.reset_index(drop=True).iloc[tested_rows]
         items["predicted"] = pd.Series(answers, items.index, dtype=object).infer_objects()
-        items[MISSING] = list(map(is_missing, answers))
+        items[MISSING] = [is_missing(answer) for answer in answers]
         return items.sort_index(kind="stable", ignore_index=True)
 
     def _inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return the columns that a method may see."""
         return rows.drop(columns=[self.gold, "id", "group"], errors="ignore")
 
-    def _splits(self, method: Any, units: np.ndarray) -> list[splits.Split]:
+    def _splits(self, method: Method, units: np.ndarray) -> list[splits.Split]:
         needs_no_folds = self.cv is None and not hasattr(method, "fit")
         if needs_no_folds or is_clustering(method):  # folds would renumber clusters
-            return [(np.arange(0), np.arange(len(units)))]
-        cv = self.cv or GroupKFold(min(5, units.max() + 1), shuffle=True, random_state=self.seed)
+            no_rows = np.arange(0)
+            all_rows = np.arange(len(units))
+            return [(no_rows, all_rows)]
+        cv = self.cv
+        if not cv:
+            n_units = units.max() + 1
+            cv = GroupKFold(min(N_FOLDS, n_units), shuffle=True, random_state=self.seed)
         return splits.by_splitter(cv, self._inputs(self.table), self.table[self.gold], units)
 
-    def _answers(self, method: Any, train: pd.DataFrame, test: pd.DataFrame) -> list[Any]:
-        if not hasattr(method, "fit"):
-            rows = self._inputs(test).to_dict("records")
-            answers = contract.ask_each(method, rows, contract.ids_of(test))
-            return [list(each) if isinstance(each, Iterator) else each for each in answers]
-        estimator = reading_fields(clone(method))
+    def _ask_function(self, function: Method, test: pd.DataFrame) -> list[Any]:
+        rows = self._inputs(test).to_dict("records")
+        answers = contract.ask_each(function, rows, contract.ids_of(test))
+        # An iterator could be scored only once.
+        return [list(answer) if isinstance(answer, Iterator) else answer for answer in answers]
+
+    def _ask_estimator(
+        self, method: BaseEstimator, train: pd.DataFrame, test: pd.DataFrame
+    ) -> list[Any]:
+        estimator = accepting_tables(clone(method))
         if is_clustering(method):
             answers = ask_about(estimator.fit_predict, self._inputs(test))
         else:
@@ -71,12 +116,19 @@ class Answers:
         return aligned(answers, test, trained_on=train.index)["predicted"].tolist()
 
 
-def _as_the_gold(answers: list[Any], truths: pd.Series) -> list[Any]:
-    """Where the gold is one value an item, `array([1.0])` and "1" both answer it as 1 does."""
+def _unwrapped(answer: Any) -> Any:
+    """Take a single value out of its array."""
+    if isinstance(answer, np.ndarray) and answer.size == 1:
+        return answer.item()
+    return answer
+
+
+def _in_type_of_gold(answers: list[Any], truths: pd.Series) -> list[Any]:
+    """Write the answers as the gold is, if that is one value an item: "1" and array([1]) as 1."""
     if not truths.map(pd.api.types.is_scalar).all():
         return answers
-    answers = [a.item() if isinstance(a, np.ndarray) and a.size == 1 else a for a in answers]
-    is_text = isinstance(truths.iloc[0], str)
-    if all(isinstance(a, str) == is_text for a in answers if not is_missing(a)):
+    answers = [_unwrapped(answer) for answer in answers]
+    gold_is_text = isinstance(truths.iloc[0], str)
+    if all(isinstance(answer, str) == gold_is_text for answer in answers if not is_missing(answer)):
         return answers  # between two texts, the spelling may be what the metric measures
-    return with_gold_labels(answers, as_gold_labels(answers, truths.unique().tolist()))
+    return with_matched_labels(answers, match_labels(answers, truths.unique().tolist()))
