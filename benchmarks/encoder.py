@@ -15,14 +15,16 @@ from sklearn.preprocessing import StandardScaler
 
 import lab
 from lab.evaluate.tasks import per_class
-from lab.text.encoding import BATCH, Encoding
+from lab.text.encoding import BATCH_SIZE, TextEmbedder
 from lab.text.pretrained import locate
 
 TITLES = per_class(lab.load("thucnews-titles").query("split == 'dev'"), 100)
 TITLES = TITLES.sample(frac=1, random_state=0)
 
 
-def report(way: str, encoding: Encoding, batch: int = BATCH, by_length: bool = True) -> None:
+def report(
+    way: str, encoding: TextEmbedder, batch: int = BATCH_SIZE, by_length: bool = True
+) -> None:
     titles = TITLES.sort_values("title", key=lambda t: t.str.len()) if by_length else TITLES
     texts = titles["title"].tolist()
     encoding._encode(texts[:2])
@@ -38,7 +40,7 @@ def report(way: str, encoding: Encoding, batch: int = BATCH, by_length: bool = T
 
 def main() -> None:
     torch.set_num_threads(1)
-    encoding = Encoding(*locate("google-bert/bert-base-chinese", download=False))
+    encoding = TextEmbedder(*locate("google-bert/bert-base-chinese", download=False))
     print("| Way | Titles a second | Accuracy |\n|---|---|---|")
     report("One at a time", encoding, batch=1)
     report("Batches, as they come", encoding, by_length=False)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lab.data.loading import load
 from lab.evaluate.tasks import Profiles, Trees
-from lab.loaders.experts import written
+from lab.loaders.experts import model_written_pages
 from lab.methods.extraction.ours.learning import BodyExtractor
 from lab.methods.hierarchy.ours.learning import ParentRanker
 from lab.methods.hierarchy.ours.pagination import first_pages
@@ -16,7 +16,7 @@ from lab.methods.profiles.ours.learning import ProfileRanker
 from lab.pages.page import Page
 from lab.pages.site import Site
 from lab.paths import MODELS
-from lab.tasks.extraction import fit
+from lab.tasks.extraction import fit_learner
 
 PER_SITE = 40
 
@@ -39,13 +39,13 @@ def _extractor() -> BodyExtractor:
     typed = typed_pages()
     prepared = [BodyExtractor.prepare(Page(html)) for html in [*pages["html"], *typed["html"]]]
     hubs = [*pages["kind"].isin(["listing", "collection"]), *typed["hub"]]
-    return fit(BodyExtractor(), prepared[: len(pages)], pages).fit_types(prepared, hubs)
+    return fit_learner(BodyExtractor(), prepared[: len(pages)], pages).fit_types(prepared, hubs)
 
 
 def shipped_models() -> Iterator[tuple[str, str]]:
     """Each file's name in `lab/models`, and its text."""
     yield "extraction.json", _extractor().model_.to_json()
-    people = Profiles(load("staff-pages"), [load("expert-pages"), written()])
+    people = Profiles(load("staff-pages"), [load("expert-pages"), model_written_pages()])
     yield "profiles.json", ranker.weights_json(people.fit(ProfileRanker()).weights_)
     yield "hierarchy.json", weights_json(Trees(load("sites")).fit(ParentRanker()).weights_)
 

@@ -5,6 +5,7 @@ import inspect
 import re
 from importlib import import_module
 from pathlib import Path
+from types import GenericAlias
 
 import pytest
 
@@ -24,7 +25,8 @@ ANALYSES = [
     "lab.papers.title_classification",
     "lab.papers.common.few_labels",
 ]
-MADE_BY_LAB = {"lab.LabError", "lab.Result", "lab.Run"}  # no user calls their constructors
+# No user calls the constructors of these.
+NOT_CONSTRUCTED = {"lab.LabError", "lab.Result", "lab.Task", "lab.evaluate.tasks.Task"}
 STARTS_A_KERNEL = {"run", "Run", "sweep"}
 
 
@@ -44,7 +46,11 @@ def public_objects(module):
         if not name.startswith("_") and getattr(value, "__module__", "") == module.__name__
     ]
     objects = {name: getattr(module, name) for name in getattr(module, "__all__", own)}
-    return {name: value for name, value in objects.items() if callable(value)}
+    return {
+        name: value
+        for name, value in objects.items()
+        if callable(value) and not isinstance(value, GenericAlias)
+    }
 
 
 PUBLIC = {
@@ -81,7 +87,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("lab.progress.unattended", lambda: True)
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLIC if name not in MADE_BY_LAB])
+@pytest.mark.parametrize("name", [name for name in PUBLIC if name not in NOT_CONSTRUCTED])
 def test_a_public_docstring_gives_the_parameters_and_the_result(name):
     value = PUBLIC[name]
     docstring = inspect.cleandoc(value.__doc__ or "")

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Callable
 
-from lab.classroom.feedback import fault
+from lab.classroom.feedback import feedback_on
 from lab.errors import require_choice
 from lab.language import say
-from lab.papers.common.exercise import CASES
+from lab.papers.common.exercise import N_CASES
 from lab.papers.expert_profiles import exercises as expert_profiles
 from lab.papers.forum_topics import exercises as forum_topics
 from lab.papers.keyword_weights import exercises as keyword_weights
@@ -50,8 +50,8 @@ def check(exercise: str, answer: Callable[..., object]) -> None:
     Correct on all 200 inputs.
     """
     require_choice("exercise", exercise, EXERCISES)
-    feedback = fault(EXERCISES[exercise], answer)
+    feedback = feedback_on(EXERCISES[exercise], answer)
     if feedback:
         print(feedback, file=sys.stderr)
     else:
-        print(say("Correct on all {count} inputs.", count=CASES))
+        print(say("Correct on all {count} inputs.", count=N_CASES))

@@ -17,7 +17,7 @@ _MARKER_WITHIN = 500  # bytes from a file's start
 
 
 @contextmanager
-def whole_file(path: Path, useful_in_part: bool = False) -> Iterator[Path]:
+def atomic_write(path: Path, useful_in_part: bool = False) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only if the block ends well.
 
     Finished work that cannot take that name is kept beside it, and the error says where. With

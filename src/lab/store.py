@@ -22,7 +22,7 @@ from typing import Any, TypeVar, cast
 
 from lab import modules, paths
 from lab.errors import LabError
-from lab.files import whole_file
+from lab.files import atomic_write
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -144,7 +144,7 @@ def _checksum(key: str, file: BufferedIOBase) -> bytes:
 def _write(path: Path, key: str, result: object) -> None:
     """Keep a result that only this user can read, as it may hold their texts."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with whole_file(path) as scratch, scratch.open("w+b") as file:
+    with atomic_write(path) as scratch, scratch.open("w+b") as file:
         scratch.chmod(0o600)
         file.seek(CHECKSUM_BYTES)
         pickle.dump(result, file, protocol=5)

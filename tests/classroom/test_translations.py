@@ -60,7 +60,7 @@ def test_the_chinese_edition_differs_only_in_prose_comments_and_strings(path):
                 node.value = ""
         return ast.dump(tree)
 
-    english, chinese = (editions.lecturers(path, name).cells for name in ("en", "zh"))
+    english, chinese = (editions.lecturer_edition(path, name).cells for name in ("en", "zh"))
     for one, other in zip(english, chinese, strict=True):
         if one.cell_type == "markdown":
             assert HAN.search(other.source)

@@ -128,7 +128,9 @@ def test_an_error_cut_to_nothing_holds_however_its_table_was_made():
 
 @pytest.mark.parametrize(("failures", "verdict"), [(0, "reached"), (8, "not reached")])
 def test_a_claim_of_all_can_be_reached(failures, verdict):
-    table = statistics.means(pd.DataFrame({"m": np.arange(20) >= failures}), "method", "share")
+    table = statistics.column_means(
+        pd.DataFrame({"m": np.arange(20) >= failures}), "method", "share"
+    )
     assert Claim("", "level", "t", column="share", paper=1).judge({"t": table})[-1] == verdict
 
 

@@ -156,8 +156,10 @@ def test_a_function_is_ablated_by_its_keywords_and_plotted_as_a_curve():
 
 
 def test_each_text_is_segmented_once_and_a_changed_text_anew(monkeypatch):
-    codes_of, texts = counting.codes_of, []
-    monkeypatch.setattr(counting, "codes_of", lambda text: texts.append(text) or codes_of(text))
+    code_points, texts = counting.code_points, []
+    monkeypatch.setattr(
+        counting, "code_points", lambda text: texts.append(text) or code_points(text)
+    )
     for mark in ("甲", "乙"):
         pages = NEWS[["label"]].assign(text=NEWS["text"] + mark)
         lab.ablate(keyword_classifier(), pages, {"beta": [0.1, 0.9]}, seeds=[0, 1])

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.jobs.profiles import columns_of
+from lab.jobs.profiles import output_columns
 
 
 def row(text, **options):
@@ -117,7 +117,7 @@ def test_a_label_is_text_and_not_a_pattern():
 
 
 def test_labelled_fields_follow_the_others_once_each():
-    assert columns_of(["电话", "电话："])[7:12] == [
+    assert output_columns(["电话", "电话："])[7:12] == [
         "degree",
         "email",
         "research",

@@ -12,7 +12,7 @@ from lab.display import lessons, plots
 from lab.display.glosses import gloss
 from lab.evaluate.tasks import per_class
 from lab.methods.title_bayes import title_classifier
-from lab.papers.common.drawing import PLACES
+from lab.papers.common.drawing import CENTRES
 from lab.papers.site_hierarchy import example
 from lab.progress import progress
 
@@ -98,7 +98,7 @@ def test_a_hot_list_without_weights_says_so():
 
 def test_no_link_of_the_shop_passes_behind_a_third_page():
     shop = example()
-    place = dict(zip(shop.ids, PLACES, strict=True))
+    place = dict(zip(shop.ids, CENTRES, strict=True))
     for source, targets in shop.outlinks.items():
         for target, other in product(targets, shop.ids):
             line = np.linspace(place[source], place[target], 200)

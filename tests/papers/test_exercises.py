@@ -17,8 +17,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lab
-from lab.classroom.feedback import fault
-from lab.classroom.values import plain, same
+from lab.classroom.feedback import feedback_on
+from lab.classroom.values import same_value, to_builtin
 from lab.display.lessons import use_language
 from lab.exercises import EXERCISES, check
 
@@ -132,7 +132,9 @@ WRONG = {
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_unusual_right_answers_pass(name):
-    assert [fault(EXERCISES[name], answer) for answer in RIGHT[name]] == [""] * len(RIGHT[name])
+    assert [feedback_on(EXERCISES[name], answer) for answer in RIGHT[name]] == [""] * len(
+        RIGHT[name]
+    )
 
 
 @pytest.mark.filterwarnings("ignore:invalid value")
@@ -143,7 +145,7 @@ def test_wrong_answers_fail_with_the_hint_that_fits(name):
         *WRONG[name],
         *((wrong, hint) for hint, wrong in exercise.mistakes.items()),
     ]:
-        said = fault(exercise, answer)
+        said = feedback_on(exercise, answer)
         assert (
             said.startswith("Not yet") and words.replace("`", "") in said.rpartition("Hint: ")[2]
         ), said
@@ -174,7 +176,7 @@ def test_the_smallest_failing_input_is_shown_with_what_was_printed(capsys):
     ],
 )
 def test_other_slips_are_named(answer, words):
-    assert words in fault(EXERCISES["dominance"], answer)
+    assert words in feedback_on(EXERCISES["dominance"], answer)
 
 
 def test_an_answer_that_should_be_a_copy_may_not_change_its_input():
@@ -182,7 +184,7 @@ def test_an_answer_that_should_be_a_copy_may_not_change_its_input():
         links.update(menus_removed(links, share))
         return links
 
-    assert "changes its input" in fault(EXERCISES["without_menus"], in_place)
+    assert "changes its input" in feedback_on(EXERCISES["without_menus"], in_place)
 
 
 def test_an_object_that_equals_everything_is_no_answer():
@@ -190,7 +192,7 @@ def test_an_object_that_equals_everything_is_no_answer():
         def __eq__(self, other):
             return True
 
-    assert all(fault(exercise, lambda *_: Agreeable()) for exercise in EXERCISES.values())
+    assert all(feedback_on(exercise, lambda *_: Agreeable()) for exercise in EXERCISES.values())
 
 
 def test_a_right_answer_that_warns_writes_nothing_to_standard_error(capsys):
@@ -206,6 +208,6 @@ def test_a_right_answer_that_warns_writes_nothing_to_standard_error(capsys):
 @given(st.lists(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=2), min_size=1))
 def test_a_value_is_the_same_in_any_container_and_not_with_one_number_moved(rows):
     for form in (A(rows), tuple(map(tuple, rows)), map(pd.Series, rows)):
-        assert same(plain(form, rows), rows)
-    assert not same([[rows[0][0] + 1 + abs(rows[0][0]), rows[0][1]], *rows[1:]], rows)
-    assert not same(rows[1:], rows)
+        assert same_value(to_builtin(form, rows), rows)
+    assert not same_value([[rows[0][0] + 1 + abs(rows[0][0]), rows[0][1]], *rows[1:]], rows)
+    assert not same_value(rows[1:], rows)

@@ -9,7 +9,7 @@ from lab import paths
 from lab.data.runs import read_run
 from lab.evaluate.tasks import Classification, Search, Trees, confusion
 from lab.methods import hierarchy, ranking, topics
-from lab.methods.hierarchy.merging import merged_names
+from lab.methods.hierarchy.merging import cluster_names
 from lab.methods.keyword_weights import keyword_classifier
 from lab.papers import link_analysis, site_hierarchy
 from lab.papers.forum_topics import ranking_tables as forum_ranking
@@ -104,7 +104,7 @@ def test_the_suggested_site_is_drawn_or_explained(sample):
 
 
 def test_the_labels_that_are_said_to_merge_wrongly_do():
-    assert len(set(merged_names(pd.Series(["会员中心", "视频中心"]), 0.4).values())) == 1
+    assert len(set(cluster_names(pd.Series(["会员中心", "视频中心"]), 0.4).values())) == 1
 
 
 def test_the_suggested_moment_and_weights_make_a_hot_list(sample):

@@ -22,10 +22,10 @@ HAN = re.compile("[一-鿿]")
 def run(name, language="en", solved=True, real=False):
     """Each code cell's result by the cell's id, with the variables and the prose."""
     path = paths.NOTEBOOKS / f"{'lessons/' * (name != 'start')}{name}.ipynb"
-    notebook = editions.lecturers(path, language)
+    notebook = editions.lecturer_edition(path, language)
     shell, results = InteractiveShell.instance(), {"prose": ""}
     shell.reset()
-    for cell in (notebook if solved else editions.students(notebook)).cells:
+    for cell in (notebook if solved else editions.student_edition(notebook)).cells:
         if cell.cell_type == "markdown":
             results["prose"] += " ".join(cell.source.split())
             continue

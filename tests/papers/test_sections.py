@@ -7,9 +7,7 @@ import pytest
 
 import lab
 from lab.evaluate.tasks import Trees
-from lab.methods.profiles import paper_profile
 from lab.papers.site_hierarchy import sections as site_sections
-from lab.text.boilerplate import without_boilerplate
 
 SITE = SimpleNamespace(home="home")
 TREE = {"all": "home", "tea": "all", "news": "all", "t1": "tea", "t2": "tea", "n1": "news"}
@@ -40,17 +38,3 @@ def test_the_true_tree_classifies_perfectly_and_labelled_pages_are_not_tested():
         return [""] * len(pages)
 
     assert not site_sections.Sections(trees, True, 0).predict(checking)["correct"].any()
-
-
-def test_a_sites_name_goes_and_a_large_classs_word_stays():
-    titles = pd.Series([f"{'足球' if n < 14 else '股票'}{n}_滨江日报" for n in range(20)])
-    stripped = without_boilerplate(titles)
-    assert not stripped.str.contains("滨江|日报").any()
-    assert stripped.str.contains("足球").sum() == 14
-    assert without_boilerplate(titles[:5]).equals(titles[:5])
-
-
-def test_the_papers_method_can_be_spared_a_menus_ranks():
-    page = lab.Page('<a href="/a">教授</a><p>王建国，男，讲师。</p>')
-    found = [paper_profile(page, menus=menus)["title"].value for menus in ("keep", "strip")]
-    assert found == ["教授", "讲师"]

@@ -10,7 +10,7 @@ from lab.pages.page import decode_page
 from lab.text.counting import count_words
 from lab.text.dictionary import dictionary
 from lab.text.reuse import reusable, reusing
-from lab.text.segment import Words, cutter
+from lab.text.segment import Words, word_cutter
 
 TEXTS = lab.load("thucnews-fulltext", sample=True)["text"].tolist()
 
@@ -18,7 +18,7 @@ TEXTS = lab.load("thucnews-fulltext", sample=True)["text"].tolist()
 @pytest.mark.parametrize("name", [None, "paper", "2"])
 def test_rjieba_cuts_chinese_as_jieba_does(name):
     chinese = re.sub("[^\u4e00-\u9fa5]+", "，", "".join(TEXTS[:80]))
-    assert cutter("rjieba", name)(chinese) == cutter("jieba", name)(chinese)
+    assert word_cutter("rjieba", name)(chinese) == word_cutter("jieba", name)(chinese)
 
 
 @pytest.mark.parametrize("name", ["paper", "2", "characters", "jieba"])

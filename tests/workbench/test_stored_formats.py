@@ -36,7 +36,7 @@ def test_a_saved_result():
 
 def test_a_run(tmp_path):
     run = read_run(shutil.copytree(V1 / "run", tmp_path / "toy"))
-    assert folders.is_whole(run)
+    assert folders.is_intact(run)
     assert run.table("scores").iloc[0].tolist() == ["=甲", 0.9, 0.85, 0.95, "-1 or 1"]
     report = folders.write_report(tmp_path).read_text("utf-8")
     assert "1 reached" in report and "=甲" in report

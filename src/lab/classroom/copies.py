@@ -32,10 +32,10 @@ def copy_notebooks(folder: Path, language: str | None = None, solutions: bool = 
     language = _choose_language(folder, language)
     sources = [*paths.NOTEBOOKS.glob("*.ipynb"), *paths.NOTEBOOKS.glob("*.toml")]
     files = {folder / path.name: path.read_bytes() for path in sorted(sources)}
-    tour = editions.lecturers(paths.NOTEBOOKS / "start.ipynb", language)
+    tour = editions.lecturer_edition(paths.NOTEBOOKS / "start.ipynb", language)
     files[folder / "start.ipynb"] = _as_bytes(tour)
     for name, lesson in _lecturers_lessons(language).items():
-        files[folder / "lessons" / f"{name}.ipynb"] = _as_bytes(editions.students(lesson))
+        files[folder / "lessons" / f"{name}.ipynb"] = _as_bytes(editions.student_edition(lesson))
         if solutions:
             files[folder / "solutions" / f"{name}.py"] = editions.solutions(lesson).encode()
     return _write_new(files)
@@ -78,7 +78,7 @@ def _choose_language(folder: Path, asked: str | None) -> str:
 def _lecturers_lessons(language: str) -> dict[str, NotebookNode]:
     """Return every lesson with its solutions, by name."""
     sources = sorted(paths.NOTEBOOKS.glob("lessons/*.ipynb"))
-    return {path.stem: editions.lecturers(path, language) for path in sources}
+    return {path.stem: editions.lecturer_edition(path, language) for path in sources}
 
 
 def _as_bytes(notebook: NotebookNode) -> bytes:

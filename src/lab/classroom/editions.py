@@ -18,7 +18,9 @@ _SOLUTION = re.compile(
     r"^(?P<indent> *)### BEGIN SOLUTION\n(?P<code>.*?)\n *### END SOLUTION$", re.M | re.S
 )
 _LANGUAGE_CALL = 'use_language("{}")'  # with which a notebook chooses its messages' language
-_LANGUAGE_METADATA = re.compile(rb'"lab":\s*\{\s*"language":\s*"(\w+)"')  # as `lecturers` sets it
+_LANGUAGE_METADATA = re.compile(
+    rb'"lab":\s*\{\s*"language":\s*"(\w+)"'
+)  # as `lecturer_edition` sets it
 
 
 def translation(path: Path) -> dict[str, dict[str, str]]:
@@ -26,7 +28,7 @@ def translation(path: Path) -> dict[str, dict[str, str]]:
     return tomllib.loads((paths.NOTEBOOKS / "zh" / f"{path.stem}.toml").read_text("utf-8"))
 
 
-def lecturers(path: Path, language: str) -> NotebookNode:
+def lecturer_edition(path: Path, language: str) -> NotebookNode:
     """Return the lecturer's edition of a source notebook, which keeps the solutions."""
     notebook = nbformat.read(path, as_version=4)
     if language == "zh":
@@ -47,7 +49,7 @@ def _translate(notebook: NotebookNode, chinese: dict[str, dict[str, str]]) -> No
             cell.source = any_phrase.sub(lambda match: phrases[match[0]], cell.source)
 
 
-def students(lecturers: NotebookNode) -> NotebookNode:
+def student_edition(lecturers: NotebookNode) -> NotebookNode:
     """Return a copy of the lecturer's edition in which each solution is left to be written."""
     notebook = deepcopy(lecturers)
     for cell in notebook.cells:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from inspect import signature
 from textwrap import indent
 
-from lab.classroom.values import TOLERANCE, Unordered, as_typed, is_rounded, plain, same
+from lab.classroom.values import TOLERANCE, Unordered, as_typed, is_rounded, same_value, to_builtin
 from lab.language import say
 from lab.papers.common.exercise import Arguments, Exercise
 
@@ -30,13 +30,13 @@ class _Raised:
     message: str = field(compare=False)
 
 
-def fault(exercise: Exercise, answer: _Function) -> str:
+def feedback_on(exercise: Exercise, answer: _Function) -> str:
     """Return what to tell the student about an answer, or "" if it is right."""
-    expected = [plain(exercise.reference(*case), None) for case in exercise.cases]
+    expected = [to_builtin(exercise.reference(*case), None) for case in exercise.cases]
     outcomes = _run_all_cases(answer, exercise, expected)
     failing = _differing_cases(outcomes, expected, exercise.ordered)
     if not failing:
-        if exercise.copies and _changes_its_input(exercise, answer):
+        if exercise.must_not_mutate and _changes_its_input(exercise, answer):
             return say(
                 "Not yet. The result is right, but the function changes its input. Make a copy."
             )
@@ -56,14 +56,14 @@ def fault(exercise: Exercise, answer: _Function) -> str:
 
 
 def _run_case(function: _Function, case: Arguments, like: object, output: io.StringIO) -> object:
-    """Return a function's outcome on a copy of a case, converted as `plain` does with `like`.
+    """Return a function's outcome on a copy of a case, converted as `to_builtin` does with `like`.
 
     All that it prints goes to `output`: a warning that reached standard error would cost a right
     answer its points.
     """
     with redirect_stdout(output), redirect_stderr(output):
         try:
-            return plain(function(*deepcopy(case)), like)
+            return to_builtin(function(*deepcopy(case)), like)
         except Exception as error:
             return _Raised(type(error), str(error))
 
@@ -82,7 +82,7 @@ def _differing_cases(
     return [
         index
         for index, (outcome, other) in enumerate(zip(outcomes, others, strict=True))
-        if not same(outcome, other, ordered, tolerance)
+        if not same_value(outcome, other, ordered, tolerance)
     ]
 
 
@@ -93,7 +93,7 @@ def _changes_its_input(exercise: Exercise, answer: _Function) -> bool:
 
     for case in exercise.cases:
         after_call = _run_case(arguments_after_call, case, None, io.StringIO())
-        if not same(after_call, plain(case, None)):
+        if not same_value(after_call, to_builtin(case, None)):
             return True
     return False
 

@@ -62,7 +62,7 @@ def build_kit(
 def _verified_cached_datasets() -> list[Dataset]:
     """Return the data sets in the cache, each verified here and not on sixty machines in class."""
     all_datasets = parts_of(list(catalogue()))
-    cached = [dataset for dataset in all_datasets if cache.is_whole(cache.cached_path(dataset))]
+    cached = [dataset for dataset in all_datasets if cache.is_complete(cache.cached_path(dataset))]
     if not cached:
         raise LabError("No data set is here to hand out. Get them first with: lab data fetch")
     for dataset in cached:

@@ -1,6 +1,6 @@
 """Comparing a student's result with the expected one by its value, whatever types hold it.
 
-`plain` first converts both to built-in types, so that an array, a tuple and a list can be equal.
+`to_builtin` first converts both to built-in types, so that an array can equal a tuple or a list.
 """
 
 from collections.abc import Iterable
@@ -22,15 +22,15 @@ class Unordered(list[object]):
     """The items of what was a set, sorted by their `repr`."""
 
 
-def plain(value: object, like: object) -> object:
+def to_builtin(value: object, like: object) -> object:
     """Convert a value to built-in numbers, strings, lists and dicts, at every depth.
 
     `like` is the expected result, or None. It settles whether a Series is a dict, and whether a
     string is a list.
 
-    >>> plain((np.float64(0.5), "ab"), like=None)
+    >>> to_builtin((np.float64(0.5), "ab"), like=None)
     [0.5, 'ab']
-    >>> plain("ab", like=["a", "b"])
+    >>> to_builtin("ab", like=["a", "b"])
     ['a', 'b']
     """
     if isinstance(value, np.ndarray | np.generic):
@@ -45,7 +45,10 @@ def plain(value: object, like: object) -> object:
         value = [value[index] for index in range(len(like))]  # scores by page number
     if hasattr(value, "items") and (isinstance(value, dict) or isinstance(like, dict)):
         like_by_key = like if isinstance(like, dict) else {}
-        return {plain(key, None): plain(item, like_by_key.get(key)) for key, item in value.items()}
+        return {
+            to_builtin(key, None): to_builtin(item, like_by_key.get(key))
+            for key, item in value.items()
+        }
     if isinstance(value, Iterable):
         return _plain_items(value, like)
     return value
@@ -55,23 +58,23 @@ def _plain_items(values: Iterable[object], like: object) -> list[object]:
     """Convert each item like the one at its index in `like`, as far as that goes."""
     like_items = like if isinstance(like, list | tuple) else ()
     padded_like_items = chain(like_items, repeat(None))
-    items = list(map(plain, islice(values, _MAX_ITEMS), padded_like_items))
+    items = list(map(to_builtin, islice(values, _MAX_ITEMS), padded_like_items))
     if isinstance(values, set | frozenset):
         return Unordered(sorted(items, key=repr))
     return items
 
 
-def same(
+def same_value(
     actual: object, expected: object, ordered: bool = True, tolerance: float = TOLERANCE
 ) -> bool:
-    """Whether two results of `plain` are equal. Unless `ordered`, lists may be in any order."""
+    """Whether two results of `to_builtin` are equal. Only if `ordered` does order count."""
     if isinstance(expected, int | float) and isinstance(actual, int | float):
         both_nan = isnan(actual) and isnan(expected)  # as when an answer repeats a known mistake
         return both_nan or isclose(actual, expected, rel_tol=tolerance, abs_tol=tolerance)
     if isinstance(expected, dict) and isinstance(actual, dict):
         if actual.keys() != expected.keys():
             return False
-        return all(same(actual[key], expected[key], ordered, tolerance) for key in expected)
+        return all(same_value(actual[key], expected[key], ordered, tolerance) for key in expected)
     if isinstance(expected, list) and isinstance(actual, list):
         return _same_items(actual, expected, ordered, tolerance)
     return type(actual) is type(expected) and actual == expected
@@ -88,7 +91,7 @@ def _same_items(
     elif isinstance(actual, Unordered):
         return False
     pairs = zip(actual, expected, strict=True)
-    return all(same(one, other, ordered, tolerance) for one, other in pairs)
+    return all(same_value(one, other, ordered, tolerance) for one, other in pairs)
 
 
 def as_typed(value: object) -> str:

@@ -17,7 +17,7 @@ from lab.cli.options import (
 )
 from lab.cli.output import require_table_output, write_table
 from lab.errors import LabError
-from lab.files import has_marker, require_replaceable, whole_file
+from lab.files import atomic_write, has_marker, require_replaceable
 
 _PLOT_MARKER = "lab-reliability"  # in a plot's metadata, so that a later run may replace the file
 MAX_CLASSES_LISTED = 12  # in the line that says that the model was saved
@@ -67,7 +67,7 @@ def _short_list(names: list[str], limit: int) -> str:
 
 def _score_lines(score: _Score, classes: list[str]) -> Iterator[str]:
     """Yield the lines that report a cross-validation. `classes` are all that the model has."""
-    from lab.evaluate.validation import FEW
+    from lab.evaluate.validation import MIN_RELIABLE_PAGES
 
     accuracy = _with_interval(score["accuracy"], score["low"], score["high"])
     yield (
@@ -83,11 +83,11 @@ def _score_lines(score: _Score, classes: list[str]) -> Iterator[str]:
         yield f"{row['pages']:>8,}  {recall:<20}  {row['label']}"
 
     sizes = {row["label"]: row["pages"] for row in score["classes"]}
-    small_classes = [label for label in sizes if sizes[label] < FEW]
+    small_classes = [label for label in sizes if sizes[label] < MIN_RELIABLE_PAGES]
     if small_classes:
         small_classes.sort(key=lambda label: sizes[label])
         listed = _short_list(small_classes, MAX_SMALL_CLASSES_LISTED)
-        yield f"Too small to trust, with under {FEW} pages: {listed}."
+        yield f"Too small to trust, with under {MIN_RELIABLE_PAGES} pages: {listed}."
     unscored_classes = [label for label in classes if label not in sizes]
     if unscored_classes:
         listed = _short_list(unscored_classes, MAX_SMALL_CLASSES_LISTED)
@@ -109,7 +109,7 @@ def _save_reliability_plot(score: _Score, path: Path) -> None:
     from lab.display.plots import reliability
 
     table = pd.DataFrame(score["reliability"]).assign(method="cross-validated")
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         reliability(table).savefig(scratch, metadata={"Software": _PLOT_MARKER})
     click.echo(f"Reliability plot: {path}")
 

@@ -41,7 +41,7 @@ def _state_of(dataset: "Dataset") -> str:
 
     locations = [cache.locate(part) for part in dataset.parts]
     archives = [path for path in locations if path is not None]
-    if not all(map(cache.is_whole, archives)):
+    if not all(map(cache.is_complete, archives)):
         return "cut short; fetch it again"
     if len(archives) < len(dataset.parts):
         return "not fetched"
@@ -85,7 +85,7 @@ def verify(names: tuple[str, ...]) -> None:
         try:
             # `read` would pass over such a file, if the mirror has a whole one.
             archive = cache.cached_path(dataset)
-            if archive.exists() and not cache.is_whole(archive):
+            if archive.exists() and not cache.is_complete(archive):
                 raise LabError(f"{archive} is cut short. Run: lab data fetch {dataset.name}")
             files = cache.read(dataset)
             click.echo(f"ok      {dataset.name} ({len(files):,} files)")

@@ -16,7 +16,7 @@ from lab.cli.options import (
 )
 from lab.cli.output import require_table_output, write_table
 from lab.data import outputs
-from lab.files import has_marker, require_replaceable, whole_file
+from lab.files import atomic_write, has_marker, require_replaceable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,11 +56,11 @@ def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:
 @worker_options
 def profiles(pages: Path, out: Path, force: bool, **options: Any) -> None:
     """Extract the name, title, birth, degree, email and other details of each page's expert."""
-    from lab.jobs.profiles import columns_of, profiled
+    from lab.jobs.profiles import output_columns, profile_rows
 
-    columns = columns_of(options["fields"])
+    columns = output_columns(options["fields"])
     require_table_output(out, force, [pages], columns)
-    write_table(profiled(pages, **options), columns, out)
+    write_table(profile_rows(pages, **options), columns, out)
 
 
 @click.command()
@@ -84,7 +84,7 @@ def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> Non
     saved_site, unread, ids = read_site(site, **options)
     table = job.tree_table(saved_site, unread, ids, method)
     # The table is written within this block, so that the view appears only if the table does.
-    with whole_file(view_path) as scratch:
+    with atomic_write(view_path) as scratch:
         readable_pages = table[table["error"] == ""]
         scratch.write_text(tree_page(readable_pages), encoding="utf-8")
         write_table(table[job.COLUMNS].to_dict("records"), job.COLUMNS, out)

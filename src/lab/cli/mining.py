@@ -75,9 +75,9 @@ def _is_earlier_output(path: Path) -> bool:
     from lab.jobs.mine import CLASS_COLUMNS, COLUMNS_BY_TABLE
 
     if path.suffix.lower() == ".xlsx":
-        headings_by_table = outputs.sheets_of(path)
+        headings_by_table = outputs.columns_by_sheet(path)
     else:
-        headings_by_table = {path.stem: outputs.heading_of(path)}
+        headings_by_table = {path.stem: outputs.column_names_of(path)}
     if not headings_by_table:
         return False
     for name, headings in headings_by_table.items():

@@ -32,7 +32,7 @@ def require_table_output(out: Path, force: bool, inputs: list[Path], columns: li
     outputs.require_table_name(out)
 
     def is_earlier_output(path: Path) -> bool:
-        headings = outputs.heading_of(path)
+        headings = outputs.column_names_of(path)
         return headings == columns or {"id", "error"} < set(headings) <= set(columns)
 
     command_name = click.get_current_context().info_name

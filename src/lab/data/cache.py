@@ -17,7 +17,7 @@ from tqdm import tqdm
 from lab import paths
 from lab.data.catalogue import Dataset, Files
 from lab.errors import LabError
-from lab.files import whole_file
+from lab.files import atomic_write
 
 _XZ_FOOTER = b"YZ"  # the last bytes of every xz file
 
@@ -27,7 +27,7 @@ def cached_path(dataset: Dataset) -> Path:
     return paths.cache_folder() / f"{dataset.name}.tar.xz"
 
 
-def is_whole(archive: Path) -> bool:
+def is_complete(archive: Path) -> bool:
     """Whether an archive is there and was not cut short. It is `read` that checks every byte."""
     if not archive.is_file():
         return False
@@ -54,7 +54,7 @@ def locate(dataset: Dataset) -> Path | None:
             raise LabError(f"LAB_MIRROR names {mirror}, which is not a folder.")
         candidates.append(mirror / cached.name)
     archives = [path for path in candidates if path.is_file()]
-    return max(archives, key=is_whole, default=None)  # of equals, `max` takes the first
+    return max(archives, key=is_complete, default=None)  # of equals, `max` takes the first
 
 
 def read(dataset: Dataset) -> Files:
@@ -103,7 +103,7 @@ def fetch(datasets: list[Dataset], offline: bool = False) -> list[Dataset]:
 
     A set that fails does not stop the rest; the error at the end names each.
     """
-    missing = [dataset for dataset in datasets if not is_whole(cached_path(dataset))]
+    missing = [dataset for dataset in datasets if not is_complete(cached_path(dataset))]
     mirrored = [dataset for dataset in missing if _is_in_mirror(dataset)]
     remote = [dataset for dataset in missing if dataset not in mirrored]
 
@@ -147,7 +147,7 @@ def _announce_download(datasets: list[Dataset]) -> None:
 
 def _copy_from_mirror(dataset: Dataset) -> None:
     read(dataset)  # which verifies it
-    with whole_file(cached_path(dataset)) as scratch:
+    with atomic_write(cached_path(dataset)) as scratch:
         shutil.copyfile(str(locate(dataset)), scratch)
 
 
@@ -162,7 +162,7 @@ def _download(dataset: Dataset) -> None:
             f"The files' digest is {dataset.digest_of(files)}."
         )
     with (
-        whole_file(cached_path(dataset)) as scratch,
+        atomic_write(cached_path(dataset)) as scratch,
         tarfile.open(scratch, "w:xz", preset=1, encoding="utf-8") as tar,
     ):
         for path, content in sorted(files.items()):

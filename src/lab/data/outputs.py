@@ -15,7 +15,7 @@ from typing import TypeVar, overload
 
 from lab.data.xlsx import OVERFLOW_SHEET, Sheet, write_sheets
 from lab.errors import LabError
-from lab.files import whole_file
+from lab.files import atomic_write
 
 Rows = Iterable[Mapping[str, object]]  # each row's values, by column
 _CellRows = Iterable[list[object]]  # each row's values, in the columns' order
@@ -53,7 +53,7 @@ def unguarded(value: object) -> object:
     return value
 
 
-def sheets_of(path: Path) -> dict[str, list[str]]:
+def columns_by_sheet(path: Path) -> dict[str, list[str]]:
     """Return each sheet's column names, but for the sheet of long texts; {} for no workbook."""
     from python_calamine import CalamineError, load_workbook
 
@@ -68,10 +68,10 @@ def sheets_of(path: Path) -> dict[str, list[str]]:
     return {}
 
 
-def heading_of(path: Path) -> list[str]:
+def column_names_of(path: Path) -> list[str]:
     """Return the column names of a file that `write_rows` wrote. Other files give other names."""
     if path.suffix.lower() == ".xlsx":
-        sheets = sheets_of(path)
+        sheets = columns_by_sheet(path)
         return sheets[_RESULTS_SHEET] if list(sheets) == [_RESULTS_SHEET] else []
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         first_line = file.readline(_MAX_FIRST_LINE_CHARS).strip()
@@ -103,14 +103,14 @@ def write_rows(rows: Rows, columns: Sequence[str], out: Path) -> int:
             yield row
 
     write = _WRITERS[suffix]
-    with whole_file(out, useful_in_part=suffix != ".xlsx") as scratch:
+    with atomic_write(out, useful_in_part=suffix != ".xlsx") as scratch:
         write(_cell_rows(counted_rows(), columns), list(columns), scratch)
     return n_rows
 
 
 def write_workbook(tables: Mapping[str, tuple[Rows, Sequence[str]]], out: Path) -> None:
     """Write an XLSX file with a sheet for each name, from that table's rows and columns."""
-    with whole_file(out) as scratch:
+    with atomic_write(out) as scratch:
         sheets = [
             _as_sheet(name, _cell_rows(rows, columns), list(columns))
             for name, (rows, columns) in tables.items()

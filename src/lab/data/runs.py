@@ -18,8 +18,8 @@ FORMAT = "lab-run"
 # 1 has no `types` in its outputs, and its columns as "a=b;c=d". 2 has no `modules` or `across`.
 VERSION = 3
 SAMPLE_MARK = "sample data"  # on every table and figure that is made from the sample
-FURTHER = ("ablations", "encoder")  # parameters that add tables, and move none
-BRIEF = "brief"  # the parameter that leaves out the tables that no claim needs
+EXTRA_TABLE_PARAMETERS = ("ablations", "encoder")  # parameters that add tables, and move none
+BRIEF_PARAMETER = "brief"  # the parameter that leaves out the tables that no claim needs
 TOLERANCE = 0.001  # within which two runs agree: absolute up to 1, relative above
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}  # by an output's kind
 
@@ -112,7 +112,7 @@ class Run:
     deviations, notes
         How the experiment departs from the paper, and remarks made during this run.
     claims
-        Each of the paper's claims, with its verdict.
+        Each of the paper's claims. Their verdicts are in `table("claims")`.
     outputs
         The tables, figures and views that it saved.
     files
@@ -153,7 +153,7 @@ class Run:
         """The parameters that add tables and are turned on, apart from any in `changed`."""
         return {
             name: self.parameters[name]
-            for name in FURTHER
+            for name in EXTRA_TABLE_PARAMETERS
             if self.parameters.get(name) and name not in self.changed
         }
 
@@ -214,7 +214,7 @@ def _parse_version_1_columns(text: str) -> dict[str, str]:
     return columns
 
 
-def find_run(folder: Path) -> Run | None:
+def read_run_or_damaged(folder: Path) -> Run | None:
     """Return what `read_run` does, but give a damaged run with that as its `error`."""
     try:
         run = read_run(folder)
@@ -255,5 +255,5 @@ def _damaged_run(folder: Path, error: str) -> Run:
 def read_runs(folder: Path) -> list[Run]:
     """Return every run directly below `folder`, in the papers' order, with the failed ones."""
     subfolders = [path for path in sorted(folder.glob("[!.]*")) if path.is_dir()]
-    runs = [run for run in map(find_run, subfolders) if run is not None]
+    runs = [run for run in map(read_run_or_damaged, subfolders) if run is not None]
     return sorted(runs, key=lambda run: run.order)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lab.data.outputs import unguarded, write_rows
 from lab.errors import LabError
-from lab.text.decode import encoding_of
+from lab.text.decode import detect_encoding
 
 _EXACT_DIGITS = 17  # significant digits, which are enough to give any float back exactly
 
@@ -42,7 +42,7 @@ def write_csv(table: pd.DataFrame, path: Path, digits: int = _EXACT_DIGITS) -> N
 def read_csv(path: Path, types: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Read back what `write_csv` wrote, even if a spreadsheet has saved it again."""
     content = path.read_bytes()
-    text = content.decode(encoding_of(content), "replace").removeprefix("\ufeff")
+    text = content.decode(detect_encoding(content), "replace").removeprefix("\ufeff")
     try:
         table = pd.read_csv(
             io.StringIO(text), keep_default_na=False, na_values=[""], dtype=dict(types or {})

@@ -16,7 +16,7 @@ import pandas as pd
 
 from lab.data.spreadsheets import read_csv, write_csv
 from lab.errors import LabError
-from lab.files import file_digest, whole_file
+from lab.files import atomic_write, file_digest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,7 +53,7 @@ def read_record(out: Path) -> dict[str, Any]:
     return record
 
 
-def require_own(out: Path) -> None:
+def require_unchanged(out: Path) -> None:
     """Raise a `LabError` if a file that a sweep would replace is not as `lab` wrote it."""
     known = read_record(out).get("digests", [])
     for name, digest in _digests_on_disk(out).items():
@@ -65,7 +65,7 @@ def require_own(out: Path) -> None:
 
 def _write_record(out: Path, digests: list[str], readings: dict[str, Any] | None) -> None:
     record = {"format": FORMAT, "version": VERSION, "digests": digests, "readings": readings}
-    with whole_file(out / "sweep.json") as scratch:
+    with atomic_write(out / "sweep.json") as scratch:
         scratch.write_text(json.dumps(record, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
@@ -78,13 +78,13 @@ def write_sweep(
     out: Path, contents: Mapping[str, "pd.DataFrame | Figure"], readings: dict[str, Any] | None
 ) -> None:
     """Write a sweep's tables and plot, given by file name, and delete any others of `FILES`."""
-    require_own(out)
+    require_unchanged(out)
     # Every file takes its name as this block ends, after the record has been written.
     with ExitStack() as pending_files:
         # Old digests and new, so that a kill between the renames leaves every file known.
         digests = list(_digests_on_disk(out).values())
         for name, content in contents.items():
-            scratch = pending_files.enter_context(whole_file(out / name))
+            scratch = pending_files.enter_context(atomic_write(out / name))
             if isinstance(content, pd.DataFrame):
                 write_csv(content, scratch)
             else:

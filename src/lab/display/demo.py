@@ -15,7 +15,7 @@ from lab.progress import unattended
 
 # The macros of demos.html, called as in `parts.note(text)`. Each returns a piece of a picture as
 # `Markup`, which escapes any plain string that is added to it.
-parts: Any = templates.get_template("demos.html").make_module({"colours": COLOURS, "gloss": gloss})
+macros: Any = templates.get_template("demos.html").make_module({"colours": COLOURS, "gloss": gloss})
 
 
 class Demo:
@@ -43,13 +43,13 @@ class Demo:
         picture = self.picture()
         if not unattended():
             self._display_live(picture)
-        display(HTML(parts.still(picture)))
+        display(HTML(macros.still(picture)))
 
     def _display_live(self, first_picture: str) -> None:
-        live = ipywidgets.HTML(parts.live(first_picture))
+        live = ipywidgets.HTML(macros.live(first_picture))
 
         def redraw(_change: object) -> None:
-            live.value = parts.live(self.picture())
+            live.value = macros.live(self.picture())
 
         for control in self.controls.values():
             control.observe(redraw, "value")
@@ -77,8 +77,8 @@ def text_box(text: str, rows: int = 1) -> ipywidgets.Textarea:
     return ipywidgets.Textarea(text, rows=rows, layout=ipywidgets.Layout(width="95%"))
 
 
-def cut_short(text: str, most: int) -> str:
+def truncation_note(text: str, most: int) -> str:
     """Return a note that only the first `most` characters are read, if the text has more."""
     if len(text) <= most:
         return ""
-    return parts.note(say("Only the first {most} characters are read.", most=most))
+    return macros.note(say("Only the first {most} characters are read.", most=most))

@@ -13,7 +13,7 @@ from lab.display.tables import to_markdown
 from lab.display.word import write_docx
 from lab.errors import LabError, require_choice
 from lab.evaluate.comparison import Comparison
-from lab.files import whole_file
+from lab.files import atomic_write
 from lab.names import unused_name
 from lab.paths import from_home
 
@@ -52,7 +52,7 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
 
 def _export_figure(figure: Figure, path: Path) -> None:
     require_choice("format for a figure", path.suffix.lower(), (".png", ".svg", ".pdf"))
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         figure.savefig(scratch, dpi=FIGURE_DPI)
 
 
@@ -67,7 +67,7 @@ def _export_table(table: pd.DataFrame, path: Path) -> None:
             table = marked_as_sample(table)
         write_rows(table.to_dict("records"), list(table), path)
         return
-    with whole_file(path) as scratch:
+    with atomic_write(path) as scratch:
         if suffix == ".docx":
             write_docx(table, scratch)
         elif suffix == ".tex":

@@ -18,7 +18,7 @@ from lab.display import tables
 from lab.display.glosses import with_glosses
 from lab.display.templates import templates
 from lab.errors import LabError
-from lab.evaluate.survival import KEPT
+from lab.evaluate.survival import CLAIMS_CSV_COLUMNS
 
 MARKER = '<meta name="generator" content="lab-report">'  # tells our page from a user's own file
 # Of the small plot beside each claim, in pixels. claims.html has the same width.
@@ -67,7 +67,7 @@ def _claim_row(measured: dict[str, Any], declared: dict[str, Any]) -> ClaimRow:
 
     figures = pd.Series({key: measured[key] for key in ("paper", "ours", "low", "high")})
     texts = tables.figures_text(figures, scale=figures[["ours"]], signed=is_difference).to_dict()
-    texts |= {key: tables.cell_text(measured.get(key)) for key in ("source", *KEPT)}
+    texts |= {key: tables.cell_text(measured.get(key)) for key in ("source", *CLAIMS_CSV_COLUMNS)}
     if texts["low"]:
         interval = f"[{texts['low']}, {texts['high']}]"
     elif texts["ours"]:

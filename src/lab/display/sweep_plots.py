@@ -21,7 +21,7 @@ from matplotlib.lines import Line2D
 
 from lab.data.runs import SAMPLE_MARK
 from lab.display.style import COLOURS, GREY, MARKERS, new_figure, stamp, styled
-from lab.evaluate.survival import bearing_on, is_reading, survival
+from lab.evaluate.survival import is_reading, readings_and_effects, survival
 
 
 class _Symbol(NamedTuple):
@@ -169,7 +169,7 @@ def _curves(
             remarks.append(f"{summary['verdict']} in {summary['survives']}")
         if summary["matters_most"]:
             remarks.append(f"{summary['matters_most']} matters most")
-        rows, effects = bearing_on(table[table["claim"] == claim], list(reading))
+        rows, effects = readings_and_effects(table[table["claim"] == claim], list(reading))
         curves.append(
             _Curve(
                 title=fill(claim, 64) + "\n" + "; ".join(remarks),

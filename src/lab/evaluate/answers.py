@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lab.evaluate.contract import ask, ids_of, refusal, shown
+from lab.evaluate.contract import ask, ids_of, refusal, short_repr
 
 ANSWER_COLUMNS = ("predicted", "label")  # where a table has its answers: the first that it has
 RANKING_DECIMALS = 9  # scores that agree this far differ only by noise in the arithmetic, and tie
@@ -27,10 +27,10 @@ def is_missing(answer: object) -> bool:
 
 
 def _describe_items(asked: pd.DataFrame) -> str:
-    return f"the {len(asked):,} items that begin with {shown(ids_of(asked).iloc[0])}"
+    return f"the {len(asked):,} items that begin with {short_repr(ids_of(asked).iloc[0])}"
 
 
-def ask_about(method: Callable[..., Any], *inputs: object) -> Any:
+def ask_about_rows(method: Callable[..., Any], *inputs: object) -> Any:
     """Call a method that answers for each row of its last input, as `contract.ask` does.
 
     If the method sorts those rows in place, a plain list of answers could be in either order, and
@@ -137,8 +137,8 @@ def _sequence_as_series(answers: Any, asked: pd.DataFrame) -> pd.Series:
         is_single_value = not isinstance(answers, Iterable)
     if is_single_value or isinstance(answers, str | bytes | AbstractSet):
         raise refusal(
-            f"gave {shown(answers)} for {_describe_items(asked)}, and must give one answer for "
-            "each."
+            f"gave {short_repr(answers)} for {_describe_items(asked)}, and must give one answer "
+            "for each."
         )
     return pd.Series(list(answers), dtype=object)
 
@@ -187,7 +187,7 @@ def _match_by_index(
 
     bad_key = keys[~keys.isin(asked.index) | keys.duplicated()][0]
     raise refusal(
-        f"gave an answer for {shown(bad_key)}, which is not one row in the index of "
+        f"gave an answer for {short_repr(bad_key)}, which is not one row in the index of "
         f"{_describe_items(asked)}. {_HOW_TO_ORDER}"
     )
 
@@ -195,13 +195,13 @@ def _match_by_index(
 def _answer_column(table: pd.DataFrame, columns: Sequence[str]) -> Hashable:
     """Return the name of the answers' column: "predicted", one of `columns`, or the only one."""
     if table.columns.has_duplicates:
-        raise refusal(f"gave a table with two columns of one name: {shown(list(table))}.")
+        raise refusal(f"gave a table with two columns of one name: {short_repr(list(table))}.")
     for column in ("predicted", *columns):
         if column in table:
             return column
     if table.shape[1] != 1:
         raise refusal(
-            f"gave a table with the columns {shown(list(table))}. Call the answers predicted."
+            f"gave a table with the columns {short_repr(list(table))}. Call the answers predicted."
         )
     return table.columns[0]
 
@@ -232,7 +232,8 @@ def single_values(answers: pd.Series, ids: Iterable[object], kind: str) -> list[
             answer = answer[0]
         if not (pd.api.types.is_scalar(answer) or isinstance(answer, tuple)):
             raise refusal(
-                f"answered {shown(answer)} for the item {shown(item_id)}, and must give one {kind}."
+                f"answered {short_repr(answer)} for the item {short_repr(item_id)}, "
+                f"and must give one {kind}."
             )
         values.append(None if is_missing(answer) else answer)
     return values
@@ -258,6 +259,6 @@ def _checked_numbers(answers: pd.Series, ids: pd.Series) -> pd.Series:
     numbers = pd.Series(single_values(answers, ids, "number"), dtype=object)
     for value, item_id in zip(numbers, ids, strict=True):
         if not isinstance(value, Real | np.bool_):
-            problem = "gave no score" if value is None else f"answered {shown(value)}"
-            raise refusal(f"{problem} for the item {shown(item_id)}, which needs a number.")
+            problem = "gave no score" if value is None else f"answered {short_repr(value)}"
+            raise refusal(f"{problem} for the item {short_repr(item_id)}, which needs a number.")
     return numbers

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lab.errors import LabError, require_choice
 from lab.evaluate import statistics
-from lab.evaluate.contract import MISSING, naming_method
+from lab.evaluate.contract import MISSING_COLUMN, naming_method
 from lab.evaluate.metrics import Metric
 from lab.evaluate.scorers import Scorer
 from lab.names import unused_name
@@ -122,8 +122,8 @@ class Comparison:
             raise LabError(f"No item is left to score where {where}.")
         for name in self.metrics.keys() & {metric, *also}:
             self.require_scorable(name, items)
-        if MISSING in items and not items[MISSING].any():
-            items = items.drop(columns=MISSING)  # so that no table has a column of zeros
+        if MISSING_COLUMN in items and not items[MISSING_COLUMN].any():
+            items = items.drop(columns=MISSING_COLUMN)  # so that no table has a column of zeros
 
         if by is None:
             return self._table_of(items, metric, baseline, also)
@@ -213,8 +213,8 @@ class Comparison:
                 row.update(_versus_on_shared_units(metric, items, base, self.seed))
         for name in also:
             row[name] = self._point(name, method, items)
-        if MISSING in items:
-            row[MISSING_COUNT] = int(items[MISSING].sum())
+        if MISSING_COLUMN in items:
+            row[MISSING_COUNT] = int(items[MISSING_COLUMN].sum())
         return row
 
     def _point(self, name: str, method: str, items: pd.DataFrame) -> float:

@@ -21,10 +21,14 @@ from lab.copying import private_copy
 from lab.errors import LabError, require_choice
 from lab.names import unused_name
 
-MISSING = "missing_answer"  # the column that marks the items for which a method gave no answer
-UNKNOWN = "unknown_answer"  # and the one for answers that are none of the gold's labels
+MISSING_COLUMN = (
+    "missing_answer"  # the column that marks the items for which a method gave no answer
+)
+UNKNOWN_COLUMN = "unknown_answer"  # and the one for answers that are none of the gold's labels
 # Columns of the predictions that mean the same in every task.
-RESERVED = frozenset(["method", "seed", "unit", "gold", "predicted", MISSING, UNKNOWN])
+RESERVED = frozenset(
+    ["method", "seed", "unit", "gold", "predicted", MISSING_COLUMN, UNKNOWN_COLUMN]
+)
 LONGEST_SHOWN = 60  # characters of a value that a message quotes
 
 _method_name: ContextVar[str | None] = ContextVar("method name", default=None)
@@ -60,7 +64,7 @@ def refusal(problem: str) -> AnswerError:
     return AnswerError(f"{the_method()} {problem}")
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """Write a value for a message: short, and on one line."""
     if isinstance(value, np.generic):
         value = value.item()
@@ -75,7 +79,7 @@ def shown(value: object) -> str:
 def ask(method: Callable[..., Any], *inputs: object) -> Any:
     """Call a function, or an estimator's `fit` or `predict`, on copies of the inputs."""
     if not callable(method):
-        raise refusal(f"is {shown(method)}, and this task needs a function.")
+        raise refusal(f"is {short_repr(method)}, and this task needs a function.")
     return method(*private_copy(inputs))
 
 
@@ -88,7 +92,7 @@ def ask_each(
         try:
             answers.append(ask(method, item))
         except Exception as error:
-            error.add_note(f"It was working on the item {shown(item_id)}.")
+            error.add_note(f"It was working on the item {short_repr(item_id)}.")
             raise
     return answers
 
@@ -97,7 +101,7 @@ def require_learner(method: object, *steps: str) -> None:
     """Refuse an estimator that lacks any of the methods that the task calls, such as "fit"."""
     if not all(hasattr(method, step) for step in steps):
         raise refusal(
-            f"is {shown(method)}, and this task needs a function, or an estimator with "
+            f"is {short_repr(method)}, and this task needs a function, or an estimator with "
             f"{' and '.join(steps)}."
         )
 
@@ -109,11 +113,11 @@ def require_gold(table: pd.DataFrame, column: str) -> None:
     if len(ids_without_gold):
         raise LabError(
             f"{len(ids_without_gold):,} rows have no {column}, such as "
-            f"{shown(ids_without_gold.iloc[0])}; fill them in or drop them."
+            f"{short_repr(ids_without_gold.iloc[0])}; fill them in or drop them."
         )
 
 
-def numbered(table: pd.DataFrame) -> pd.DataFrame:
+def with_unique_index(table: pd.DataFrame) -> pd.DataFrame:
     """Return the table with a unique index, so that answers can be matched to its rows."""
     return table if table.index.is_unique else table.reset_index(drop=True)
 
@@ -132,13 +136,13 @@ def page_units(pages: pd.DataFrame) -> pd.Series:
     return pages.groupby(["id", "html"], sort=False, dropna=False).ngroup()
 
 
-def carried(table: pd.DataFrame, own_columns: Collection[str] = ()) -> pd.DataFrame:
+def rename_reserved_columns(table: pd.DataFrame, own_columns: Collection[str] = ()) -> pd.DataFrame:
     """Rename a user's columns so that they can be carried into the predictions.
 
     One that is called as a `RESERVED` column is, or as one of the task's `own_columns`, gets a
     trailing underscore, so that it is neither lost nor misread.
 
-    >>> list(carried(pd.DataFrame(columns=["price", "unit"])))
+    >>> list(rename_reserved_columns(pd.DataFrame(columns=["price", "unit"])))
     ['price', 'unit_']
     """
     reserved = RESERVED.union(own_columns)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from lab.evaluate.contract import AnswerError, refusal, shown, the_method
+from lab.evaluate.contract import AnswerError, refusal, short_repr, the_method
 
 log = logging.getLogger("lab")
 _TRUTH_VALUES = {"true": Decimal(1), "false": Decimal(0)}
@@ -69,11 +69,14 @@ def _describe_unknown(kind: str, answer: object, item: object, known: Collection
     """Write the end of a message about an unknown answer, with the nearest name that is known."""
     names = [str(name) for name in known]
     nearest = get_close_matches(str(answer), names, n=1)
-    hint = f"Did it mean {nearest[0]!r}?" if nearest else f"The gold has {shown(names)}."
-    return f"{kind} that the gold never uses, such as {shown(answer)} for {shown(item)}. {hint}"
+    hint = f"Did it mean {nearest[0]!r}?" if nearest else f"The gold has {short_repr(names)}."
+    example = f"{short_repr(answer)} for {short_repr(item)}"
+    return f"{kind} that the gold never uses, such as {example}. {hint}"
 
 
-def only_unknown(kind: str, answer: object, item: object, known: Collection[object]) -> AnswerError:
+def only_unknown_error(
+    kind: str, answer: object, item: object, known: Collection[object]
+) -> AnswerError:
     """Make the error for a method that could never be right, as all its answers are unknown.
 
     `kind` is plural, as in "labels". `answer` is an example, and `item` the id that it was for.
@@ -84,5 +87,5 @@ def only_unknown(kind: str, answer: object, item: object, known: Collection[obje
 def warn_of_unknown(
     kind: str, answer: object, item: object, known: Collection[object], count: int
 ) -> None:
-    """Warn that `count` answers are unknown. The other arguments are as for `only_unknown`."""
+    """Warn that `count` answers are unknown. See `only_unknown_error` for the arguments."""
     log.warning("%s gave %d %s", the_method(), count, _describe_unknown(kind, answer, item, known))

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from lab.evaluate import statistics
-from lab.evaluate.contract import MISSING, UNKNOWN, ids_of, refusal, shown
-from lab.evaluate.labels import only_unknown
+from lab.evaluate.contract import MISSING_COLUMN, UNKNOWN_COLUMN, ids_of, refusal, short_repr
+from lab.evaluate.labels import only_unknown_error
 from lab.evaluate.statistics import ratio
 
 TIE_TOLERANCE = 1e-12  # a unit on which two methods are this close is neither a win nor a loss
@@ -74,8 +74,8 @@ class Metric:
             first = chosen.get("id", chosen["unit"])[unscored].iloc[0]
             raise refusal(
                 f"has no {name} (it is NaN or infinite) for {unscored.sum():,} of "
-                f"{len(chosen):,} items, such as {shown(first)}. To leave them out would flatter "
-                "it: give each an answer, or have the task score a missing one."
+                f"{len(chosen):,} items, such as {short_repr(first)}. To leave them out would "
+                "flatter it: give each an answer, or have the task score a missing one."
             )
 
     def unit_tallies(self, predictions: pd.DataFrame) -> np.ndarray:
@@ -142,12 +142,12 @@ class Metric:
 
 def _require_some_known_label(items: pd.DataFrame) -> None:
     """Refuse a method whose every answer is a label that the gold never uses."""
-    if UNKNOWN not in items or not items[UNKNOWN].any():
+    if UNKNOWN_COLUMN not in items or not items[UNKNOWN_COLUMN].any():
         return
-    if (items[UNKNOWN] | items[MISSING]).all():
-        unknown = items[items[UNKNOWN]]
+    if (items[UNKNOWN_COLUMN] | items[MISSING_COLUMN]).all():
+        unknown = items[items[UNKNOWN_COLUMN]]
         answer = unknown["predicted"].iloc[0]
-        raise only_unknown("labels", answer, ids_of(unknown).iloc[0], items["label"].unique())
+        raise only_unknown_error("labels", answer, ids_of(unknown).iloc[0], items["label"].unique())
 
 
 def mean_of(

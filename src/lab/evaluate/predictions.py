@@ -11,13 +11,13 @@ import pandas as pd
 from lab.copying import private_copy
 from lab.errors import LabError
 from lab.evaluate.contract import (
-    MISSING,
+    MISSING_COLUMN,
     AnswerError,
     gold_column,
     ids_of,
     naming_method,
     refusal,
-    shown,
+    short_repr,
 )
 from lab.evaluate.guard import LastCall, guarded
 from lab.evaluate.protocols import Method, Task
@@ -44,8 +44,8 @@ def checked_predictions(task: Task, name: str, method: Method) -> pd.DataFrame:
             raise
         _require_units(items)
     items = private_copy(items)  # a task may fill the same table again for the next method
-    if MISSING not in items and "predicted" in items:
-        items[MISSING] = _missing_answers(items)
+    if MISSING_COLUMN not in items and "predicted" in items:
+        items[MISSING_COLUMN] = _missing_answers(items)
     return items
 
 
@@ -63,10 +63,10 @@ def _refusal_of_last_answer(last_call: LastCall, error: Exception) -> AnswerErro
     frames = traceback.extract_tb(error.__traceback__)[1:]  # the first is `checked_predictions`
     task_file = frames[0].filename
     last_in_task = [frame for frame in frames if frame.filename == task_file][-1]
-    inputs = ", ".join(map(shown, last_call.inputs))
+    inputs = ", ".join(map(short_repr, last_call.inputs))
     return refusal(
-        f"last answered {shown(last_call.answer)} to {inputs}, and then the task failed at line "
-        f"{last_in_task.lineno} of {Path(task_file).name} ({type(error).__name__}: {error})."
+        f"last answered {short_repr(last_call.answer)} to {inputs}, and then the task failed at "
+        f"line {last_in_task.lineno} of {Path(task_file).name} ({type(error).__name__}: {error})."
     )
 
 
@@ -81,7 +81,9 @@ def _require_units(items: object) -> None:
     has_no_unit = items["unit"].isna()
     if has_no_unit.any():
         first = ids_of(items)[has_no_unit].iloc[0]
-        raise LabError(f"The task gives the item {shown(first)} no unit, and every item needs one.")
+        raise LabError(
+            f"The task gives the item {short_repr(first)} no unit, and every item needs one."
+        )
 
 
 def _missing_answers(items: pd.DataFrame) -> pd.Series:
@@ -106,6 +108,6 @@ def require_same_items(
         example = dict(zip(columns, surplus.index[surplus != 0][0], strict=True))
         raise refusal(
             f"is not scored on the same items as {first_name!r}: it has {len(items):,} rows to "
-            f"{len(first):,}, and they differ at {shown(example)}. A task's predict must give the "
-            "same rows, with the same gold, for every method."
+            f"{len(first):,}, and they differ at {short_repr(example)}. A task's predict must "
+            "give the same rows, with the same gold, for every method."
         )

@@ -18,8 +18,8 @@ import pandas as pd
 
 from lab.errors import LabError
 from lab.evaluate import probing, statistics
-from lab.evaluate.contract import MISSING, gold_column, refusal, shown
-from lab.evaluate.labels import only_unknown
+from lab.evaluate.contract import MISSING_COLUMN, gold_column, refusal, short_repr
+from lab.evaluate.labels import only_unknown_error
 from lab.evaluate.probing import ScoreFunction
 
 RESAMPLES = 1000  # fewer than for a `Metric`, as each one calls the function again
@@ -40,7 +40,7 @@ class _Columns(NamedTuple):
 
 
 def _missing_answers(items: pd.DataFrame) -> np.ndarray:
-    return np.asarray(items.get(MISSING, np.zeros(len(items))), dtype=bool)
+    return np.asarray(items.get(MISSING_COLUMN, np.zeros(len(items))), dtype=bool)
 
 
 def _columns_of(items: pd.DataFrame) -> _Columns:
@@ -251,12 +251,12 @@ def _require_countable_answers(
     if missing.any() and not probing.counts_all_errors_alike(function, truths, answers, missing):
         raise refusal(
             f"gave no answer for {missing.sum():,} of {len(answers):,} items, such as "
-            f"{shown(ids[missing][0])}. They cannot just count as wrong, since {name} depends "
+            f"{short_repr(ids[missing][0])}. They cannot just count as wrong, since {name} depends "
             "on what the wrong answer is. Have the method give a default answer."
         )
     if probing.uses_other_labels(function, truths, answers, missing):
         first = np.flatnonzero(~missing)[0]
-        raise only_unknown("labels", answers[first], ids[first], pd.unique(truths))
+        raise only_unknown_error("labels", answers[first], ids[first], pd.unique(truths))
     # scikit-learn would take labels for probabilities without a word.
     if _needs_probabilities(function, name) and pd.Series(answers).isin(truths).all():
         raise refusal(f"answers with labels, and {name} needs probabilities.")
@@ -275,13 +275,13 @@ def _require_finite_score(
         scores = np.asarray(function(truths.copy(), answers.copy()), dtype=float)
     except (ValueError, TypeError, AttributeError) as error:
         raise refusal(
-            f"gave answers that {name} cannot score, such as {shown(answers[0])} for the item "
-            f"{shown(ids[0])} ({type(error).__name__}: {error})."
+            f"gave answers that {name} cannot score, such as {short_repr(answers[0])} for the item "
+            f"{short_repr(ids[0])} ({type(error).__name__}: {error})."
         ) from error
     scores_each_row = scores.ndim > 0
     if scores_each_row and scores.shape != truths.shape:
         raise LabError(f"{name} must give one number, or one for each row.")
     unscored = ~np.isfinite(scores)
     if unscored.any():
-        where = f"the item {shown(ids[unscored][0])}" if scores_each_row else "its answers"
+        where = f"the item {short_repr(ids[unscored][0])}" if scores_each_row else "its answers"
         raise refusal(f"has no {name} for {where}: it is NaN or infinite.")

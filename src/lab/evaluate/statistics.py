@@ -19,9 +19,8 @@ ALPHA = 0.05  # the level of the tests; intervals cover 1 - ALPHA
 
 # How much of one more unit a resample gets, on average. See `bootstrap_bounds`.
 EXTRA_UNIT_FOR_SHARE = 0.5  # as in Jeffreys' interval
-EXTRA_UNIT_OTHERWISE = (
-    0.25  # chosen on the real sites' scores; see tests/evaluate/test_intervals.py
-)
+# Chosen on the real sites' scores; see tests/evaluate/test_intervals.py.
+EXTRA_UNIT_OTHERWISE = 0.25
 
 # Differences finer than these are rounding noise.
 TALLY_DECIMALS = 11
@@ -128,7 +127,7 @@ def _expanded_tail(n_units: int) -> float:
     return special.ndtr(np.sqrt(n_units / (n_units - 1)) * t_quantile)
 
 
-def means(values: pd.DataFrame, name: str, value: str, seed: int = 0) -> pd.DataFrame:
+def column_means(values: pd.DataFrame, name: str, value: str, seed: int = 0) -> pd.DataFrame:
     """Return the mean of each column of `values`, whose rows are independent, with its interval.
 
     The result has a row for each column. Its own columns are `name`, `value`, "low" and "high".

@@ -9,8 +9,12 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-KEPT = ["survives", "otherwise", "depends_on"]  # the columns that a run's claims.csv has too
-COLUMNS = [*KEPT, "matters_most", "moves", "lowest", "highest"]
+CLAIMS_CSV_COLUMNS = [
+    "survives",
+    "otherwise",
+    "depends_on",
+]  # the columns that a run's claims.csv has too
+COLUMNS = [*CLAIMS_CSV_COLUMNS, "matters_most", "moves", "lowest", "highest"]
 MIN_MOVE = 1e-9  # a figure that moves no further than this has moved only by rounding noise
 # The verdicts that say something about a claim, unlike "untested" and "sample data".
 _JUDGED = ("holds", "reversed", "not supported", "reached", "not reached", "inconclusive")
@@ -34,7 +38,9 @@ def is_reading(rows: pd.DataFrame, reading: Mapping[str, object]) -> pd.Series:
     return matches.all(axis=1)
 
 
-def bearing_on(rows: pd.DataFrame, choices: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def readings_and_effects(
+    rows: pd.DataFrame, choices: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return one claim's distinct readings, and the effect of each choice that bears on it.
 
     A choice that never changes the claim would only multiply its count, so readings that differ
@@ -80,7 +86,7 @@ def _summarise_claim(
 
     A reading whose run failed counts against the verdict.
     """
-    distinct, effects = bearing_on(rows, choices)
+    distinct, effects = readings_and_effects(rows, choices)
     summary = {"lowest": distinct["ours"].min(), "highest": distinct["ours"].max()}
     if len(effects):
         summary["matters_most"] = effects.index[0]

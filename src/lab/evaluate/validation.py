@@ -16,7 +16,7 @@ from lab.evaluate.tasks.estimators import with_scores
 from lab.evaluate.trials import Variant, run_trials
 from lab.parallel import Workers
 
-FEW = 30  # pages, under which a share is uncertain by more than 0.15 either way
+MIN_RELIABLE_PAGES = 30  # pages, under which a share is uncertain by more than 0.15 either way
 MIN_MEDIAN_CLASS_SIZE = 5  # for the accuracy to get an interval, unless the folds are fewer
 MIN_PAGES_FOR_RECALL_INTERVAL = 10  # of one class
 N_BANDS = 10  # of equal width, into which the scores from 0 to 1 are divided
@@ -50,13 +50,13 @@ def reliability(items: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index(drop=True)
 
 
-def cross_validated(estimator: BaseEstimator, task: Classification) -> pd.DataFrame:
+def cross_validate(estimator: BaseEstimator, task: Classification) -> pd.DataFrame:
     """Cross-validate one of our classifiers. The result has one row, or none if pages are too few.
 
     The row has the accuracy, and two tables as lists of records: each class's recall in `classes`,
     and `reliability`. Near-copies count as one page. A class of one page cannot be both learnt and
-    tested, so it is not scored. The interval is left out unless there are `FEW` pages, and the
-    median class has one for each fold.
+    tested, so it is not scored. The interval is left out unless there are `MIN_RELIABLE_PAGES`
+    pages, and the median class has one for each fold.
     """
     class_sizes = task.pages.groupby("label")["group"].nunique()
     testable_sizes = class_sizes[class_sizes > 1]
@@ -64,7 +64,7 @@ def cross_validated(estimator: BaseEstimator, task: Classification) -> pd.DataFr
     if len(testable_sizes) < 2 or not most_are_testable:
         return pd.DataFrame()
     median_size = testable_sizes.median()
-    has_enough_pages = testable_sizes.sum() >= FEW
+    has_enough_pages = testable_sizes.sum() >= MIN_RELIABLE_PAGES
     has_large_classes = median_size >= min(task.folds, MIN_MEDIAN_CLASS_SIZE)
 
     # A fold that took pages from only some small classes would leave just those at a loss.

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lab.errors import LabError
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
-from lab.jobs.pagewise import Record, each_page, frame, page_row
+from lab.jobs.pagewise import Record, each_page, page_row, to_frame
 from lab.jobs.text_fields import document_fields
 from lab.jobs.unsure import unsure_rows
 from lab.methods.classification.model import Model
@@ -24,7 +24,7 @@ from lab.text.fields import FIELDS
 if TYPE_CHECKING:
     import pandas as pd
 
-UNKNOWN = "nothing in the text is known to the model"
+NOTHING_KNOWN = "nothing in the text is known to the model"
 ENCODER_BATCH = 1024  # pages that an encoder gets at once
 LONGEST_TITLE = 100  # characters of a text's first line that stand in for a missing title
 SCORE_DECIMALS = 4
@@ -77,7 +77,7 @@ def classify(
     """
     pages = from_home(pages)
     rows, headings = classify_rows(model, pages, explain, unsure, encoder, columns, jobs, scheduler)
-    return frame(rows, headings)
+    return to_frame(rows, headings)
 
 
 def classify_rows(
@@ -95,13 +95,13 @@ def classify_rows(
         raise LabError(f"unsure must be 1 or more, not {unsure}.")
     model = load_model(model, encoder)
     workers = Workers(jobs, scheduler)
-    shape = Shape(
+    wanted = WantedColumns(
         columns=["id", "html", *FIELDS],
         needed=[["title", "text", "html"]],
         named=columns or {},
-        bare_lines=True,
+        may_lack_header=True,
     )
-    documents = read_documents(pages, shape)
+    documents = read_documents(pages, wanted)
     if model.encoder:
         documents = _encode_in_batches(model, documents)
         workers = Workers()  # PyTorch uses every core itself, and the vectors are on this machine
@@ -141,7 +141,7 @@ def predict(model: Model, fields: dict[str, str], explain: bool = False) -> Reco
 def _classify_document(model: Model, explain: bool, document: Document) -> Record:
     """Return the prediction, a `title` to know the row by, and the `fields` for `unsure_rows`."""
     fields = document_fields(document)
-    if not model.readings(fields):
+    if not model.text_groups(fields):
         raise LabError("there is no text to classify")
     return predict(model, fields, explain) | {"title": _title_of(fields), "fields": fields}
 
@@ -167,12 +167,12 @@ def _encode_in_batches(model: Model, documents: Iterator[Document]) -> Iterator[
 
 
 def _explain_missing_labels(rows: Iterable[Record]) -> Iterator[Record]:
-    """Yield the rows, with `UNKNOWN` as the error of any that was read but got no label."""
+    """Yield the rows, with `NOTHING_KNOWN` as the error of any that was read but got no label."""
     n_unknown = 0
     for row in rows:
         if not row["error"] and "label" not in row:
-            row["error"] = UNKNOWN
+            row["error"] = NOTHING_KNOWN
             n_unknown += 1
         yield row
     if n_unknown:
-        log.warning("Left without a label, as %s: %s.", UNKNOWN, f"{n_unknown:,}")
+        log.warning("Left without a label, as %s: %s.", NOTHING_KNOWN, f"{n_unknown:,}")

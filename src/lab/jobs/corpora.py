@@ -17,12 +17,12 @@ from pathlib import Path
 import pandas as pd
 
 from lab.errors import LabError
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.sites import read_site
 from lab.jobs.inputs.tables import is_table
 from lab.jobs.inputs.threads import read_frame, read_threads
-from lab.jobs.inputs.values import says_nothing
+from lab.jobs.inputs.values import is_blank_or_placeholder
 from lab.jobs.labels import class_folders, classes_of, only_labelled
 from lab.jobs.pagewise import Record, each_page
 from lab.jobs.profiles import markup_of, read_biographies
@@ -32,7 +32,7 @@ from lab.jobs.training_data import read_labelled, require_classes
 from lab.methods.profiles import FIELDS as PROFILE_FIELDS
 from lab.methods.profiles.ours.values import normal_value
 from lab.parallel import Workers
-from lab.tasks.trees import gold_tree
+from lab.tasks.trees import checked_gold_tree
 from lab.text.fields import FIELDS
 
 Columns = Mapping[str, str]  # the user's heading for each of our names, as in {"title": "题目"}
@@ -74,13 +74,13 @@ def _checked_parents(pages: pd.DataFrame, home: str, gold: Path) -> pd.Series:
     """Return each page's gold parent as an id, or NaN. They must be pages, and form a tree."""
     ids = pages["id"]
     parents = _as_ids(pages["parent"], ids)
-    is_blank = parents.fillna("").map(says_nothing)
+    is_blank = parents.fillna("").map(is_blank_or_placeholder)
     parents = parents[~is_blank].dropna()
     missing = parents[~parents.isin(ids)]
     if len(missing):
         raise LabError(f"{gold} names the parent {missing.iloc[0]!r}, which is not in the site.")
     parent_of = dict(zip(ids[parents.index], parents, strict=True))
-    return ids.map(gold_tree(parent_of, home, str(gold)))
+    return ids.map(checked_gold_tree(parent_of, home, str(gold)))
 
 
 # Texts to classify
@@ -97,13 +97,13 @@ def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
 
 def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     """Read labelled texts or pages, or pages alone. `gold` may give each page's true `body`."""
-    shape = Shape(
+    wanted = WantedColumns(
         columns=["id", "url", "label", "html", *FIELDS],
         needed=[["title", "text", "html"]],
         named=columns,
-        bare_lines=True,
+        may_lack_header=True,
     )
-    pages = _readable_pages(_news_row, read_documents(path, shape))
+    pages = _readable_pages(_news_row, read_documents(path, wanted))
     if not is_table(path):
         folders = class_folders(pages["id"])
         if all(folders) and len(set(folders)) > 1:
@@ -203,7 +203,7 @@ def _expert_row(document: Document) -> Record:
 
 
 def _blank_if_placeholder(text: str) -> str:
-    return "" if says_nothing(text) else text
+    return "" if is_blank_or_placeholder(text) else text
 
 
 def _require_births_are_dates(pages: pd.DataFrame, source: Path) -> None:
@@ -256,8 +256,8 @@ def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> 
     """
     if gold is None:
         return pages
-    shape = Shape(columns=["page", *names], needed=[["page"], names], option="")
-    table = read_frame(gold, shape)
+    wanted = WantedColumns(columns=["page", *names], needed=[["page"], names], option="")
+    table = read_frame(gold, wanted)
     table["page"] = _as_ids(table["page"], pages["id"])
     table = table.drop_duplicates(table.columns.intersection(["page", *names]))
     _refuse_rows(table[~table["page"].isin(pages["id"])], "is not in the data")

@@ -10,14 +10,14 @@ from scrapy.crawler import CrawlerProcess
 from tqdm import tqdm
 
 from lab.errors import LabError
-from lab.jobs.inputs.limits import PAGE_BYTES
+from lab.jobs.inputs.limits import MAX_PAGE_BYTES
 from lab.jobs.politeness import DELAY_SETTING, USER_AGENT, PolitenessMiddleware
 from lab.jobs.spider import INTERRUPTED, Limits, Outcome, SiteSpider, site_of
 
 _SCRAPY_SETTINGS = {
     "USER_AGENT": USER_AGENT,
     "CONCURRENT_REQUESTS": 1,
-    "DOWNLOAD_MAXSIZE": PAGE_BYTES,
+    "DOWNLOAD_MAXSIZE": MAX_PAGE_BYTES,
     "DOWNLOAD_TIMEOUT": 30,  # seconds
     "RETRY_TIMES": 1,
     "HTTPERROR_ALLOW_ALL": True,  # the spider saves errors and redirects too

@@ -10,10 +10,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from lab.errors import require_choice
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source
-from lab.jobs.pagewise import Record, each_page, frame, result_or_error
+from lab.jobs.pagewise import Record, each_page, result_or_error, to_frame
 from lab.methods.extraction import DocView, paragraph_text
 from lab.methods.extraction.ours.template import Draft, views
 from lab.pages.page import Page
@@ -38,7 +38,9 @@ COLUMNS = [
     "author",
     "attachments",
 ]
-WINDOW = 500  # pages are compared in batches of this many, so that memory does not grow with them
+BATCH_SIZE = (
+    500  # pages are compared in batches of this many, so that memory does not grow with them
+)
 log = logging.getLogger("lab")
 
 
@@ -76,7 +78,7 @@ def extract(
     ['明前绿茶上市', '今年的明前绿茶已经到店，欢迎新老顾客前来品尝。']
     """
     rows = extract_rows(from_home(pages), method, columns, jobs, scheduler)
-    return frame(rows, COLUMNS)
+    return to_frame(rows, COLUMNS)
 
 
 def extract_rows(
@@ -88,8 +90,8 @@ def extract_rows(
 ) -> Iterator[Record]:
     """Return the rows of `extract` as a stream."""
     require_choice("method", method, ("best", "paper"))
-    shape = Shape(columns=["id", "url", "html"], needed=[["html"]], named=columns or {})
-    documents = read_documents(pages, shape)
+    wanted = WantedColumns(columns=["id", "url", "html"], needed=[["html"]], named=columns or {})
+    documents = read_documents(pages, wanted)
     workers = Workers(jobs, scheduler)
     work = _draft_page if method == "best" else _extract_as_the_paper_does
     return finish_drafts(each_page(work, documents, workers))
@@ -114,7 +116,7 @@ def finish_drafts(rows: Iterable[Record]) -> Iterator[Record]:
     previous_drafts: list[Draft] = []
     n_changed = 0
     first_changed_id = ""
-    while batch := list(islice(stream, WINDOW)):
+    while batch := list(islice(stream, BATCH_SIZE)):
         drafts = [row["draft"] for row in batch if "draft" in row]
         view_makers = views(drafts, previous_drafts)
         previous_drafts = drafts

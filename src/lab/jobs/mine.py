@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lab.jobs.classify import UNKNOWN, predict
+from lab.jobs.classify import NOTHING_KNOWN, predict
 from lab.jobs.extract import finish_drafts
 from lab.jobs.inputs.documents import Document
 from lab.jobs.inputs.sites import read_site
@@ -169,7 +169,7 @@ def _add_classes(articles: list[Record], classifier: Model) -> None:
 
     n_unknown = sum(article["class"] is None for article in articles)
     if n_unknown:
-        log.warning("Articles without a class, as %s: %d.", UNKNOWN, n_unknown)
+        log.warning("Articles without a class, as %s: %d.", NOTHING_KNOWN, n_unknown)
 
 
 def _section_rows(

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, is_zipfile
 import numpy as np
 
 from lab.errors import LabError
-from lab.files import has_marker, whole_file
+from lab.files import atomic_write, has_marker
 from lab.jobs.inputs import limits
 
 FORMAT = "lab-classifier"
@@ -31,7 +31,7 @@ def write_model(parts: Mapping[str, object], path: Path) -> None:
     other_parts = {name: part for name, part in parts.items() if name not in arrays}
     header = {"format": FORMAT, "version": VERSION} | other_parts
     with (
-        whole_file(path) as scratch,
+        atomic_write(path) as scratch,
         ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         # The header comes first and is not compressed, so that `is_model` can see the format.
@@ -46,7 +46,7 @@ def read_model(path: Path) -> dict[str, Any]:
     try:
         with ZipFile(path) as archive:
             expanded_size = sum(member.file_size for member in archive.infolist())
-            limits.require_expansion(path, expanded_size)
+            limits.require_safe_expansion(path, expanded_size)
             return _read_header(archive, path) | _read_arrays(archive)
     except (LabError, FileNotFoundError, PermissionError):
         raise

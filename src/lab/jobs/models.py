@@ -12,7 +12,7 @@ from lab.errors import LabError
 from lab.jobs import model_files
 from lab.methods.classification.model import Model
 from lab.paths import from_home
-from lab.text.encoding import Encoding
+from lab.text.encoding import TextEmbedder
 from lab.text.pretrained import Pretrained, locate
 
 log = logging.getLogger("lab")
@@ -47,7 +47,7 @@ def load_model(model: Model | str | Path, encoder: str | Path | None = None) -> 
     return loaded
 
 
-def _find_encoder(trained_with: Pretrained, named_by_user: str | Path | None) -> Encoding:
+def _find_encoder(trained_with: Pretrained, named_by_user: str | Path | None) -> TextEmbedder:
     """Return the encoder that a model was trained with, once its files prove to be the same.
 
     A model's file may come from anyone, so only a name that the user gives is downloaded.
@@ -61,4 +61,4 @@ def _find_encoder(trained_with: Pretrained, named_by_user: str | Path | None) ->
         raise LabError(
             f"The files of {location} are not those that the model learnt with, {trained_with}."
         )
-    return Encoding(trained_with, folder)
+    return TextEmbedder(trained_with, folder)

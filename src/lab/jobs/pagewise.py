@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lab.errors import LabError
-from lab.jobs.inputs.documents import LISTED, Document, report_failures
+from lab.jobs.inputs.documents import MAX_LISTED_FAILURES, Document, report_failures
 from lab.parallel import Workers
 from lab.progress import progress
 
@@ -55,13 +55,13 @@ def each_page(
         n_pages += 1
         if row["error"]:
             n_failed += 1
-            if n_failed <= LISTED:
+            if n_failed <= MAX_LISTED_FAILURES:
                 first_failures.append((row["id"], row["error"]))
         yield row
     report_failures(n_pages, n_failed, first_failures)
 
 
-def frame(rows: Iterable[Record], columns: list[str]) -> "pd.DataFrame":
+def to_frame(rows: Iterable[Record], columns: list[str]) -> "pd.DataFrame":
     """Gather the rows in a DataFrame of just those columns."""
     import pandas as pd  # the commands stream rows, and start faster without it
 

@@ -19,7 +19,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Request, Response
 
-from lab.pages.addresses import joined
+from lab.pages.addresses import absolute_url
 from lab.text.decode import decode
 
 USER_AGENT = "web-mining-lab"
@@ -157,7 +157,7 @@ class PolitenessMiddleware:
                 return decode(response.body)
             if not (is_redirect(response) and "Location" in response.headers):
                 return ""
-            url = joined(url, header(response, "Location").decode(errors="replace"))
+            url = absolute_url(url, header(response, "Location").decode(errors="replace"))
             if not _may_follow_for_robots(url, robots_url):
                 raise self._stop(f"robots.txt redirects to {url}, which lab will not ask for")
         return ""

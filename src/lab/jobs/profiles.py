@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lab.errors import LabError, require_choice
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents, read_files
 from lab.jobs.inputs.tables import Source
-from lab.jobs.pagewise import Record, each_page, frame
+from lab.jobs.pagewise import Record, each_page, to_frame
 from lab.methods.profiles import FIELDS, Profile, paper_profile, profile
 from lab.methods.profiles.ours.names import is_surely_a_name, name_in
-from lab.pages.page import Page, as_html
+from lab.pages.page import Page, text_to_html
 from lab.parallel import Workers
 from lab.paths import from_home
 from lab.text.normalise import squeeze
@@ -44,7 +44,7 @@ def _clean_labels(fields: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(labels))
 
 
-def columns_of(fields: Sequence[str] = ()) -> list[str]:
+def output_columns(fields: Sequence[str] = ()) -> list[str]:
     """The columns of the output, given the labels of further fields. A bad label is refused.
 
     A labelled field has no column for evidence, as its value is the page's own text.
@@ -67,13 +67,13 @@ def read_biographies(
     """Read pages, text files or a table's rows. `gold` names further columns to take from it."""
     if isinstance(pages, str | Path) and Path(pages).suffix.lower() == ".txt" and not columns:
         return read_files(Path(pages), plain_text=True)  # one biography, and not a table
-    shape = Shape(["id", "html", "text", *gold], [["text", "html"]], columns)
-    return read_documents(pages, shape)
+    wanted = WantedColumns(["id", "html", "text", *gold], [["text", "html"]], columns)
+    return read_documents(pages, wanted)
 
 
 def markup_of(document: Document) -> str:
     """A document's HTML, which is made from its text if it has none."""
-    return document.html or as_html(document.cells.get("text", ""))
+    return document.html or text_to_html(document.cells.get("text", ""))
 
 
 def _cells(fields: Profile) -> Record:
@@ -119,7 +119,7 @@ def _known_name(cell: str, page: Page) -> str:
     return name
 
 
-def profiled(
+def profile_rows(
     pages: Source,
     method: str = "best",
     columns: Mapping[str, str] | None = None,
@@ -131,7 +131,7 @@ def profiled(
     require_choice("method", method, METHODS)
     if fields and method == "paper":
         raise LabError("The paper's method reads no labels; leave out --field or --method paper.")
-    columns_of(fields)  # refuses a bad label before any page is read
+    output_columns(fields)  # refuses a bad label before any page is read
     labels = _clean_labels(fields)
     make_row = _paper_row if method == "paper" else partial(_our_row, labels)
     documents = read_biographies(pages, columns or {})
@@ -188,5 +188,5 @@ def profiles(
     >>> lab.profiles(people).loc[0, ["name", "title", "birth"]].tolist()
     ['王志强', '教授', '1962-03']
     """
-    rows = profiled(from_home(pages), method, columns, jobs, scheduler, fields)
-    return frame(rows, columns_of(fields))
+    rows = profile_rows(from_home(pages), method, columns, jobs, scheduler, fields)
+    return to_frame(rows, output_columns(fields))

@@ -32,7 +32,7 @@ from lab.jobs.politeness import (
     header,
     is_redirect,
 )
-from lab.pages.addresses import decode_address, joined
+from lab.pages.addresses import absolute_url, decode_address
 from lab.pages.page import Page, decode_page
 
 INTERRUPTED = "interrupted"
@@ -150,7 +150,7 @@ class SiteSpider(Spider):
         if is_redirect(response):
             self._save(response)
             target = decode_address(header(response, "Location"))
-            yield from self._follow(joined(response.url, target), depth, redirects + 1)
+            yield from self._follow(absolute_url(response.url, target), depth, redirects + 1)
         elif response.status != 200:
             self._save(response)
             self.outcome.failures.append((response.url, f"the server answered {response.status}"))
@@ -214,14 +214,14 @@ def _links_in(html: str, url: str) -> list[str]:
     """Return the full addresses of a page's links, its frames, and any page it refreshes to."""
     dom = Page(html).dom
     base = dom.css_first("base[href]")
-    base_url = joined(url, base.attrs["href"] or "") if base else url
+    base_url = absolute_url(url, base.attrs["href"] or "") if base else url
 
     targets = []
     for node in dom.css("a[href], area[href], frame[src], iframe[src]"):
         targets.append(node.attrs.get("href") or node.attrs.get("src") or "")
     for node in dom.css("meta[http-equiv=refresh i]"):
         targets += _REFRESH_TARGET.findall(node.attrs.get("content") or "")
-    return [joined(base_url, target) for target in targets]
+    return [absolute_url(base_url, target) for target in targets]
 
 
 def _warc_record(response: Response) -> bytes:

@@ -15,20 +15,21 @@ import numpy as np
 import pandas as pd
 
 from lab.errors import LabError, require_choice
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.tables import Source
-from lab.jobs.inputs.threads import positions_of, read_frame, read_threads
+from lab.jobs.inputs.threads import find_threads, read_frame, read_threads
 from lab.jobs.inputs.values import parse_time
 from lab.language import say
 from lab.methods import ranking
 from lab.methods.ranking.activity import last_time
 from lab.methods.ranking.ours.forum import (
     DEFAULT_WEIGHTS,
-    basis,
+    NO_TIME,
+    describe_activity,
     forum_features,
-    lacking,
-    require_order,
-    require_usable,
+    missing_features_by_cause,
+    require_nonzero_scores,
+    require_usable_weights,
 )
 from lab.methods.topics import Cleaning, describe_topics, paper_detector, topic_detector
 from lab.paths import from_home
@@ -36,7 +37,6 @@ from lab.paths import from_home
 COLUMNS = ["id", "topic", "topic_rank", "topic_label", "topic_keywords", "topic_score", "note"]
 MAX_SETTING = 1e6  # of `granularity` and `period_hours`
 SCORE_DECIMALS = 6  # scores are rounded before they are ranked, so closer ones tie
-NO_TIME = pd.Timestamp(0)  # the ranking takes threads that all have this time to be undated
 _WEIGHT = re.compile(r"\d+\.?\d*|\.\d+")  # 2, 0.5 or .5
 log = logging.getLogger("lab")
 
@@ -108,7 +108,7 @@ def topics(
     if moment is None:
         moment = last_time(table)
     kept, notes = _select_threads(table, moment, method)
-    require_usable(weights or {}, kept)
+    require_usable_weights(weights or {}, kept)
 
     # Group them into topics, which are numbered from 1.
     detector = paper_detector(threshold) if method == "paper" else topic_detector(granularity)
@@ -126,7 +126,7 @@ def topics(
         ranker = _learn_ranker(features, pairs)
     elif weights:
         ranker = ranking.TopicRanker(weights).fit(features)
-        require_order(ranker, features)
+        require_nonzero_scores(ranker, features)
     else:
         ranker = ranking.TopicRanker(DEFAULT_WEIGHTS).fit(features)
         if has_times:
@@ -160,10 +160,10 @@ def _select_threads(
 
 def _log_what_the_ranking_uses(threads: pd.DataFrame, moment: pd.Timestamp) -> None:
     """Warn of the features that the threads cannot supply, and say what counts as activity."""
-    for cause, features in lacking(threads).items():
+    for cause, features in missing_features_by_cause(threads).items():
         names = say(", ").join(map(say, features))
         log.warning(say("Could not use {names}: {cause}.", names=names, cause=say(cause)))
-    log.info("Activity is counted from %s.", basis(threads, moment))
+    log.info("Activity is counted from %s.", describe_activity(threads, moment))
 
 
 def _warn_if_nothing_is_current(features: pd.DataFrame, period_hours: float) -> None:
@@ -179,10 +179,10 @@ def _read_judgements(
 
     Each pair is the topic judged above and the one judged below, as positions in `topic_order`.
     """
-    shape = Shape(columns=["above", "below"], needed=[["above"], ["below"]], option="")
-    judgements = read_frame(source, shape)
-    threads_above = positions_of(judgements["above"], judgements["place"], threads)
-    threads_below = positions_of(judgements["below"], judgements["place"], threads)
+    wanted = WantedColumns(columns=["above", "below"], needed=[["above"], ["below"]], option="")
+    judgements = read_frame(source, wanted)
+    threads_above = find_threads(judgements["above"], judgements["place"], threads)
+    threads_below = find_threads(judgements["below"], judgements["place"], threads)
 
     # (n_threads,), with -1 for a thread that was left out.
     topic_position = topic_order.get_indexer(topic_of.reindex(threads.index))
@@ -204,7 +204,7 @@ def _learn_ranker(features: pd.DataFrame, pairs: np.ndarray) -> ranking.TopicRan
     ranker = ranking.TopicRanker(weights=None).fit(features, pairs)
     if not ranker.weights_.any():
         raise LabError("The judgements favour no feature: each topic judged above is no hotter.")
-    require_order(ranker, features)
+    require_nonzero_scores(ranker, features)
     listed = ", ".join(f"{feature}={weight:.2f}" for feature, weight in ranker.weights_.items())
     log.warning("Learnt weights: %s.", listed)
     return ranker

@@ -9,7 +9,7 @@ import pandas as pd
 from lab.errors import require_choice
 from lab.evaluate.tasks.classification import Classification
 from lab.evaluate.tasks.estimators import whole_text
-from lab.evaluate.validation import cross_validated
+from lab.evaluate.validation import cross_validate
 from lab.files import require_replaceable
 from lab.jobs.model_files import is_model
 from lab.jobs.models import save_model
@@ -99,4 +99,4 @@ def _cross_validate(classifier: TextClassifier, pages: pd.DataFrame, folds: int)
     if len(conflicting_ids):
         listed = ", ".join(conflicting_ids[:MAX_IDS_LISTED])
         log.warning("One text has two labels, at the ids %s.", listed)
-    return cross_validated(classifier, task)
+    return cross_validate(classifier, task)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from lab.errors import LabError
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import read_documents
 from lab.jobs.inputs.tables import Source, is_table, name_of
 from lab.jobs.labels import class_folders, only_labelled
@@ -51,13 +51,13 @@ def _read_source(source: Source, columns: Mapping[str, str] | None) -> pd.DataFr
     """Return the pages of one source that can be read, with their labels as typed."""
     if is_unsure_table(source):
         columns = None  # its headings are ours, whatever those of the user's other tables are
-    shape = Shape(
+    wanted = WantedColumns(
         columns=["id", "label", "html", *FIELDS],
         needed=[["label"], ["title", "text", "html"]],
         named=columns or {},
-        bare_lines=True,
+        may_lack_header=True,
     )
-    documents = read_documents(source, shape)
+    documents = read_documents(source, wanted)
     pages = pd.DataFrame(each_page(document_fields, documents, Workers()))
     pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS])
     if is_table(source):

@@ -74,7 +74,7 @@ def is_unsure_table(source: Source) -> bool:
     if not isinstance(source, str | Path):
         headings = list(source)
     elif is_table(source) and Path(source).is_file():
-        headings = outputs.heading_of(Path(source))
+        headings = outputs.column_names_of(Path(source))
     else:
         return False
     return headings[: len(LEADING_COLUMNS)] == LEADING_COLUMNS

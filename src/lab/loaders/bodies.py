@@ -19,7 +19,7 @@ from lab import paths
 from lab.data.catalogue import Dataset, Files
 from lab.errors import LabError
 from lab.loaders import news
-from lab.pages.page import Page, decode_page, remove, visible_text
+from lab.pages.page import Page, decode_page, remove_nodes, visible_text
 from lab.text.normalise import HAN, unspaced
 
 COLUMNS = ["id", "url", "group", "kind", "chinese", "html", "text", "title", "date"]
@@ -78,7 +78,7 @@ def selected_text(page: Page, body: list[str], without: list[str]) -> str:
     """Return the text of what the CSS selectors `body` match, less what those `without` match."""
     dom = page.dom.clone()
     selected = dom.css(",".join(body))
-    remove(dom.css(",".join([*without, "textarea"])))
+    remove_nodes(dom.css(",".join([*without, "textarea"])))
     # A node inside another would give its text twice. The first match of "*" is the node itself.
     nested = {descendant.mem_id for node in selected for descendant in node.css("*")[1:]}
     outermost = {node.mem_id: node for node in selected if node.mem_id not in nested}
@@ -89,9 +89,9 @@ def selected_text(page: Page, body: list[str], without: list[str]) -> str:
 def chinese_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
     """Load the pages that we labelled. The labels hold no text, only where it stands on the page.
 
-    A label's `id` is the digest of its file. `body` and `remove` are CSS selectors, and `text` is
-    the digest of the body that they should give. `title` is a start and an end in the page's title
-    and text, joined and without white space.
+    A label's `id` is the digest of its file. `body` and `remove_nodes` are CSS selectors, and
+    `text` is the digest of the body that they should give. `title` is a start and an end in the
+    page's title and text, joined and without white space.
     """
     content_by_digest = {short_digest(content): content for content in files.values()}
     labels = (paths.LABELS / "pages" / f"{dataset.name}.jsonl").read_text(encoding="utf-8")

@@ -20,7 +20,7 @@ import pandas as pd
 
 from lab import paths
 from lab.data.catalogue import Dataset, Files
-from lab.pages.page import Page, as_html, decode_page
+from lab.pages.page import Page, decode_page, text_to_html
 from lab.text.decode import decode
 from lab.text.normalise import unspaced
 
@@ -97,7 +97,7 @@ def _labelled(dataset: Dataset, pages: Iterable[str], is_html: bool) -> pd.DataF
     for line in path.read_text(encoding="utf-8").splitlines():
         label = json.loads(line)
         page = pages_by_id[label["page"]]
-        markup = page if is_html or label.get("form") == "html" else as_html(page)
+        markup = page if is_html or label.get("form") == "html" else text_to_html(page)
         text = Page(markup).text
         layout = "table" if _TABLE_LABEL.search(text) else "paragraph"
         row = {
@@ -145,7 +145,7 @@ def staff_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
     return _labelled(dataset, possible_pages, is_html=False)
 
 
-def written() -> pd.DataFrame:
+def model_written_pages() -> pd.DataFrame:
     """Load the model-written pages about invented people, which are learnt from but never scored.
 
     They are of kinds that the real data sets lack.

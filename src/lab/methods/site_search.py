@@ -19,7 +19,7 @@ from lab.pages.contexts import link_contexts
 from lab.pages.site import Site
 from lab.store import stored
 from lab.text.segment import character_pairs
-from lab.text.titles import own_titles
+from lab.text.titles import distinctive_titles
 
 INDEXED_LENGTH = 2000  # characters of each page
 # A link that no more pages than this repeat is not the template's, however small the site.
@@ -105,7 +105,7 @@ class SiteIndex:
     def __init__(self, site: Site, template_share: float = 0.3) -> None:
         text = site_text(site)
         self.ids = pd.Index(site.ids)
-        self.names = own_titles(text.titles)
+        self.names = distinctive_titles(text.titles)
         self._vectorizer = text.vectorizer
         self._page_vectors = text.vectors
 

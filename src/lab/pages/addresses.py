@@ -77,7 +77,7 @@ def with_forward_slashes(href: str) -> str:
     return path.replace("\\", "/") + mark + query
 
 
-def joined(base: str, href: str) -> str:
+def absolute_url(base: str, href: str) -> str:
     """The absolute address of `href` on the page at `base`, or "" if either is malformed."""
     try:
         return urljoin(base, with_forward_slashes(href))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lab.pages.page import INVISIBLE, Page
+from lab.pages.page import INVISIBLE_TAGS, Page
 from lab.pages.site import Site
 from lab.text.normalise import squeeze
 
@@ -19,7 +19,7 @@ _OPEN = "\ufdd0"
 _CLOSE = "\ufdd1"
 
 
-class SiteText(NamedTuple):
+class PagesAndLinks(NamedTuple):
     """A title and a text for each page, in the order of `Site.ids`, and a row for each link."""
 
     titles: list[str]
@@ -27,7 +27,7 @@ class SiteText(NamedTuple):
     links: pd.DataFrame  # with the columns source, target, text and context
 
 
-def link_contexts(site: Site, length: int) -> SiteText:
+def link_contexts(site: Site, length: int) -> PagesAndLinks:
     """Read each page's title, its first `length` characters outside links, and its links.
 
     A link's context is its text, with up to `WINDOW` characters on each side. It stops short of the
@@ -39,7 +39,7 @@ def link_contexts(site: Site, length: int) -> SiteText:
     for source in site.ids:
         page = site.page(source)
         titles.append(page.title)
-        page.dom.strip_tags(INVISIBLE)
+        page.dom.strip_tags(INVISIBLE_TAGS)
         targets = _mark_links(site, source, page)
 
         marked_text = page.dom.body.text() if page.dom.body else ""
@@ -60,7 +60,7 @@ def link_contexts(site: Site, length: int) -> SiteText:
         texts.append("\n".join(filter(None, between_links))[:length])
 
     table = pd.DataFrame(links, columns=["source", "target", "text", "context"])
-    return SiteText(titles, texts, table)
+    return PagesAndLinks(titles, texts, table)
 
 
 def _mark_links(site: Site, source: str, page: Page) -> list[str]:

@@ -10,7 +10,7 @@ from lab.text.normalise import squeeze
 from lab.text.reuse import reusable
 
 # The tags whose content is no part of a page's text.
-INVISIBLE = ["script", "style", "noscript", "template", "iframe", "svg"]
+INVISIBLE_TAGS = ["script", "style", "noscript", "template", "iframe", "svg"]
 # The tags that begin and end a line of text.
 _BLOCK_TAGS = frozenset(
     "address article aside blockquote br caption center dd details div dl dt fieldset figcaption "  # noqa: SIM905
@@ -42,7 +42,7 @@ def _header_encoding(content_type: str) -> str | None:
     return encoding
 
 
-def as_html(text: str) -> str:
+def text_to_html(text: str) -> str:
     """The markup of a page that shows this plain text."""
     return escape(text).replace("\n", "<br>")
 
@@ -73,7 +73,7 @@ class Page:
         text = html if isinstance(html, str) else decode_page(html)
         self.dom = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
         if mask:
-            remove(self.dom.css(mask))
+            remove_nodes(self.dom.css(mask))
 
     def copy(self) -> "Page":
         """A page whose DOM can be changed without touching this one's."""
@@ -127,7 +127,7 @@ def parsed_page(html: str | bytes) -> Page:
     return Page(html)
 
 
-def remove(nodes: list[LexborNode]) -> None:
+def remove_nodes(nodes: list[LexborNode]) -> None:
     """Take nodes out of their DOM. They may lie inside each other, or be listed twice."""
     for node in nodes:
         node.decompose(recursive=False)
@@ -136,7 +136,7 @@ def remove(nodes: list[LexborNode]) -> None:
 def visible_text(node: LexborNode) -> str:
     """The text that a node shows, with a line for each block. The node is not changed."""
     copy = node.clone()
-    remove(copy.css(",".join(INVISIBLE)))
+    remove_nodes(copy.css(",".join(INVISIBLE_TAGS)))
     for block in copy.css(_BLOCK_SELECTOR):
         if block.parent is not None:
             block.insert_before(_BREAK)

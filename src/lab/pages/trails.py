@@ -16,7 +16,7 @@ from typing import Any, Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from lab.pages.page import INVISIBLE, Page, link_text
+from lab.pages.page import INVISIBLE_TAGS, Page, link_text
 from lab.text.normalise import squeeze
 
 UP_WORDS = frozenset(["Up", "上一级", "上级", "返回上级", "返回上一级", "返回列表", "上一層"])
@@ -41,7 +41,9 @@ _ARROW = re.compile(r"-*[>»›→＞]|(?<!\S)/(?!\S)")
 # A letter, or a long number. A short one alone is a crumb's position, hidden by a style.
 _WORDS = re.compile(r"[^\W\d]|\d{3}")
 # A selector for what lies among crumbs without being one: controls, submenus and icons.
-_NOT_CRUMBS = ",".join([*INVISIBLE, "select", "button", "li ul", "[class*=icons]:not(:has(a),a)"])
+_NOT_CRUMBS = ",".join(
+    [*INVISIBLE_TAGS, "select", "button", "li ul", "[class*=icons]:not(:has(a),a)"]
+)
 
 
 class Crumb(NamedTuple):

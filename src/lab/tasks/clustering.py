@@ -1,22 +1,22 @@
 """The task of topic detection, scored by B-cubed precision, recall and F1."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClusterMixin, clone
+from sklearn.base import ClusterMixin, clone
 
 from lab.evaluate import contract
-from lab.evaluate.answers import aligned, ask_about, single_values
-from lab.evaluate.contract import MISSING
+from lab.evaluate.answers import aligned, ask_about_rows, single_values
+from lab.evaluate.contract import MISSING_COLUMN
 from lab.evaluate.metrics import Metric, mean_of
-from lab.methods.topics.vectors import Matrix, ThreadVectors, compact
+from lab.evaluate.protocols import Method
+from lab.methods.tags import Matrix
+from lab.methods.topics.vectors import ThreadVectors, drop_empty_columns
 
 # A function takes threads, or their vectors, and may give its topics in any form.
-Method: TypeAlias = Callable[[Any], object] | BaseEstimator
 
 
 def b_cubed(labels: pd.Series, clusters: ArrayLike) -> pd.DataFrame:
@@ -89,14 +89,14 @@ class Clustering:
     def predict(self, method: Method) -> pd.DataFrame:
         """Run a method, and give each thread's `predicted` topic, `precision` and `recall`."""
         contract.require_gold(self.threads, "label")
-        threads = contract.numbered(self.threads)
+        threads = contract.with_unique_index(self.threads)
         answers = aligned(self._ask(method, threads), threads, columns=["topic", "label"])
         topics = single_values(answers["predicted"], contract.ids_of(threads), "topic")
         predicted = pd.Series(topics, dtype=object).infer_objects()
 
         items = threads.filter(["id", "label", "title"]).reset_index(drop=True)
         items = items.assign(predicted=predicted, unit=items["label"])
-        items[MISSING] = predicted.isna()
+        items[MISSING_COLUMN] = predicted.isna()
         return items.join(b_cubed(items["label"], predicted))
 
     def _ask(self, method: Method, threads: pd.DataFrame) -> object:
@@ -104,8 +104,8 @@ class Clustering:
         unlabelled = threads.filter(["title", "text", "replies", "time"])
         inputs = unlabelled if self.vectors is None else self.vectors
         if callable(method):
-            return ask_about(method, inputs)
+            return ask_about_rows(method, inputs)
         contract.require_learner(method, "fit_predict")
         if isinstance(method, ClusterMixin) and self.vectors is None:
-            inputs = compact(ThreadVectors().fit_transform(unlabelled))
-        return ask_about(clone(method).fit_predict, inputs)
+            inputs = drop_empty_columns(ThreadVectors().fit_transform(unlabelled))
+        return ask_about_rows(clone(method).fit_predict, inputs)

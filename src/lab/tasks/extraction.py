@@ -17,15 +17,14 @@ from sklearn.utils.validation import has_fit_parameter
 from lab.errors import LabError
 from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, is_missing
-from lab.evaluate.contract import MISSING, refusal, shown
+from lab.evaluate.contract import MISSING_COLUMN, refusal, short_repr
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.protocols import Method
 from lab.pages.page import parsed_page
-from lab.text.codes import codes_of
+from lab.text.codes import CODE_BITS, code_points
 from lab.text.normalise import unspaced
 
 MIN_CLEAN_F1 = 0.9  # the F1 from which a page counts as cleanly extracted
-_CODE_POINT_BITS = 21  # enough for any character of Unicode
 # The columns that this task adds to the predictions.
 _TASK_COLUMNS = ("host", "precision", "recall", "f1", "clean", "right_title", "right_date")
 # The end of a host's name that its owner registered: example.org, sina.com.cn or name.github.io.
@@ -42,8 +41,8 @@ class BigramScores(NamedTuple):
 
 def _count_bigrams(text: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the distinct pairs of adjacent characters, each as one integer, and their counts."""
-    codes = codes_of(text).astype(np.int64)
-    bigrams = (codes[:-1] << _CODE_POINT_BITS) | codes[1:]
+    codes = code_points(text).astype(np.int64)
+    bigrams = (codes[:-1] << CODE_BITS) | codes[1:]
     return np.unique(bigrams, return_counts=True)
 
 
@@ -89,8 +88,9 @@ class Extraction:
     more. A method is a function from a `Page` to its body. It may also return an object or a dict
     with `text`, `title` and `date`, which are compared with the gold of those names.
 
-    A learner, with `prepare`, `fit` and `predict`, is cross-validated by site. On the pages that
-    the shipped model was learnt from, score the learner `BodyExtractor()`, and not `main_text`.
+    A learner, with `prepare`, `fit_learner` and `predict`, is cross-validated by site. On the
+    pages that the shipped model was learnt from, score the learner `BodyExtractor()`, and not
+    `main_text`.
 
     Parameters
     ----------
@@ -140,14 +140,16 @@ class Extraction:
             truths = pages[field].fillna("").astype(str).map(unspaced)
             scores[f"right_{field}"] = truths == predicted
         scores["clean"] = scores["f1"] >= MIN_CLEAN_F1
-        scores[MISSING] = [body is None for body in bodies]
+        scores[MISSING_COLUMN] = [body is None for body in bodies]
 
         items = pages.assign(predicted=bodies, unit=contract.page_units(pages))
         return items.drop(columns=["html", "text"]).join(scores)
 
     def _scorable_pages(self) -> pd.DataFrame:
         """Return the pages that have a gold body, each with its `id`, `host` and frozen `half`."""
-        pages = contract.carried(contract.numbered(self.pages), _TASK_COLUMNS)
+        pages = contract.rename_reserved_columns(
+            contract.with_unique_index(self.pages), _TASK_COLUMNS
+        )
         pages["id"] = contract.ids_of(pages)
         urls = pages.get("url", pages["id"])
         hosts = pages.get("group", urls.map(_host_of))
@@ -168,7 +170,7 @@ class Extraction:
         prepared = contract.ask_each(learner.prepare, map(parsed_page, pages["html"]), pages["id"])
         answer_by_row: dict[int, Any] = {}
         for train, test in splits.folds(sites, self.folds, self.seed):
-            fitted = fit(learner, [prepared[row] for row in train], pages.iloc[train])
+            fitted = fit_learner(learner, [prepared[row] for row in train], pages.iloc[train])
             predict = getattr(fitted, "read", fitted.predict)  # `read` adds the title and the date
             answers = predict([prepared[row] for row in test])
             answer_by_row.update(aligned(answers, pages.iloc[test])["predicted"].items())
@@ -192,12 +194,12 @@ def _body_of(answer: object, page_id: object) -> str | None:
     if is_missing(body):
         return None
     raise refusal(
-        f"answered {shown(body)} for the page {shown(page_id)}, and must give its body as one "
-        "text, or None."
+        f"answered {short_repr(body)} for the page {short_repr(page_id)}, and must give its body "
+        "as one text, or None."
     )
 
 
-def fit(learner: BaseEstimator, prepared: list[Any], pages: pd.DataFrame) -> BaseEstimator:
+def fit_learner(learner: BaseEstimator, prepared: list[Any], pages: pd.DataFrame) -> BaseEstimator:
     """Fit a copy of the learner on the bodies, and on the titles and dates if it takes them.
 
     `prepared` has what the learner's `prepare` made of each page. An unknown title or date is None.

@@ -25,8 +25,8 @@ from lab.copying import private_copy
 from lab.errors import LabError
 from lab.evaluate import contract
 from lab.evaluate.answers import is_missing
-from lab.evaluate.contract import MISSING, refusal, shown
-from lab.evaluate.labels import only_unknown, warn_of_unknown
+from lab.evaluate.contract import MISSING_COLUMN, refusal, short_repr
+from lab.evaluate.labels import only_unknown_error, warn_of_unknown
 from lab.evaluate.metrics import Metric
 from lab.evaluate.splits import folds, halves
 from lab.methods.profiles import FIELDS, Field
@@ -171,7 +171,9 @@ class Profiles:
 
         A row has `field`, `gold`, `predicted` and `outcome`, beside its page's other columns.
         """
-        pages = contract.carried(contract.numbered(self.pages), ["field", "outcome"])
+        pages = contract.rename_reserved_columns(
+            contract.with_unique_index(self.pages), ["field", "outcome"]
+        )
         pages["id"] = contract.ids_of(pages)
         pages["unit"] = contract.page_units(pages)
         fields = [field for field in FIELDS if field in pages]
@@ -188,7 +190,7 @@ class Profiles:
             answered += [_AnsweredField(name, page["id"]) for name in profile]
             for field, gold in golds.items():
                 scored = _score_field(field, profile.get(field), gold)
-                rows.append(page | scored | {MISSING: is_missing(answer)})
+                rows.append(page | scored | {MISSING_COLUMN: is_missing(answer)})
 
         _require_known_fields(answered, fields)
         _warn_of_unscored_columns(answered, pages, fields)
@@ -219,8 +221,8 @@ def _checked_profile(answer: Any, page_id: Hashable) -> dict[Hashable, Any]:
         return {}
     if not isinstance(answer, Mapping | pd.Series):
         raise refusal(
-            f"answered {shown(answer)} for the page {shown(page_id)}, and must give a dict from "
-            "field to value, or None."
+            f"answered {short_repr(answer)} for the page {short_repr(page_id)}, and must give a "
+            "dict from field to value, or None."
         )
     profile = {}
     for field, value in answer.items():
@@ -230,8 +232,8 @@ def _checked_profile(answer: Any, page_id: Hashable) -> dict[Hashable, Any]:
             continue
         if field in FIELDS and not pd.api.types.is_scalar(value):
             raise refusal(
-                f"answered {shown(value)} as the {field} of the page {shown(page_id)}, and must "
-                "give one value."
+                f"answered {short_repr(value)} as the {field} of the page {short_repr(page_id)}, "
+                "and must give one value."
             )
         profile[field] = str(value) if field in FIELDS else value
     return profile
@@ -257,7 +259,7 @@ def _require_known_fields(answered: list[_AnsweredField], fields: list[str]) -> 
     first = unknown[0]
     names = {field.name for field in answered}
     if names.isdisjoint(fields):
-        raise only_unknown("field names", first.name, first.page_id, fields)
+        raise only_unknown_error("field names", first.name, first.page_id, fields)
     if not names.issuperset(fields):  # an unknown name may stand for a field that it lacks
         warn_of_unknown("field names", first.name, first.page_id, fields, len(unknown))
 

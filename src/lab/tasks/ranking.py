@@ -16,7 +16,7 @@ from sklearn.metrics import ndcg_score
 
 from lab.errors import LabError
 from lab.evaluate import contract
-from lab.evaluate.answers import ask_about, ranking_scores
+from lab.evaluate.answers import ask_about_rows, ranking_scores
 from lab.evaluate.contract import ask
 from lab.evaluate.metrics import mean_of
 from lab.methods.ranking import (
@@ -169,9 +169,9 @@ class Ranking:
 
     def predict(self, method: Method) -> pd.DataFrame:
         """Run a method, and give the `ndcg` of its ranking at each `moment` from `cut` on."""
-        late = contract.numbered(self.cases[self.cases["moment"] >= self.cut])
+        late = contract.with_unique_index(self.cases[self.cases["moment"] >= self.cut])
         score_topics = method if callable(method) else self.fitted(method).predict
-        answers = ask_about(score_topics, late[FEATURES])
+        answers = ask_about_rows(score_topics, late[FEATURES])
         asked = pd.DataFrame({"id": late.get("topic", late.index)}, late.index)
         # Ranks, since scikit-learn refuses an infinite score.
         late["score"] = rankdata(ranking_scores(answers, asked))

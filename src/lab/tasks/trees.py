@@ -16,8 +16,8 @@ from lab.ancestry import ancestors
 from lab.errors import LabError, require_choice
 from lab.evaluate import contract
 from lab.evaluate.answers import is_missing
-from lab.evaluate.contract import MISSING, ask, refusal, shown
-from lab.evaluate.labels import only_unknown, warn_of_unknown
+from lab.evaluate.contract import MISSING_COLUMN, ask, refusal, short_repr
+from lab.evaluate.labels import only_unknown_error, warn_of_unknown
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.splits import halves
 from lab.pages.site import Site
@@ -51,7 +51,7 @@ def ancestor_overlap(predicted: list[str], gold: list[str], home: str) -> float:
     return 2 * len(predicted_set & gold_set) / (len(predicted_set) + len(gold_set))
 
 
-def gold_tree(parents: Mapping[str, str], home: str, source: str) -> dict[str, str]:
+def checked_gold_tree(parents: Mapping[str, str], home: str, source: str) -> dict[str, str]:
     """Check that gold parents form a tree, and return it. `source` names them in an error.
 
     People often mark the root by giving the home page as its own parent. That is no parent.
@@ -79,15 +79,15 @@ def _read_answer(answer: Any, name: str) -> Answer:
         answer = answer.set_index("id")["parent"]
     if not isinstance(answer, Mapping | pd.Series):
         raise refusal(
-            f"answered {shown(answer)} for the site {name!r}, and must give a dict from page to "
-            "parent."
+            f"answered {short_repr(answer)} for the site {name!r}, and must give a dict from page "
+            "to parent."
         )
     parents: Answer = {}
     for page, parent in answer.items():
         if not isinstance(parent, Hashable) or page in parents:
             raise refusal(
-                f"answered {shown(parent)} for the page {shown(page)} of {name!r}, and must give "
-                "each page one parent."
+                f"answered {short_repr(parent)} for the page {short_repr(page)} of {name!r}, "
+                "and must give each page one parent."
             )
         if not (is_missing(parent) or parent == ""):
             parents[page] = parent
@@ -121,7 +121,7 @@ def _require_known_pages(trees: Mapping[str, Answer], sites: Mapping[str, Site])
     known_ids = sites[example.site_name].ids
     n_pairs = sum(len(tree) for tree in trees.values())
     if len(unknown) == n_pairs:
-        raise only_unknown("page ids", example.page, example.site_name, known_ids)
+        raise only_unknown_error("page ids", example.page, example.site_name, known_ids)
     warn_of_unknown("page ids", example.page, example.site_name, known_ids, len(unknown))
 
 
@@ -202,7 +202,7 @@ class Trees:
         golds = {}
         for name, pages in self.pages.dropna(subset="parent").groupby("site", sort=False):
             parents = dict(zip(pages["id"], pages["parent"], strict=True))
-            gold = gold_tree(parents, sites[name].home, f"The gold of {name}")
+            gold = checked_gold_tree(parents, sites[name].home, f"The gold of {name}")
             if gold:
                 golds[name] = gold
         return golds
@@ -234,13 +234,13 @@ class Trees:
             trees = {name: self._ask_for_tree(method, name) for name in self.golds}
         _require_known_pages(trees, self.sites)
 
-        pages = contract.carried(self.pages, ["overlap", "correct"])
+        pages = contract.rename_reserved_columns(self.pages, ["overlap", "correct"])
         pages = pages.assign(half=halves(pages["site"]))
         pages = pages.drop(columns=["html", "prefixes", "mask"], errors="ignore")
         by_site = [self._score_site(name, trees[name], pages) for name in self.golds]
         items = pd.concat(by_site, ignore_index=True)
         items["correct"] = items["predicted"] == items["parent"]
-        items[MISSING] = items["predicted"].isna()
+        items[MISSING_COLUMN] = items["predicted"].isna()
         return items
 
     def _ask_for_tree(self, method: Callable[[Site], object], name: str) -> Answer:

@@ -5,7 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from lab.text.normalise import canonical
-from lab.text.segment import cutter
+from lab.text.segment import word_cutter
 
 # A word is boilerplate if it is on at least this share of the pages, and on at least this many.
 MIN_SHARE_OF_PAGES = 0.9
@@ -17,7 +17,7 @@ def without_boilerplate(texts: pd.Series) -> pd.Series:
 
     No label is read. If any word is removed, the texts also come back in `canonical` spelling.
     """
-    cut = cutter("rjieba")
+    cut = word_cutter("rjieba")
     pages = [cut(canonical(text)) for text in texts.fillna("")]
     n_pages_with = Counter(word for words in pages for word in set(words) if word[0].isalnum())
     min_pages = max(MIN_PAGES, MIN_SHARE_OF_PAGES * len(pages))

@@ -9,10 +9,10 @@ FIRST_HAN = 0x3400
 LAST_HAN = 0x9FFF
 
 
-def codes_of(text: str) -> np.ndarray:
+def code_points(text: str) -> np.ndarray:
     """Return each character's code point, in a read-only array. A lone surrogate counts as "?".
 
-    >>> codes_of("a茶").tolist()
+    >>> code_points("a茶").tolist()
     [97, 33590]
     """
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)

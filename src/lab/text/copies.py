@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from lab.store import stored
-from lab.text.codes import codes_of
+from lab.text.codes import code_points
 
 SHINGLE_LENGTH = 5  # characters
 SKETCH_SIZE = 64  # hashes, at most
@@ -43,7 +43,7 @@ def near_duplicate_groups(texts: list[str]) -> np.ndarray:
 
 def _sketch(text: str) -> np.ndarray:
     """Return the smallest distinct hashes of the text's shingles, in ascending order."""
-    codes = codes_of(text.ljust(SHINGLE_LENGTH))  # padded, so that every text has a shingle
+    codes = code_points(text.ljust(SHINGLE_LENGTH))  # padded, so that every text has a shingle
     n_shingles = len(codes) - SHINGLE_LENGTH + 1
     hashes = np.zeros(n_shingles, dtype=np.uint64)
     for offset in range(SHINGLE_LENGTH):

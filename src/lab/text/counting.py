@@ -6,12 +6,12 @@ from itertools import repeat
 import numpy as np
 from scipy import sparse
 
-from lab.text.codes import codes_of
+from lab.text.codes import code_points
 from lab.text.compiled import compiled
 from lab.text.dictionary import dictionary
 from lab.text.matching import NO_WORD, build_trie, likeliest_words
 from lab.text.reuse import reusable
-from lab.text.segment import cutter
+from lab.text.segment import word_cutter
 
 
 @reusable(keep=50, on_disk=True)
@@ -40,9 +40,9 @@ def count_words(texts: tuple[str, ...], dictionary_name: str, engine: str) -> sp
 def _count_in_text(text: str, dictionary_name: str, engine: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the columns of the text's distinct words in ascending order, and their counts."""
     if engine == "compiled":
-        columns = likeliest_words(codes_of(text), *build_trie(dictionary_name))
+        columns = likeliest_words(code_points(text), *build_trie(dictionary_name))
     else:
-        tokens = cutter(engine, dictionary_name)(text)
+        tokens = word_cutter(engine, dictionary_name)(text)
         column_of = _column_numbers(dictionary_name)
         columns = np.fromiter(map(column_of.get, tokens, repeat(NO_WORD)), np.int32)
     return _unique_with_counts(np.sort(columns))

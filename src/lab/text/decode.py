@@ -11,7 +11,7 @@ def decode(content: bytes) -> str:
     return text
 
 
-def encoding_of(sample: bytes, mainland: bool = False) -> str:
+def detect_encoding(sample: bytes, mainland: bool = False) -> str:
     """Return the name of the codec for a stream that begins with `sample`.
 
     A few short names say too little, so `mainland` leans to GBK, as a browser does on a .cn site.

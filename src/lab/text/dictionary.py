@@ -53,7 +53,7 @@ def _commonest_of_each_length(frequencies: dict[str, int]) -> dict[str, int]:
     return chosen
 
 
-def common_pairs() -> dict[str, float]:
+def character_pair_rates() -> dict[str, float]:
     """Return how often each pair of adjacent characters occurs inside a common word.
 
     The rates are per word of ordinary text, going by the frequencies of jieba's common words.

@@ -29,7 +29,7 @@ MAX_TOKENS = 128  # a text's opening says what it is about, and the cost grows w
 # A text is cut twice before it is tokenised: once before it is normalised, and once after.
 MAX_RAW_CHARACTERS = 2000
 MAX_CHARACTERS = 6 * MAX_TOKENS
-BATCH = 32  # texts that go through the network at once
+BATCH_SIZE = 32  # texts that go through the network at once
 
 CACHE_VERSION = 1  # of the cache's format, and of how a vector is made
 _CACHE_DTYPE = "<f4"  # little-endian float32, whatever the machine
@@ -37,7 +37,7 @@ _CACHE_TIMEOUT = 60  # seconds to wait while another process writes
 
 
 @dataclass(frozen=True, eq=False)
-class Encoding:
+class TextEmbedder:
     """A function from texts to vectors. A vector is the mean of the tokens' last hidden states.
 
     `source` identifies the encoder, and `folder` holds its files. `pretrained.locate` gives both.
@@ -60,8 +60,8 @@ class Encoding:
             ) from error
         return np.array([np.frombuffer(vectors[key], _CACHE_DTYPE) for key in keys])
 
-    def __reduce__(self) -> tuple[type["Encoding"], tuple[Pretrained, Path]]:
-        return Encoding, (self.source, self.folder)  # pickled without the loaded network
+    def __reduce__(self) -> tuple[type["TextEmbedder"], tuple[Pretrained, Path]]:
+        return TextEmbedder, (self.source, self.folder)  # pickled without the loaded network
 
     def _read_or_encode(self, texts: Mapping[bytes, str], cache_path: Path) -> dict[bytes, bytes]:
         """Return each text's vector as bytes, by its key. Those not in the cache are added."""
@@ -85,7 +85,7 @@ class Encoding:
         # Texts of like length go together, so that little of a batch is padding.
         shortest_first = sorted(texts, key=lambda key: len(texts[key]))
         remaining_keys = iter(progress(shortest_first, "Encoding"))
-        while keys := list(islice(remaining_keys, BATCH)):
+        while keys := list(islice(remaining_keys, BATCH_SIZE)):
             vectors = self._encode([texts[key] for key in keys]).astype(_CACHE_DTYPE)
             yield {key: bytes(vector) for key, vector in zip(keys, vectors, strict=True)}
 

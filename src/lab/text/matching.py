@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lab.text.codes import CODE_BITS, FIRST_HAN, LAST_HAN, codes_of
+from lab.text.codes import CODE_BITS, FIRST_HAN, LAST_HAN, code_points
 from lab.text.compiled import compiled
 from lab.text.dictionary import dictionary
 
@@ -36,7 +36,7 @@ class Trie(NamedTuple):
 def build_trie(dictionary_name: str) -> Trie:
     """Return the trie of one of `lab.text.dictionary`'s dictionaries."""
     entries = dictionary(dictionary_name)
-    codes = codes_of("".join(entries))
+    codes = code_points("".join(entries))
     lengths = np.fromiter(map(len, entries), np.int64)
     # There is at most one node for each character, so the table is under half full.
     n_slots = 2 << len(codes).bit_length()

@@ -33,7 +33,7 @@ _SPACE_WITHIN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")  # as in "ç»¿ èŒ
 
 
 @cache
-def cutter(engine: str, dictionary_name: str | None = None) -> Callable[[str], list[str]]:
+def word_cutter(engine: str, dictionary_name: str | None = None) -> Callable[[str], list[str]]:
     """Return a function that cuts a text into tokens, punctuation and spaces among them.
 
     By default it uses the engine's own dictionary, and guesses at new words with a hidden Markov
@@ -106,7 +106,7 @@ class Words:
 
 @reusable()
 def _words(text: str, engine: str) -> list[str]:
-    tokens = cutter(engine)(text.lower())
+    tokens = word_cutter(engine)(text.lower())
     words = [token for token in tokens if token[0].isalnum()]
     if is_reusing():
         return list(map(sys.intern, words))  # so that a word kept for many texts is stored once
@@ -131,7 +131,7 @@ def character_pairs(text: str) -> list[str]:
     return _CHINESE_PAIR.findall(text) + _OTHER_SCRIPT_WORD.findall(text)
 
 
-def known_words(text: str) -> list[tuple[str, str]]:
+def tag_by_dictionary(text: str) -> list[tuple[str, str]]:
     """Return (word, part of speech) pairs by the dictionary alone, guessing at no new words."""
     import rjieba  # loading the dictionary takes a tenth of a second
 

@@ -9,7 +9,7 @@ from collections import Counter
 
 from lab.text.normalise import HAN
 
-MANY = 3  # a text that this many pages share names none of them
+MIN_PAGES_SHARING = 3  # a text that this many pages share names none of them
 
 _SEPARATOR_PATTERNS = [
     r"\s*(?:[|｜»]|(?<![a-z])_|_(?![a-z]))\s*",  # "Tea | Shop" and "绿茶_茶叶", but not "mod_ssl"
@@ -33,16 +33,16 @@ def title_parts(title: str) -> list[str]:
     return _SEPARATOR.split(title)[::2]
 
 
-def own_titles(titles: list[str]) -> list[str]:
+def distinctive_titles(titles: list[str]) -> list[str]:
     """Return each title without its site's and its section's names: the ends that others share.
 
-    >>> own_titles(["Tea | Longjing | Shop", "Tea | Oolong | Shop"])
+    >>> distinctive_titles(["Tea | Longjing | Shop", "Tea | Oolong | Shop"])
     ['Longjing', 'Oolong']
     """
     distinct_titles = set(titles)
     n_titles_with = Counter(part for title in distinct_titles for part in set(title_parts(title)))
-    # A part is rare if it is in fewer than MANY titles, and in no more than half of them.
-    max_rare_count = min(MANY - 1, len(distinct_titles) // 2)
+    # A part is rare if it is in fewer than MIN_PAGES_SHARING titles, and in at most half of them.
+    max_rare_count = min(MIN_PAGES_SHARING - 1, len(distinct_titles) // 2)
     return [_without_shared_ends(title, n_titles_with, max_rare_count) for title in titles]
 
 
@@ -61,13 +61,13 @@ def _without_shared_ends(title: str, n_titles_with: Counter[str], max_rare_count
 def without_site_names(titles: list[str]) -> list[str]:
     """Return each title without the ending that others share.
 
-    Unlike in `own_titles`, a shared opening stays: in news it often names the event.
+    Unlike in `distinctive_titles`, a shared opening stays: in news it often names the event.
 
     >>> without_site_names(["Flood: roads shut | Daily", "Flood: rain ends | Daily"])
     ['Flood: roads shut', 'Flood: rain ends']
     """
     shortened = []
-    for title, own_title in zip(titles, own_titles(titles), strict=True):
+    for title, own_title in zip(titles, distinctive_titles(titles), strict=True):
         end = title.find(own_title) + len(own_title)
         shortened.append(title[:end])
     return shortened

@@ -20,7 +20,15 @@ from IPython.display import HTML, Image, display
 from lab import modules
 from lab.data import cache
 from lab.data.loading import load_dataset
-from lab.data.runs import BRIEF, FURTHER, SAMPLE_MARK, Output, Run, marked_as_sample, read_run
+from lab.data.runs import (
+    BRIEF_PARAMETER,
+    EXTRA_TABLE_PARAMETERS,
+    SAMPLE_MARK,
+    Output,
+    Run,
+    marked_as_sample,
+    read_run,
+)
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.glosses import with_glosses
@@ -85,8 +93,8 @@ class Experiment:
 
         # What a cell may name in `# needs:` is either one of these, or a column.
         self._provided = {"shipped data": not self.own, "own data": self.own}
-        self._provided |= {name: bool(settings.get(name)) for name in FURTHER}
-        self._provided["full run"] = not settings.get(BRIEF)
+        self._provided |= {name: bool(settings.get(name)) for name in EXTRA_TABLE_PARAMETERS}
+        self._provided["full run"] = not settings.get(BRIEF_PARAMETER)
         self._own_data = self._read_own_data(source, settings) if self.own else pd.DataFrame()
         self._columns = {*USUAL_COLUMNS, *notebook.about["needs"], *self._own_data}
 
@@ -326,7 +334,10 @@ def _caption_html(output: Output) -> str:
 
 def _cell_switches(run: Run) -> list[object]:
     """What decides which of a notebook's cells are skipped."""
-    return [run.inputs, *(run.parameters.get(name) for name in (*FURTHER, BRIEF))]
+    return [
+        run.inputs,
+        *(run.parameters.get(name) for name in (*EXTRA_TABLE_PARAMETERS, BRIEF_PARAMETER)),
+    ]
 
 
 def _is_filled(cell: object) -> bool:

@@ -16,7 +16,7 @@ from lab import paths
 from lab.data.runs import Run, read_run, read_runs
 from lab.display.report import MARKER, html_report
 from lab.errors import LabError
-from lab.files import file_digest, has_marker, whole_file
+from lab.files import atomic_write, file_digest, has_marker
 
 _REMEDY = "Move it, or write to another folder with --out."
 _OLD_SUFFIX = ".lab-old"
@@ -39,7 +39,7 @@ def _untouched_files(folder: Path) -> set[str]:
     return names
 
 
-def is_whole(run: Run) -> bool:
+def is_intact(run: Run) -> bool:
     """Whether every file of the run is there, and unchanged."""
     return run.files.keys() <= _untouched_files(run.folder)
 
@@ -130,6 +130,6 @@ def write_report(out: Path) -> Path:
     with locked(out):
         require_own_report(out)
         page = html_report(read_runs(out), read_runs(paths.REFERENCE / "real"))
-        with whole_file(out / "report.html") as scratch:
+        with atomic_write(out / "report.html") as scratch:
             scratch.write_text(page, encoding="utf-8")
     return out / "report.html"

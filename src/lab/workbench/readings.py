@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 from lab import paths
-from lab.data.runs import BRIEF, FURTHER, TOLERANCE, Run
+from lab.data.runs import BRIEF_PARAMETER, EXTRA_TABLE_PARAMETERS, TOLERANCE, Run
 from lab.data.sweeps import read_readings
-from lab.evaluate.survival import KEPT, survival
+from lab.evaluate.survival import CLAIMS_CSV_COLUMNS, survival
 from lab.workbench.notebooks import Notebook
 from lab.workbench.rehearsal import REHEARSING, Rehearsal
 from lab.workbench.skipping import needs_of
@@ -70,7 +70,9 @@ def can_be_reference(default_run: Run, fixed: Collection[str]) -> bool:
 
     `fixed` are the choices that the sweep was told not to vary.
     """
-    return default_run.data == "real" and not fixed and default_run.changed.keys() <= {BRIEF}
+    return (
+        default_run.data == "real" and not fixed and default_run.changed.keys() <= {BRIEF_PARAMETER}
+    )
 
 
 def folder_in(reference: Path, name: str) -> Path:
@@ -113,7 +115,7 @@ def _version_2_digest(notebook: Notebook) -> str:
         {key: value for key, value in claim.items() if key not in left_out}
         for claim in notebook.about["claims"]
     ]
-    not_in_a_sweep = {"full run", *FURTHER}
+    not_in_a_sweep = {"full run", *EXTRA_TABLE_PARAMETERS}
     cells = [cell for cell in notebook.code() if not_in_a_sweep.isdisjoint(needs_of(cell))]
     modules = [path.read_text("utf-8", "replace") for path in sorted(notebook.folder.glob("*.py"))]
     return json_digest([claims, *_declared_choices(notebook), cells, modules])
@@ -128,8 +130,11 @@ def with_survival(
     it. `is_timed` marks the claims whose figure varies by machine, so that only their verdict
     need agree. Gives the wider table, and whether the reference is stale.
     """
-    without_counts = judged.assign(**dict.fromkeys(KEPT, ""))
-    is_a_reading = run.data == "real" and run.changed.keys() <= {*notebook.readings, BRIEF}
+    without_counts = judged.assign(**dict.fromkeys(CLAIMS_CSV_COLUMNS, ""))
+    is_a_reading = run.data == "real" and run.changed.keys() <= {
+        *notebook.readings,
+        BRIEF_PARAMETER,
+    }
     if not is_a_reading or REHEARSING in os.environ:
         return without_counts, False
 
@@ -148,7 +153,7 @@ def with_survival(
         expected["ours"].astype(float), judged["ours"], rtol=TOLERANCE, atol=TOLERANCE
     )
     agrees = (expected["verdict"] == judged["verdict"]) & (is_close | is_timed)
-    counts = expected[KEPT].astype(object).where(agrees, axis=0).fillna("")
+    counts = expected[CLAIMS_CSV_COLUMNS].astype(object).where(agrees, axis=0).fillna("")
     is_stale = (~agrees & expected["ours"].notna()).any()
     return judged.join(counts), bool(is_stale)
 

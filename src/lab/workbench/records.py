@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from lab.data.runs import FURTHER, Run
+from lab.data.runs import EXTRA_TABLE_PARAMETERS, Run
 from lab.workbench.notebooks import Notebook
 from lab.workbench.skipping import needs_of
 from lab.workbench.sources import DataChoice
@@ -72,7 +72,7 @@ def _changed_settings(notebook: Notebook, settings: dict[str, Any]) -> dict[str,
     for claim in notebook.about["claims"]:
         usual |= claim.get("settings", {})
     needs = {need for cell in notebook.code() for need in needs_of(cell)}
-    switches = {"ablations", *needs}.intersection(FURTHER)
+    switches = {"ablations", *needs}.intersection(EXTRA_TABLE_PARAMETERS)
     return {
         name: value
         for name, value in settings.items()

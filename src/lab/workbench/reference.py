@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lab import paths
 from lab.data import sweeps
-from lab.data.runs import Run, find_run, read_run, read_runs
+from lab.data.runs import Run, read_run, read_run_or_damaged, read_runs
 from lab.display.report import markdown_report
 from lab.errors import LabError
 from lab.workbench import readings
@@ -21,7 +21,7 @@ from lab.workbench.sources import DataChoice
 
 def runs_in(folder: Path) -> list[Run]:
     """The run that the folder is, or else the runs that it holds. There must be one."""
-    if single := find_run(folder):
+    if single := read_run_or_damaged(folder):
         return [single]
     if runs := read_runs(folder):
         return runs
@@ -91,7 +91,7 @@ def write_reference(folders: Sequence[Path]) -> list[Path]:
 
 def _checked_default_run(folder: Path) -> Run:
     """The run of a sweep's default reading. Refuses a sweep that is not fit for a reference."""
-    sweeps.require_own(folder)
+    sweeps.require_unchanged(folder)
     record = sweeps.read_record(folder).get("readings") or {}
     run = read_run(folder / record["default"]) if record else None
     if not run or not readings.can_be_reference(run, record["fixed"]):
@@ -131,7 +131,7 @@ def _copy_run(run: Run) -> None:
 def _copy_sweep(source: Path, target: Path) -> None:
     """Copy a sweep's tables, plot and record, and none of its runs."""
     target.mkdir(parents=True, exist_ok=True)
-    sweeps.require_own(target)
+    sweeps.require_unchanged(target)
     for file in (*sweeps.FILES, "sweep.json"):
         shutil.copyfile(source / file, target / file)
 

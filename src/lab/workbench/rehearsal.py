@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from lab import modules, store
-from lab.data.runs import BRIEF, TOLERANCE, Run, read_run
+from lab.data.runs import BRIEF_PARAMETER, TOLERANCE, Run, read_run
 from lab.evaluate.claims import Claim
 from lab.workbench.notebooks import Notebook
 from lab.workbench.sources import tree_digest
@@ -104,7 +104,7 @@ class Rehearsal:
 
 
 def _settings(notebook: Notebook, reading: Mapping[str, Any]) -> dict[str, Any]:
-    return notebook.settings(notebook.usual_settings | {BRIEF: True} | dict(reading))
+    return notebook.settings(notebook.usual_settings | {BRIEF_PARAMETER: True} | dict(reading))
 
 
 def _rehearse(notebook: Notebook, readings: list[Reading], data: str) -> list[Figures]:

@@ -17,9 +17,11 @@ from lab.display.style import stamp
 from lab.errors import LabError
 from lab.evaluate import comparison, probing, tasks
 from lab.evaluate.contract import gold_column
+from lab.evaluate.metrics import Metric
 from lab.evaluate.probing import ScoreFunction
+from lab.evaluate.protocols import Task
 from lab.evaluate.scorers import Scorer
-from lab.files import whole_file
+from lab.files import atomic_write
 from lab.language import say
 from lab.names import unused_name
 from lab.paths import from_home
@@ -47,11 +49,11 @@ def _column_for(metric: ScoreFunction) -> str:
 
 
 def metrics_of(
-    task: Any,
+    task: Task,
     predictions: pd.DataFrame,
     metric: ScoreFunction | None,
     higher_is_better: bool | None,
-) -> dict[str, Any]:
+) -> dict[str, Metric | Scorer]:
     """A result's metrics, by name: the user's `metric`, if there is one, and then the task's."""
     if metric is None:
         return dict(task.metrics)
@@ -178,7 +180,7 @@ class Result(comparison.Comparison):
             table = getattr(self, name)
             if table is not None:
                 record[name] = json.loads(table.to_json(orient="table", double_precision=15))
-        with whole_file(Path(from_home(path))) as scratch:
+        with atomic_write(Path(from_home(path))) as scratch:
             scratch.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
 
     @classmethod

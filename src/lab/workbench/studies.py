@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import pandas as pd
 
 from lab.errors import LabError, require_choice
 from lab.evaluate import ablation
 from lab.evaluate.probing import ScoreFunction
+from lab.evaluate.protocols import CrossValidation, Method
 from lab.evaluate.tasks import Classification, Task, as_task
 from lab.evaluate.trials import Variant, run_trials
 from lab.parallel import Workers
@@ -31,12 +32,16 @@ def _require_metric(metric: ScoreFunction | None, higher_is_better: bool | None)
 
 
 def _task_for(
-    data: Data, seed: int, gold: str | None, metric: ScoreFunction | None, cv: Any
-) -> Any:
+    data: Data,
+    seed: int,
+    gold: str | None,
+    metric: ScoreFunction | None,
+    cv: CrossValidation | None,
+) -> Task:
     """The task that `data` is or stands for, with the user's splits if there are any."""
     if gold is None and metric and isinstance(data, pd.DataFrame) and "gold" in data:
         gold = "gold"
-    task: Any = as_task(data, seed, gold)
+    task = as_task(data, seed, gold)
     if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
         task = Classification(data)  # a cv speaks of the user's own rows, so none is dropped
     if task is not data:
@@ -50,7 +55,7 @@ def _task_for(
         raise LabError(f"The task {type(task).__name__} chooses its own splits, and takes no cv.")
     if isinstance(cv, Iterator):
         cv = list(cv)  # the splits must serve every method
-    return replace(task, cv=cv)
+    return replace(task, cv=cv)  # type: ignore[type-var]  # a task with a `cv` is a dataclass
 
 
 def _is_sample(data: Data) -> bool:
@@ -80,14 +85,14 @@ def _checked(result: Result) -> Result:
 
 
 def compare(
-    methods: Mapping[Any, Any],
+    methods: Mapping[str, Method],
     data: Data,
     baseline: str | None = None,
     *,
     metric: ScoreFunction | None = None,
     higher_is_better: bool | None = None,
     gold: str | None = None,
-    cv: Any = None,
+    cv: CrossValidation | None = None,
     seeds: Seeds = None,
     seed: int = 0,
     reuse: bool = False,
@@ -167,15 +172,15 @@ def compare(
 
 
 def ablate(
-    method: Any,
+    method: Method | Mapping[str, Method],
     data: Data,
-    settings: Mapping[str, Any],
+    settings: Mapping[str, object],
     *,
     design: str = "one at a time",
     metric: ScoreFunction | None = None,
     higher_is_better: bool | None = None,
     gold: str | None = None,
-    cv: Any = None,
+    cv: CrossValidation | None = None,
     seeds: Seeds = None,
     seed: int = 0,
     jobs: int = 1,

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from lab import modules
 from lab.data import sweeps
-from lab.data.runs import BRIEF, Run, read_run
+from lab.data.runs import BRIEF_PARAMETER, Run, read_run
 from lab.display.report import claim_rows
 from lab.display.sweep_plots import along_grid, specification_curves
 from lab.errors import LabError, require_choice
@@ -48,7 +48,7 @@ class Point:
         `signature` gives that of a module's place as it is now.
         """
         run = read_run(self.folder)
-        if run is None or not folders.is_whole(run):
+        if run is None or not folders.is_intact(run):
             return None
         expected = run_fingerprint(job_fingerprint, map(signature, run.modules))
         return run if run.fingerprint == expected else None
@@ -64,8 +64,8 @@ def plan(job: Job, grid: Mapping[str, Any], fixed: Container[str], out: Path) ->
         variations = _grid_points(job, grid, fixed)
     else:
         variations = _reading_points(job, fixed)
-        if BRIEF in settings and BRIEF not in fixed:
-            settings = settings | {BRIEF: True}  # only the claims are wanted
+        if BRIEF_PARAMETER in settings and BRIEF_PARAMETER not in fixed:
+            settings = settings | {BRIEF_PARAMETER: True}  # only the claims are wanted
 
     points = {}  # by folder, which drops repeats
     for varied in variations:
@@ -143,7 +143,7 @@ def run_missing(
 ) -> Iterator[tuple[Point, Run, bool]]:
     """Run the points that have no stored run. Gives each point, its run, and if it was stored."""
     with folders.locked(out):
-        sweeps.require_own(out)
+        sweeps.require_unchanged(out)
     fingerprints = job_fingerprints([point.job for point in points])
     signature = cache(modules.signature)  # the points import much the same modules
     stored = [

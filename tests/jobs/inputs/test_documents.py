@@ -15,7 +15,7 @@ from warcio import StatusAndHeaders, WARCWriter
 
 import lab
 from lab import paths
-from lab.jobs.extract import COLUMNS, extracted
+from lab.jobs.extract import COLUMNS, extract_rows
 from lab.jobs.inputs import limits
 
 BODY = "今天上午，市图书馆新馆正式向读者开放，馆内设有阅览室和报告厅，可同时接待两千人。"
@@ -132,7 +132,7 @@ def test_saved_layouts_keep_pages_and_count_the_rest(tmp_path, caplog):
         (b"<li><dd>" * 100_000, "nested deeper"),
         (b"".join(b"<p><b x=%d>a" % n for n in range(2000)), "styles left unclosed"),
         (b"<br>" * 600_000, "tags"),
-        (b"x" * (limits.PAGE_BYTES + 1), "20 MB"),
+        (b"x" * (limits.MAX_PAGE_BYTES + 1), "20 MB"),
     ],
     ids=range(8),
 )
@@ -194,10 +194,10 @@ def test_a_refusal_is_one_sentence_and_changes_nothing(lab_command, words, messa
 
 
 def test_pages_are_read_only_as_they_are_needed(tmp_path, monkeypatch):
-    monkeypatch.setattr("lab.jobs.extract.WINDOW", 1)
+    monkeypatch.setattr("lab.jobs.extract.BATCH_SIZE", 1)
     for number in range(3):
         (tmp_path / f"{number}.html").write_text(PAGE, encoding="utf-8")
-    rows = extracted(tmp_path)
+    rows = extract_rows(tmp_path)
     next(rows)
     (tmp_path / "1.html").write_text(PAGE.replace("新馆开放", "后来改过"), encoding="utf-8")
     assert next(rows)["title"] == "后来改过"

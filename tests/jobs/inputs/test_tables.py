@@ -16,11 +16,13 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 import lab
 from lab.data.outputs import write_rows
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.tables import read_rows
 from lab.jobs.inputs.threads import read_threads
 
-SHAPE = Shape(["id", "title", "text", "label"], [["label"], ["title", "text"]], bare_lines=True)
+SHAPE = WantedColumns(
+    ["id", "title", "text", "label"], [["label"], ["title", "text"]], may_lack_header=True
+)
 CLEAN = 'id,title,label\n007,"主队获胜，球迷欢呼, 全城沸腾",体育\n008,NA,财经\n'
 ROWS = [
     ("007", {"title": "主队获胜，球迷欢呼, 全城沸腾", "label": "体育"}),
@@ -81,7 +83,7 @@ def test_text_and_label_either_way_round(saved, line):
 
 
 def test_other_headings_can_be_named(saved):
-    shape = Shape(SHAPE.columns, SHAPE.needed, {"title": "一句话", "label": "title"})
+    shape = WantedColumns(SHAPE.columns, SHAPE.needed, {"title": "一句话", "label": "title"})
     assert rows_of(saved("一句话,title\n甲,乙"), shape) == [("1", {"title": "甲", "label": "乙"})]
 
 
@@ -136,7 +138,7 @@ def test_a_dataframe_is_a_table_too():
     ]
 
 
-LIST = Shape(["title", "text"], [["title", "text"]], bare_lines=True)
+LIST = WantedColumns(["title", "text"], [["title", "text"]], may_lack_header=True)
 
 
 def test_a_typed_list_keeps_every_line(saved):
@@ -145,7 +147,7 @@ def test_a_typed_list_keeps_every_line(saved):
 
 
 def test_a_named_heading_is_matched_with_its_brackets(saved):
-    shape = Shape(SHAPE.columns, SHAPE.needed, {"label": "分类(二级)"})
+    shape = WantedColumns(SHAPE.columns, SHAPE.needed, {"label": "分类(二级)"})
     assert rows_of(saved("标题,分类（一级）,分类（二级）\n甲,乙,丙"), shape)[0][1]["label"] == "丙"
 
 
@@ -211,7 +213,7 @@ def test_nested_keys_and_keys_that_vary(saved):
     text = (
         '{"_id": 4900000000000000001, "Title": "甲", "user": {"id": 1}}\n{"_id": 2, "title": "乙"}'
     )
-    shape = Shape(["id", "title"], [["title"]])
+    shape = WantedColumns(["id", "title"], [["title"]])
     assert rows_of(saved(text, "t.json"), shape) == [
         ("4900000000000000001", {"title": "甲"}),
         ("2", {"title": "乙"}),
@@ -351,7 +353,7 @@ def test_a_header_of_unsure_words_is_still_a_header(saved, header):
 
 
 def test_a_heading_like_cell_among_the_data_is_no_header(saved):
-    shape = Shape(LIST.columns, LIST.needed, {"text": "1"})
+    shape = WantedColumns(LIST.columns, LIST.needed, {"text": "1"})
     assert len(rows_of(saved("夺冠,体育\n开赛,标题\n降息,财经"), shape)) == 3
     assert len(rows_of(saved("内容\n夺冠"), shape)) == 1
     assert len(rows_of(saved("标题,五月的数据\n内容,类别\n夺冠,体育"), LIST)) == 1

@@ -22,7 +22,7 @@ from lab import paths
 from lab.jobs.model_files import read_model
 from lab.methods.learners import Encoder, TextClassifier
 from lab.text import pretrained
-from lab.text.encoding import Encoding
+from lab.text.encoding import TextEmbedder
 
 pytestmark = [
     pytest.mark.slow,
@@ -95,7 +95,7 @@ def test_vectors_are_kept_by_the_encoders_files_and_the_text(bert, tmp_path, mon
     first = Encoder(bert).fit_transform(["球队", "银行"])
     other = Encoder(saved_bert(tmp_path / "other", 1)).fit_transform(["球队", "银行"])
     assert not np.allclose(first, other)
-    monkeypatch.setattr(Encoding, "_encode", None)
+    monkeypatch.setattr(TextEmbedder, "_encode", None)
     moved = Encoder(bert.rename(tmp_path / "moved")).fit([])
     np.testing.assert_array_equal(
         pickle.loads(pickle.dumps(moved)).transform(["银行", "球队"]), first[::-1]
@@ -116,7 +116,9 @@ def test_a_damaged_cache_is_named(bert):
 
 def test_a_useless_encoder_is_blended_away(bert, monkeypatch):
     noise = np.random.default_rng(0)
-    monkeypatch.setattr(Encoding, "_encode", lambda _, texts: noise.normal(size=(len(texts), 64)))
+    monkeypatch.setattr(
+        TextEmbedder, "_encode", lambda _, texts: noise.normal(size=(len(texts), 64))
+    )
     methods = {"without": TextClassifier(), "with": TextClassifier(encoder=bert)}
     without, with_it = lab.compare(methods, NEWS, cv=2).table()["accuracy"]
     assert with_it > without - 0.04

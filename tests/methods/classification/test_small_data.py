@@ -15,7 +15,7 @@ from sklearn.naive_bayes import ComplementNB
 import lab
 from lab.data.outputs import write_rows
 from lab.evaluate.validation import reliability
-from lab.jobs.classify import UNKNOWN
+from lab.jobs.classify import NOTHING_KNOWN
 from lab.methods.classification import balancing, blending, cross_validation, linear
 from lab.methods.classification.terms import METHODS
 from lab.methods.learners import TextClassifier
@@ -122,7 +122,7 @@ def test_an_unknown_text_gets_no_label_but_a_reason(method, lab_command):
     Path("new.txt").write_text("Quick brown fox then bathe\n", encoding="utf-8")
     assert lab_command("classify", "model", "new.txt", "-o", "out.csv").exit_code == 0
     row = pd.read_csv("out.csv", keep_default_na=False).iloc[0]
-    assert row.tolist() == [1, "", "", UNKNOWN, "Quick brown fox then bathe"]
+    assert row.tolist() == [1, "", "", NOTHING_KNOWN, "Quick brown fox then bathe"]
 
 
 def test_neither_few_pages_nor_few_known_words_give_certainty():

@@ -21,7 +21,7 @@ from lab.methods.extraction.ours.learning import BodyExtractor
 from lab.methods.extraction.ours.model import BlockModel, shipped_model
 from lab.methods.extraction.ours.variations import Lesson
 from lab.pages.page import Page
-from lab.tasks.extraction import fit
+from lab.tasks.extraction import fit_learner
 from support.articles import (
     HEADLINE,
     NOTICE,
@@ -306,7 +306,7 @@ def test_labels_count_copies():
 def test_the_model_is_rebuilt_identically_and_matches_the_shipped_features(sample):
     def learnt(seed):
         pages = [BodyExtractor.prepare(Page(html)) for html in sample["html"]]
-        return fit(BodyExtractor(seed=seed), pages, sample).model_.to_json()
+        return fit_learner(BodyExtractor(seed=seed), pages, sample).model_.to_json()
 
     def shapes(model):
         return [network[0].shape for network in model.rounds], [*model.headline], [*model.date]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.text.titles import own_titles
+from lab.text.titles import distinctive_titles
 
 HOME = "index.html"
 
@@ -138,7 +138,14 @@ def test_titles_lose_the_ends_that_they_share():
         "茶行",
         "",
     ]
-    assert own_titles(titles) == ["龙井-明前", "毛峰", "绿茶", "mod_tea: RB-750", "茶行", ""]
+    assert distinctive_titles(titles) == [
+        "龙井-明前",
+        "毛峰",
+        "绿茶",
+        "mod_tea: RB-750",
+        "茶行",
+        "",
+    ]
 
 
 @pytest.mark.parametrize("title", ["{} – Shop", "Shop"])

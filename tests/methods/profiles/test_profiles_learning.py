@@ -8,14 +8,14 @@ from sklearn.base import BaseEstimator
 
 import lab
 from lab.evaluate.tasks import Profiles
-from lab.loaders.experts import _unseal, seal, written
+from lab.loaders.experts import _unseal, model_written_pages, seal
 from lab.methods.profiles import FIELDS
 from lab.methods.profiles.ours.learning import ProfileRanker
 from lab.methods.profiles.ours.values import agree
 
 
 def test_what_is_learnt_from_the_written_pages_carries_to_the_sample():
-    task = Profiles(lab.load("expert-pages", sample=True), [written()])
+    task = Profiles(lab.load("expert-pages", sample=True), [model_written_pages()])
     assert lab.compare({"ours": ProfileRanker()}, task).table()["f1"][0] > 0.95
 
 

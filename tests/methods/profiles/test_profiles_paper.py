@@ -67,3 +67,9 @@ def test_errors_are_traced_to_their_step():
         "gender": "given, but the page states none",
         "title": "too far away",
     }
+
+
+def test_the_papers_method_can_be_spared_a_menus_ranks():
+    page = lab.Page('<a href="/a">教授</a><p>王建国，男，讲师。</p>')
+    found = [paper_profile(page, menus=menus)["title"].value for menus in ("keep", "strip")]
+    assert found == ["教授", "讲师"]

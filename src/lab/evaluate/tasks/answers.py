@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GroupKFold
 
 from lab.evaluate import contract, splits
-from lab.evaluate.answers import aligned, ask_about, is_missing
-from lab.evaluate.contract import MISSING, ask
+from lab.evaluate.answers import aligned, ask_about_rows, is_missing
+from lab.evaluate.contract import MISSING_COLUMN, ask
 from lab.evaluate.labels import match_labels, with_matched_labels
 from lab.evaluate.metrics import Metric
 from lab.evaluate.protocols import CrossValidation, Method
@@ -61,7 +61,7 @@ class Answers:
     def predict(self, method: Method) -> pd.DataFrame:
         """Return the rows tested, in order, with `gold` and the method's answer, `predicted`."""
         contract.require_gold(self.table, self.gold)
-        table = contract.numbered(self.table)
+        table = contract.with_unique_index(self.table)
         units = splits.groups_of(table)
 
         tested_rows: list[int] = []
@@ -74,11 +74,11 @@ class Answers:
                 answers += self._ask_function(method, table.iloc[test])
         answers = _in_type_of_gold(answers, table[self.gold])
 
-        items = contract.carried(table.drop(columns=self.gold))
+        items = contract.rename_reserved_columns(table.drop(columns=self.gold))
         items = items.assign(gold=table[self.gold], unit=units)
         items = items.reset_index(drop=True).iloc[tested_rows]
         items["predicted"] = pd.Series(answers, items.index, dtype=object).infer_objects()
-        items[MISSING] = [is_missing(answer) for answer in answers]
+        items[MISSING_COLUMN] = [is_missing(answer) for answer in answers]
         return items.sort_index(kind="stable", ignore_index=True)
 
     def _inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -108,11 +108,11 @@ class Answers:
     ) -> list[Any]:
         estimator = accepting_tables(clone(method))
         if is_clustering(method):
-            answers = ask_about(estimator.fit_predict, self._inputs(test))
+            answers = ask_about_rows(estimator.fit_predict, self._inputs(test))
         else:
             contract.require_learner(method, "fit", "predict")
             ask(estimator.fit, self._inputs(train), train[self.gold])
-            answers = ask_about(estimator.predict, self._inputs(test))
+            answers = ask_about_rows(estimator.predict, self._inputs(test))
         return aligned(answers, test, trained_on=train.index)["predicted"].tolist()
 
 

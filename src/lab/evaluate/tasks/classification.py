@@ -3,19 +3,19 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
 from lab.evaluate import contract, splits
-from lab.evaluate.answers import aligned, ask_about, single_values
-from lab.evaluate.contract import MISSING, UNKNOWN, ask
+from lab.evaluate.answers import aligned, ask_about_rows, single_values
+from lab.evaluate.contract import MISSING_COLUMN, UNKNOWN_COLUMN, ask
 from lab.evaluate.duplicates import distinct
 from lab.evaluate.labels import match_labels, warn_of_unknown, with_matched_labels
 from lab.evaluate.metrics import Metric, mean_of
-from lab.evaluate.protocols import Method
+from lab.evaluate.protocols import CrossValidation, Method
 from lab.evaluate.tasks.estimators import accepting_tables, whole_text
 from lab.names import unused_name
 from lab.text.fields import FIELDS
@@ -85,7 +85,7 @@ class Classification:
     folds: int = 5
     train_size: int | None = None
     seed: int = 0
-    cv: Any = None
+    cv: CrossValidation | None = None
 
     settings: ClassVar = ("train_size",)  # the fields that an ablation may change
     metrics: ClassVar = {
@@ -141,7 +141,7 @@ class Classification:
 
     def predict(self, method: Method) -> pd.DataFrame:
         """Return a row for each page tested, with `label`, `predicted`, `correct` and `fold`."""
-        pages = contract.numbered(self.pages)
+        pages = contract.with_unique_index(self.pages)
         groups = splits.groups_of(self.pages)
         items_by_fold = []
         for fold, (train, test) in enumerate(self.splits):
@@ -150,7 +150,9 @@ class Classification:
             items = test_pages.filter(["id", "label", "title"])
             items = items.assign(predicted=answers["predicted"])
             # What else the method gave is kept, such as a score, but never in the gold's place.
-            extra_columns = contract.carried(answers.drop(columns="predicted"), _TASK_COLUMNS)
+            extra_columns = contract.rename_reserved_columns(
+                answers.drop(columns="predicted"), _TASK_COLUMNS
+            )
             items = pd.concat([items, extra_columns], axis=1)
             items_by_fold.append(items.assign(fold=fold, unit=groups[test]))
         classes = pages["label"].unique().tolist()
@@ -163,9 +165,9 @@ def _ask_for_labels(method: Method, train: pd.DataFrame, test: pd.DataFrame) -> 
         contract.require_learner(method, "fit", "predict")
         estimator = accepting_tables(clone(method))
         ask(estimator.fit, train.filter(FIELDS), train["label"].to_numpy())
-        answers = ask_about(estimator.predict, test.filter(FIELDS))
+        answers = ask_about_rows(estimator.predict, test.filter(FIELDS))
     else:
-        answers = ask_about(method, train.filter(["label", *FIELDS]), test.filter(FIELDS))
+        answers = ask_about_rows(method, train.filter(["label", *FIELDS]), test.filter(FIELDS))
     return aligned(answers, test, trained_on=train.index)
 
 
@@ -191,7 +193,7 @@ def _mark_answers(items: pd.DataFrame, classes: list[Hashable]) -> pd.DataFrame:
     return items.assign(
         predicted=predicted.infer_objects(),
         correct=[label == gold for label, gold in zip(labels, items["label"], strict=True)],
-        **{MISSING: is_missing, UNKNOWN: is_unknown},
+        **{MISSING_COLUMN: is_missing, UNKNOWN_COLUMN: is_unknown},
     )
 
 

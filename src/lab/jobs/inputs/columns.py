@@ -102,7 +102,7 @@ def _can_do_without(column: str, rank: _Rank) -> bool:
 
 
 @dataclass(frozen=True)
-class Shape:
+class WantedColumns:
     """The columns that a job reads from a table.
 
     Attributes
@@ -113,7 +113,7 @@ class Shape:
         Groups of columns. The table must have one column of each group.
     named
         What the user said of some columns: a heading, a position from 1, or "" for none.
-    bare_lines
+    may_lack_header
         Whether a text file may have no header: one text a line, perhaps with a tab.
     option
         How a user names a column of this table, for messages. Empty if they cannot.
@@ -122,7 +122,7 @@ class Shape:
     columns: Sequence[str]
     needed: Sequence[Sequence[str]]
     named: Mapping[str, str | int] = field(default_factory=dict)
-    bare_lines: bool = False
+    may_lack_header: bool = False
     option: str = "--column "
 
     def __post_init__(self) -> None:
@@ -237,10 +237,10 @@ class Shape:
         named_by_user = [[column] for column, given in self.named.items() if given != ""]
         for group in [*named_by_user, *self.needed]:
             if chosen.keys().isdisjoint(group):
-                wanted = " or ".join(repr(self.named.get(column) or column) for column in group)
+                missing = " or ".join(repr(self.named.get(column) or column) for column in group)
                 seen = ", ".join(repr(heading[:20]) for heading in header[:30])
                 remedy = self._remedy(group[0], "rename yours")
-                raise LabError(f"{place} has no column {wanted} among {seen}; {remedy}")
+                raise LabError(f"{place} has no column {missing} among {seen}; {remedy}")
 
     def _remedy(self, column: str, without_option: str) -> str:
         if self.option:

@@ -12,7 +12,7 @@ from lab.jobs.inputs import limits
 from lab.jobs.inputs.streams import Member, failing_opener, reporting_damage
 from lab.jobs.inputs.warcs import warc_members
 from lab.pages.addresses import decode_address
-from lab.text.decode import encoding_of
+from lab.text.decode import detect_encoding
 
 _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _WARC_SUFFIXES = (".warc", ".warc.gz")
@@ -75,7 +75,7 @@ def _zip_names(entries: list[ZipInfo]) -> dict[ZipInfo, str]:
         for entry in entries
         if not entry.flag_bits & _ZIP_UTF8_NAME
     }
-    encoding = encoding_of(b"\n".join(raw_names.values()), mainland=True)
+    encoding = detect_encoding(b"\n".join(raw_names.values()), mainland=True)
     names = {entry: entry.filename for entry in entries}
     for entry, raw_name in raw_names.items():
         names[entry] = raw_name.decode(encoding, "replace")
@@ -86,7 +86,7 @@ def _zip_members(path: Path) -> Iterator[Member]:
     """Yield a zip's files, in the order that they would have in a folder."""
     with ZipFile(path) as archive:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        limits.require_expansion(path, sum(entry.file_size for entry in entries))
+        limits.require_safe_expansion(path, sum(entry.file_size for entry in entries))
         names = _zip_names(entries)
         for entry in sorted(entries, key=lambda entry: names[entry].split("/")):
             name = names[entry].replace("\\", "/")
@@ -100,7 +100,7 @@ def _tar_members(path: Path) -> Iterator[Member]:
     """Yield a tar's files, in the order in which they are stored."""
     with tarfile.open(path, encoding="utf-8") as archive:
         while entry := archive.next():
-            limits.require_expansion(path, entry.offset_data + entry.size)
+            limits.require_safe_expansion(path, entry.offset_data + entry.size)
             name = _decode_name(entry.name).removeprefix("./")
             if entry.isfile():
                 yield Member(name, partial(tarfile.ExFileObject, archive, entry))

@@ -20,13 +20,13 @@ from typing import cast
 from lab.errors import LabError
 from lab.files import SCRATCH
 from lab.jobs.inputs import limits, tables
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.containers import members
 from lab.jobs.inputs.streams import DAMAGE_ERRORS, GZIP_MAGIC, Member, suffix_of
 from lab.pages.page import decode_page
 from lab.text.decode import decode
 
-LISTED = 10  # failed pages that a warning names
+MAX_LISTED_FAILURES = 10  # failed pages that a warning names
 TOOL_MARK_CHARS = 3000  # of a page's start, in which a tool that saved or made it leaves its mark
 
 _HTML_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".mht", ".mhtml")
@@ -78,16 +78,16 @@ class _Skipped:
 
 
 def read_documents(
-    source: tables.Source, shape: Shape, redirects: dict[str, str] | None = None
+    source: tables.Source, wanted: WantedColumns, redirects: dict[str, str] | None = None
 ) -> Iterator[Document]:
     """Yield the documents in a table, or in files as `read_files` does.
 
-    `shape` gives a table's columns. If it has the column `text`, .txt files are documents too.
+    `wanted` gives a table's columns. If it has the column `text`, .txt files are documents too.
     """
     if not tables.is_table(source):
-        yield from read_files(Path(source), "text" in shape.columns, redirects)
+        yield from read_files(Path(source), "text" in wanted.columns, redirects)
         return
-    for row in tables.read_rows(source, shape):
+    for row in tables.read_rows(source, wanted):
         cells = dict(row.cells)
         url = cells.pop("url", "")
         html = cells.pop("html", "")
@@ -135,13 +135,13 @@ def read_files(
 
 def report_failures(total: int, failed: int, examples: list[tuple[str, str]]) -> None:
     """Log the first few (id, cause) pairs. If every page failed, that is an error."""
-    lines = [f"{name}: {cause}" for name, cause in examples[:LISTED]]
+    lines = [f"{name}: {cause}" for name, cause in examples[:MAX_LISTED_FAILURES]]
     if failed == total:
         raise LabError(f"No page could be used; the first is {lines[0]}.")
     if not failed:
         return
-    if failed > LISTED:
-        lines.append(f"and {failed - LISTED:,} more")
+    if failed > MAX_LISTED_FAILURES:
+        lines.append(f"and {failed - MAX_LISTED_FAILURES:,} more")
     log.warning("\n  ".join([f"{failed:,} of {total:,} pages could not be used:", *lines]))
 
 
@@ -211,7 +211,7 @@ def _suffix_before_query(name: str) -> str:
 
 def _read_content(member: Member) -> bytes:
     """Return a file's bytes, unpacked, up to one byte more than a page may have."""
-    max_bytes = limits.PAGE_BYTES + 1
+    max_bytes = limits.MAX_PAGE_BYTES + 1
     with member.open() as stream:
         # Asking for the most at once would allocate it all.
         content = stream.read(_FIRST_READ_BYTES)

@@ -19,7 +19,7 @@ from lab.errors import LabError
 from lab.jobs.inputs import limits
 from lab.jobs.inputs.streams import open_unpacked, reporting_damage
 from lab.pages.page import decode_page
-from lab.text.decode import encoding_of
+from lab.text.decode import detect_encoding
 
 NumberedRow = tuple[int, list[str]]
 Grid = Iterator[NumberedRow]
@@ -27,7 +27,7 @@ Grid = Iterator[NumberedRow]
 HEAD_ROWS = 60  # in which the header is looked for
 KNOWN_HEADER = 0  # the number of a row that is known to be the header; others count from 1
 
-_MAX_LINE_CHARS = 5 * limits.PAGE_BYTES
+_MAX_LINE_CHARS = 5 * limits.MAX_PAGE_BYTES
 _HEAD_LINE_CHARS = 5000  # of each early line, which are used to tell the file's layout
 # The encoding is guessed from so many lines that are not ASCII, of at most so many bytes.
 _ENCODING_LINES = 60
@@ -87,7 +87,7 @@ def _guess_encoding(path: Path) -> str:
     with reporting_damage(path), open_unpacked(path) as file:
         lines = iter(lambda: file.readline(_ENCODING_LINE_BYTES), b"")
         non_ascii_lines = (line for line in lines if not line.isascii())
-        return encoding_of(b"".join(islice(non_ascii_lines, _ENCODING_LINES)))
+        return detect_encoding(b"".join(islice(non_ascii_lines, _ENCODING_LINES)))
 
 
 def head_lines(path: Path) -> Iterator[str]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from lab.errors import LabError
-from lab.jobs.inputs.columns import LONGEST_HEADING, Shape
+from lab.jobs.inputs.columns import LONGEST_HEADING, WantedColumns
 from lab.jobs.inputs.grids import HEAD_ROWS, KNOWN_HEADER, Grid
 from lab.jobs.inputs.headings import SURE, fit
 
@@ -44,7 +44,7 @@ class _Header:
 
 
 def rows_below_header(
-    grid: Grid, shape: Shape, table_name: str, row_word: str, separator: str = ""
+    grid: Grid, wanted: WantedColumns, table_name: str, row_word: str, separator: str = ""
 ) -> PlacedRows:
     """Yield the place and the wanted cells of each row of data, and log which columns were taken.
 
@@ -57,7 +57,7 @@ def rows_below_header(
         return
     numbers = [number for number, _ in head]
     is_header_known = numbers[0] == KNOWN_HEADER
-    header = _find_header([cells for _, cells in head], shape, is_header_known)
+    header = _find_header([cells for _, cells in head], wanted, is_header_known)
     if is_header_known:
         header_place = table_name
     else:
@@ -65,7 +65,7 @@ def rows_below_header(
 
     first_rows = head[header.n_titles + len(header.rows) :]
     sample = [cells for _, cells in first_rows if cells not in header.rows]
-    positions = shape.choose(header.headings, sample, header_place)
+    positions = wanted.choose(header.headings, sample, header_place)
     _log_columns(header, positions, header_place)
 
     width = len(header.headings)
@@ -91,31 +91,31 @@ def _first_filled(cells: list[str], positions: list[int]) -> str:
     return ""
 
 
-def _find_header(rows: list[list[str]], shape: Shape, is_first_row: bool) -> _Header:
+def _find_header(rows: list[list[str]], wanted: WantedColumns, is_first_row: bool) -> _Header:
     """Find the header among a table's first rows, unless it is known to be the first."""
-    index = 0 if is_first_row else _header_index(rows, shape)
+    index = 0 if is_first_row else _header_index(rows, wanted)
     headings = rows[index]
-    if shape.by_position and not is_first_row and not shape.likeness(headings):
+    if wanted.by_position and not is_first_row and not wanted.likeness(headings):
         width = max(map(len, rows))
         return _Header([f"column {n}" for n in range(1, width + 1)], n_titles=index, rows=[])
 
     header_rows = [headings]
     for cells in rows[index + 1 : index + 1 + _MAX_SECOND_HEADERS]:
-        if not _is_second_header(cells, headings, shape):
+        if not _is_second_header(cells, headings, wanted):
             break
         header_rows.append(cells)
     return _Header(headings, n_titles=index, rows=header_rows)
 
 
-def _header_index(rows: list[list[str]], shape: Shape) -> int:
+def _header_index(rows: list[list[str]], wanted: WantedColumns) -> int:
     """Return the row most like a header, or else the first that is not as narrow as a title."""
     widths = [len(set(cells) - {""}) for cells in rows[:_WIDTH_ROWS]]
     first_wide = next(index for index, width in enumerate(widths) if width > max(widths) / 2)
 
-    last_near = first_wide if shape.by_position else first_wide + 1
+    last_near = first_wide if wanted.by_position else first_wide + 1
     if max(widths) == 1:
         last_near += _EXTRA_ROWS_IF_ONE_COLUMN
-    likeness = [shape.likeness(cells) for cells in rows]
+    likeness = [wanted.likeness(cells) for cells in rows]
     # Further down among rows as wide, one word such as 标题 is more likely someone's text.
     candidates = [
         index
@@ -125,10 +125,10 @@ def _header_index(rows: list[list[str]], shape: Shape) -> int:
     return max(candidates, key=lambda index: (likeness[index], index == first_wide))
 
 
-def _is_second_header(cells: list[str], headings: list[str], shape: Shape) -> bool:
+def _is_second_header(cells: list[str], headings: list[str], wanted: WantedColumns) -> bool:
     """Whether a row names half of the header's columns again, and at least one of them surely."""
     fits = []  # for each column that the header names, how well the row names it too
-    for column in shape.columns:
+    for column in wanted.columns:
         positions = [at for at, heading in enumerate(headings) if fit(column, heading)]
         if positions:
             below = [cells[at][:LONGEST_HEADING] for at in positions if at < len(cells)]

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lab.errors import LabError
 from lab.jobs.inputs import grids
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.header_rows import PlacedRows
 from lab.jobs.inputs.headings import SURE
 from lab.jobs.inputs.streams import first_bytes
@@ -50,18 +50,18 @@ def is_fasttext(path: Path) -> bool:
     return b"__label__" in first_line
 
 
-def is_headerless(path: Path, separator: str, shape: Shape) -> bool:
+def is_headerless(path: Path, separator: str, wanted: WantedColumns) -> bool:
     """Whether a text file is a list of texts or pairs, and not a table with a header."""
     rows = [next(csv.reader([line], delimiter=separator)) for line in grids.head_lines(path)]
     n_wider_than_pairs = sum(len(cells) - cells.count("") > 2 for cells in rows)
     if separator == "\t" and n_wider_than_pairs > len(rows) / 2:
         return False
-    return not any(_is_header(rows, index, separator, shape) for index in range(len(rows)))
+    return not any(_is_header(rows, index, separator, wanted) for index in range(len(rows)))
 
 
-def _is_header(rows: list[list[str]], index: int, separator: str, shape: Shape) -> bool:
+def _is_header(rows: list[list[str]], index: int, separator: str, wanted: WantedColumns) -> bool:
     """Whether a row has headings, is the first of its width, and most after it are as wide."""
-    likeness = shape.likeness(rows[index])
+    likeness = wanted.likeness(rows[index])
     width = len(rows[index])
     if not likeness:
         return False
@@ -79,9 +79,9 @@ def _is_header(rows: list[list[str]], index: int, separator: str, shape: Shape) 
     return separator == "\t" or likeness > SURE * width / 2
 
 
-def headerless_rows(path: Path, shape: Shape) -> PlacedRows:
+def headerless_rows(path: Path, wanted: WantedColumns) -> PlacedRows:
     """Yield each line's place and its `text`, with its `id` or `label` if it has one."""
-    needs_label = any(list(group) == ["label"] for group in shape.needed)
+    needs_label = any(list(group) == ["label"] for group in wanted.needed)
     if is_fasttext(path):
         return _fasttext_rows(path, needs_label)
     return _tabbed_rows(path, needs_label)

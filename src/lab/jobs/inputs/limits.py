@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lab.errors import LabError
 
-PAGE_BYTES = 20_000_000
+MAX_PAGE_BYTES = 20_000_000
 MAX_DEPTH = 5_000  # elements nested in one another
 MAX_TAGS = 500_000
 MAX_OPEN_STYLES = 300  # different styles that are never closed
@@ -41,8 +41,8 @@ _STYLE_END = re.compile(f"</{_STYLE_NAME}")  # </font
 
 
 def require_page_size(size: int) -> None:
-    if size > PAGE_BYTES:
-        raise LabError(f"larger than the limit of {PAGE_BYTES // 10**6} MB a page")
+    if size > MAX_PAGE_BYTES:
+        raise LabError(f"larger than the limit of {MAX_PAGE_BYTES // 10**6} MB a page")
 
 
 def require_parsable(html: str) -> None:
@@ -64,7 +64,7 @@ def require_parsable(html: str) -> None:
         raise LabError(f"more than the limit of {MAX_OPEN_STYLES} different styles left unclosed")
 
 
-def require_expansion(archive: Path, expanded: int) -> None:
+def require_safe_expansion(archive: Path, expanded: int) -> None:
     """Refuse an archive whose contents, of `expanded` bytes so far, are out of all proportion."""
     if expanded > EXPANSION_ALLOWED_ANYWAY and expanded > MAX_EXPANSION * archive.stat().st_size:
         raise LabError(

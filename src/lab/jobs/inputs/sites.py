@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import TOOL_MARK_CHARS, Document, read_documents, report_failures
 from lab.jobs.inputs.tables import Source, is_table
 from lab.pages.site import Site
@@ -38,9 +38,11 @@ def read_site(
     columns: Mapping[str, str] | None = None,
 ) -> SavedSite:
     """Read all of a source's pages as one site, and log those that cannot be used."""
-    shape = Shape(["id", "url", "html"], needed=[["html"], ["url", "id"]], named=columns or {})
+    wanted = WantedColumns(
+        ["id", "url", "html"], needed=[["html"], ["url", "id"]], named=columns or {}
+    )
     redirects: dict[str, str] = {}
-    documents = list(read_documents(source, shape, redirects))
+    documents = list(read_documents(source, wanted, redirects))
     is_from_table = is_table(source)
     by_address = all(_is_linked_by_address(page) for page in documents if not page.error)
 

@@ -90,11 +90,11 @@ class _LimitedGzipFile(gzip.GzipFile):
     """A gzip file that stops with a `LabError` once it has expanded past the limit."""
 
     def read1(self, size: int = -1) -> bytes:
-        limits.require_expansion(Path(self.name), self.tell())
+        limits.require_safe_expansion(Path(self.name), self.tell())
         return super().read1(size)
 
     def readline(self, size: int | None = -1) -> bytes:
-        limits.require_expansion(Path(self.name), self.tell())
+        limits.require_safe_expansion(Path(self.name), self.tell())
         return super().readline(size)
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Union
 
 from lab.errors import LabError
 from lab.jobs.inputs import grids
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.header_rows import PlacedRows, rows_below_header
 from lab.jobs.inputs.headerless import headerless_rows, is_fasttext, is_headerless
 from lab.jobs.inputs.json_records import json_rows
@@ -69,15 +69,15 @@ def is_table(source: Source) -> bool:
     return not path.is_dir() and (suffix_of(path.name) in _TABLE_SUFFIXES or is_fasttext(path))
 
 
-def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
-    """Yield a table's rows, with the columns that `shape` asks for.
+def read_rows(source: Source, wanted: WantedColumns) -> Iterator[Row]:
+    """Yield a table's rows, with the columns that `wanted` asks for.
 
     Empty rows are passed over. A table without any row is an error.
     """
     if isinstance(source, str | Path):
-        placed_rows = _file_rows(Path(source), shape)
+        placed_rows = _file_rows(Path(source), wanted)
     else:
-        placed_rows = _frame_rows(source, shape)
+        placed_rows = _frame_rows(source, wanted)
 
     n_rows = 0
     seen_ids: set[str] = set()
@@ -100,7 +100,7 @@ def read_rows(source: Source, shape: Shape) -> Iterator[Row]:
         raise LabError(f"{name_of(source)} has no rows.")
 
 
-def _frame_rows(frame: "pd.DataFrame", shape: Shape) -> PlacedRows:
+def _frame_rows(frame: "pd.DataFrame", wanted: WantedColumns) -> PlacedRows:
     """Read a DataFrame. The named levels of its index count as columns."""
     if not hasattr(frame, "columns"):
         raise LabError(f"Give a path or a DataFrame, not a {type(frame).__name__}.")
@@ -110,10 +110,10 @@ def _frame_rows(frame: "pd.DataFrame", shape: Shape) -> PlacedRows:
     rows = (list(map(grids.cell_text, row)) for row in frame.to_numpy(object, na_value=None))
     header = list(map(str, frame.columns))
     grid = enumerate(chain([header], rows), grids.KNOWN_HEADER)
-    return rows_below_header(grid, shape, "The table", "row")
+    return rows_below_header(grid, wanted, "The table", "row")
 
 
-def _file_rows(path: Path, shape: Shape) -> PlacedRows:
+def _file_rows(path: Path, wanted: WantedColumns) -> PlacedRows:
     """Read a file in the format that its first bytes and its name show."""
     suffix = suffix_of(path.name)
     if path.is_dir() or (suffix and not is_table(path)):
@@ -127,25 +127,25 @@ def _file_rows(path: Path, shape: Shape) -> PlacedRows:
         raise LabError(f"{path} is HTML or XML under a workbook's name; open it and save as XLSX.")
     has_separator = b"," in start or b"\t" in start
     if start.startswith(_WORKBOOK_MAGIC) or (has_workbook_name and not has_separator):
-        return _workbook_rows(path, shape)
+        return _workbook_rows(path, wanted)
     if suffix in _JSON_SUFFIXES or _JSON_START.match(start):
-        return rows_below_header(json_rows(path), shape, str(path), "record")
+        return rows_below_header(json_rows(path), wanted, str(path), "record")
 
-    separator = grids.guess_separator(path, shape.likeness)
-    may_lack_header = shape.bare_lines and suffix != ".csv" and not shape.named
-    if is_fasttext(path) or (may_lack_header and is_headerless(path, separator, shape)):
-        return headerless_rows(path, shape)
+    separator = grids.guess_separator(path, wanted.likeness)
+    may_lack_header = wanted.may_lack_header and suffix != ".csv" and not wanted.named
+    if is_fasttext(path) or (may_lack_header and is_headerless(path, separator, wanted)):
+        return headerless_rows(path, wanted)
     grid = grids.delimited_rows(path, separator)
-    return rows_below_header(grid, shape, str(path), "line", separator)
+    return rows_below_header(grid, wanted, str(path), "line", separator)
 
 
-def _workbook_rows(path: Path, shape: Shape) -> PlacedRows:
+def _workbook_rows(path: Path, wanted: WantedColumns) -> PlacedRows:
     """Read every sheet that has the needed columns, one after another."""
     errors = []
     has_rows = False
     for name, grid in read_sheets(path):
         try:
-            for row in rows_below_header(grid, shape, f"{path}, sheet {name}", "row"):
+            for row in rows_below_header(grid, wanted, f"{path}, sheet {name}", "row"):
                 has_rows = True
                 yield row
         except LabError as error:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lab.errors import LabError
 from lab.jobs.inputs import values
-from lab.jobs.inputs.columns import Shape
+from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.tables import Source, read_rows
 
 _Parsed = TypeVar("_Parsed")
@@ -20,12 +20,12 @@ _THREAD_COLUMNS = ["id", "title", "text", "time", "date", *_COUNT_COLUMNS]
 _REPLY_PREFIX = "reply_"  # with which a user names a column of the replies' table
 
 
-def read_frame(source: Source, shape: Shape, at: datetime | None = None) -> pd.DataFrame:
+def read_frame(source: Source, wanted: WantedColumns, at: datetime | None = None) -> pd.DataFrame:
     """Read a whole table, with each row's `id` and `place`, and parse its counts and times.
 
     A time such as 25分钟前 counts back from `at`.
     """
-    rows = read_rows(source, shape)
+    rows = read_rows(source, wanted)
     table = pd.DataFrame({"id": row.id, "place": row.place, **row.cells} for row in rows)
     table = table.fillna("")  # a workbook's sheets need not all have every column
     if "date" in table:  # a clock time in one column, and its day in another
@@ -57,7 +57,7 @@ def _parse_column(
     return [parsed[text] for text in table[column]]
 
 
-def positions_of(ids: pd.Series, places: pd.Series, threads: pd.DataFrame) -> np.ndarray:
+def find_threads(ids: pd.Series, places: pd.Series, threads: pd.DataFrame) -> np.ndarray:
     """Return the row in `threads` of each id that another table refers to, with shape (n_ids,).
 
     `places` says where each id stands in that other table, for messages.
@@ -98,9 +98,9 @@ def read_threads(
         else:
             thread_headings[column] = heading
 
-    wanted = [*_THREAD_COLUMNS, "label"] if labelled else _THREAD_COLUMNS
-    shape = Shape(wanted, needed=[["title", "text"]], named=thread_headings)
-    threads = read_frame(source, shape, at)
+    thread_columns = [*_THREAD_COLUMNS, "label"] if labelled else _THREAD_COLUMNS
+    wanted = WantedColumns(thread_columns, needed=[["title", "text"]], named=thread_headings)
+    threads = read_frame(source, wanted, at)
     for column in ("title", "text"):
         if column not in threads:
             threads[column] = ""
@@ -110,17 +110,17 @@ def read_threads(
 
 
 def _read_replies(source: Source, headings: Mapping[str, str], at: datetime | None) -> pd.DataFrame:
-    shape = Shape(
+    wanted = WantedColumns(
         ["thread", "text", "time", "date"],
         needed=[["thread"], ["text"], ["time"]],
         named=headings,
         option=f"--column {_REPLY_PREFIX}",
     )
-    return read_frame(source, shape, at).sort_values("time", kind="stable")
+    return read_frame(source, wanted, at).sort_values("time", kind="stable")
 
 
 def _with_replies(threads: pd.DataFrame, replies: pd.DataFrame) -> pd.DataFrame:
-    thread_positions = positions_of(replies["thread"], replies["place"], threads)
+    thread_positions = find_threads(replies["thread"], replies["place"], threads)
     rows_by_position = replies.groupby(thread_positions).indices
     reply_rows = [rows_by_position.get(position, []) for position in range(len(threads))]
     texts = replies["text"].to_numpy()

@@ -87,7 +87,7 @@ def _normalise(text: str) -> str:
     return text if text.isascii() else simplified(text)
 
 
-def says_nothing(text: str) -> bool:
+def is_blank_or_placeholder(text: str) -> bool:
     """Whether a cell is empty, or has a mark for a missing value, such as N/A."""
     return _normalise(text).lower() in _MISSING_VALUES
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Literal
 
 from lab.jobs.inputs import limits
 from lab.jobs.inputs.streams import GZIP_MAGIC, Member, failing_opener
-from lab.pages.addresses import decode_address, joined
+from lab.pages.addresses import absolute_url, decode_address
 
 if TYPE_CHECKING:
     from fastwarc.warc import HeaderMap, WarcRecord
@@ -25,8 +25,8 @@ _Decoding = Literal["none", "transfer", "content", "all"]
 
 _FETCHED_TYPES = ("response", "resource", "revisit")
 _REDIRECT_STATUSES = range(300, 400)
-_MAX_BLOCK_BYTES = 2 * limits.PAGE_BYTES  # read of one record
-_MAX_BODY_BYTES = limits.PAGE_BYTES + 1  # the extra byte shows that a page is past the limit
+_MAX_BLOCK_BYTES = 2 * limits.MAX_PAGE_BYTES  # read of one record
+_MAX_BODY_BYTES = limits.MAX_PAGE_BYTES + 1  # the extra byte shows that a page is past the limit
 _CHUNK_SIZE_LINE = re.compile(rb"[\da-fA-F]+\r\n")  # begins a chunked body, as "1f4a\r\n" does
 _LAST_CHUNK = b"\n0\r\n"
 _LAST_CHUNK_WITHIN = 500  # bytes from the body's end
@@ -41,7 +41,7 @@ def warc_members(path: Path) -> Iterator[Member]:
     with path.open("rb") as file:
         for record in ArchiveIterator(file, parse_http=False):
             expanded_bytes += record.content_length
-            limits.require_expansion(path, expanded_bytes)
+            limits.require_safe_expansion(path, expanded_bytes)
             if record.headers.get("WARC-Type") in _FETCHED_TYPES:
                 yield _as_member(record)
 
@@ -67,7 +67,7 @@ def _as_member(record: "WarcRecord") -> Member:
         return _unreadable_page(url, "its HTTP headers are damaged")
     elif headers.status_code in _REDIRECT_STATUSES:
         location = decode_address(headers.get_bytes(b"Location") or b"")
-        return Member(url, io.BytesIO, url, "redirect", joined(url, location))
+        return Member(url, io.BytesIO, url, "redirect", absolute_url(url, location))
     elif headers.status_code != HTTPStatus.OK:
         return _unreadable_page(url, f"the server answered {headers.status_code}")
 

@@ -77,7 +77,7 @@ def _as_shown(value: object, padded_width: int) -> str:
 def _padded_widths_by_sheet(path: Path) -> dict[str, _PaddedWidths]:
     """Find the zero-padded cells of an XLSX file. Any other zip has none."""
     with ZipFile(path) as book:
-        limits.require_expansion(path, sum(member.file_size for member in book.infolist()))
+        limits.require_safe_expansion(path, sum(member.file_size for member in book.infolist()))
         if "xl/styles.xml" not in book.namelist():
             return {}
         style_widths = _padded_widths_by_style(book)

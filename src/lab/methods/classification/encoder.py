@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lab.methods.classification.text_groups import as_one_text, first_text_group
 from lab.methods.classification.training import as_pages
-from lab.text.encoding import Encoding
+from lab.text.encoding import TextEmbedder
 from lab.text.fields import FIELDS
 from lab.text.pretrained import locate
 
@@ -29,7 +29,7 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    encoding_ : Encoding
+    encoding_ : TextEmbedder
         The function from texts to vectors, which keeps each vector on disk.
 
     Examples
@@ -52,7 +52,7 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame | Iterable[str], y: ArrayLike | None = None) -> Self:
         """Find the model's files, and download them if need be. `X` and `y` are ignored."""
-        self.encoding_ = Encoding(*locate(self.name, download=True))
+        self.encoding_ = TextEmbedder(*locate(self.name, download=True))
         return self
 
     def transform(self, X: pd.DataFrame | Iterable[str]) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lab.methods.classification import terms
 from lab.methods.classification.text_groups import PageTexts, TextGroup, as_one_text, text_groups
-from lab.text.encoding import Encoding
+from lab.text.encoding import TextEmbedder
 from lab.text.normalise import canonical
 from lab.text.segment import Words
 
@@ -86,7 +86,7 @@ class Model:
         not calibrated.
     doubt : float
         The share of the probability that is spread evenly over the classes.
-    encoder : Encoding, optional
+    encoder : TextEmbedder, optional
         A pretrained encoder, which turns a text into a vector of `width` numbers.
     scaling : array of shape (2, width), optional
         The mean and standard deviation of the training pages' vectors.
@@ -107,7 +107,7 @@ class Model:
     common: np.ndarray | None = None
     sharpness: float | None = None
     doubt: float = 0.0
-    encoder: Encoding | None = None
+    encoder: TextEmbedder | None = None
     scaling: np.ndarray | None = None
     encoder_weights: np.ndarray | None = None
 
@@ -119,14 +119,14 @@ class Model:
     def __repr__(self) -> str:
         return f"Model({self.method!r}, {len(self.classes)} classes, {len(self.terms):,} terms)"
 
-    def readings(self, page: PageTexts) -> list[TextGroup]:
+    def text_groups(self, page: PageTexts) -> list[TextGroup]:
         """Return the groups of the page's texts that this model scores. An empty page has none."""
         return text_groups(page, self.method, self.fields)
 
     def encode_ahead(self, pages: Iterable[PageTexts]) -> None:
         """Fill the encoder's cache for many pages at once, which is faster than one by one."""
         if self.encoder:
-            self.encoder([as_one_text(group) for page in pages for group in self.readings(page)])
+            self.encoder([as_one_text(group) for page in pages for group in self.text_groups(page)])
 
     def scores(self, page: PageTexts) -> np.ndarray:
         """Return each class's probability, taking the classes to be equally common.
@@ -134,7 +134,7 @@ class Model:
         The result has shape (n_classes,). All are equal if nothing in the page is known.
         """
         n_classes = len(self.classes)
-        group_scores = [self._score_group(group) for group in self.readings(page)]
+        group_scores = [self._score_group(group) for group in self.text_groups(page)]
         informative = [score for score in group_scores if score.weight]
         if not informative:
             return np.full(n_classes, 1 / n_classes)
@@ -226,7 +226,7 @@ class Model:
     def _word_contributions(self, page: PageTexts) -> dict[str, np.ndarray]:
         """Return how far each of the page's words moves each class, against the classes' mean."""
         contributions: dict[str, np.ndarray] = {}
-        for group in self.readings(page):
+        for group in self.text_groups(page):
             vector = self._vectorise(group)
             by_term = self._term_contributions(vector)
             for word in _words_in(group):

@@ -17,11 +17,11 @@ from zlib import crc32
 
 import numpy as np
 
-from lab.text.codes import CODE_BITS, FIRST_HAN, LAST_HAN, codes_of
+from lab.text.codes import CODE_BITS, FIRST_HAN, LAST_HAN, code_points
 from lab.text.dictionary import dictionary
 from lab.text.normalise import canonical
 from lab.text.reuse import reusable
-from lab.text.segment import Words, cutter, tagger
+from lab.text.segment import Words, tagger, word_cutter
 
 METHODS = ("best", "paper", "keywords", "svm")
 
@@ -51,7 +51,7 @@ def text_terms(text: str, method: str, is_whole_text: bool = True) -> np.ndarray
         return _terms_of_all_kinds(opening, is_whole_text)
     if method == "keywords":
         keywords = dictionary("paper")
-        tokens = cutter("rjieba", "paper")(canonical(text))
+        tokens = word_cutter("rjieba", "paper")(canonical(text))
         return _hashed(filter(keywords.get, tokens), WORD)
     return _hashed(Words()(canonical(text)), WORD)
 
@@ -66,7 +66,7 @@ def _terms_of_all_kinds(text: str, is_whole_text: bool) -> np.ndarray:
     """Return a text's characters, pairs of characters, words and style, as terms."""
     marked = _START_MARK + text + _END_MARK if is_whole_text else text
     digits_alike = re.sub(r"\d", "0", marked)
-    characters = codes_of(digits_alike).astype(np.int64)
+    characters = code_points(digits_alike).astype(np.int64)
     pairs = (characters[:-1] << CODE_BITS) + characters[1:]
 
     tagged = tagger("rjieba")(text)

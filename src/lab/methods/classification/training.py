@@ -24,7 +24,7 @@ from lab.methods.classification.text_groups import (
     first_text_group,
 )
 from lab.text.copies import near_duplicate_groups
-from lab.text.encoding import Encoding
+from lab.text.encoding import TextEmbedder
 from lab.text.fields import FIELDS
 from lab.text.pretrained import locate
 
@@ -119,7 +119,7 @@ def as_pages(X: pd.DataFrame | Iterable[str]) -> list[PageTexts]:
 class _EncodedPages(NamedTuple):
     """The training pages as a pretrained encoder sees them."""
 
-    encoder: Encoding
+    encoder: TextEmbedder
     scaling: np.ndarray  # (2, width): the vectors' mean and standard deviation
     features: np.ndarray  # (n_pages, width + 1)
 
@@ -186,7 +186,7 @@ def _count_terms(groups: list[TextGroup], method: str) -> tuple[np.ndarray, spar
 
 
 def _encode_pages(texts: list[str], encoder_name: str) -> _EncodedPages:
-    encoder = Encoding(*locate(encoder_name, download=True))
+    encoder = TextEmbedder(*locate(encoder_name, download=True))
     vectors = encoder(texts).astype(float)
     scaling = np.array([vectors.mean(axis=0), vectors.std(axis=0) + _DEVIATION_EPSILON])
     return _EncodedPages(encoder, scaling, encoder_features(vectors, scaling))

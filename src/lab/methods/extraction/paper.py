@@ -1,6 +1,6 @@
 """Zhao, Zhao and Miao (2008), section 1: the body is what the paragraph tags hold."""
 
-from lab.pages.page import Page, remove, visible_text
+from lab.pages.page import Page, remove_nodes, visible_text
 
 
 def paragraph_text(page: Page, keep_links: bool = False) -> str:
@@ -31,7 +31,7 @@ def paragraph_text(page: Page, keep_links: bool = False) -> str:
     """
     dom = page.dom.clone()
     if not keep_links:
-        remove(dom.css("p a[href]"))
+        remove_nodes(dom.css("p a[href]"))
     return "\n".join(filter(None, map(visible_text, dom.css("p"))))
 
 

@@ -13,7 +13,7 @@ def merge_trees(
 ) -> pd.DataFrame:
     """Merge the top `depth` levels of several sites' `categories` tables, given by site.
 
-    Two nodes merge if their parents have, and their labels are clustered by `merged_names`. The
+    Two nodes merge if their parents have, and their labels are clustered by `cluster_names`. The
     result has a row for each merged node: its `category`, the `labels` that it joins, the `sites`
     that they came from, and the number of `pages` below it.
     """
@@ -27,7 +27,7 @@ def merge_trees(
         pages = pages[pages["category"].map(len) > level]
         pages = pages.assign(label=[category[level] for category in pages["category"]])
         for parent, siblings in pages.groupby("merged", sort=False):
-            names = merged_names(siblings["label"], similarity)
+            names = cluster_names(siblings["label"], similarity)
             extended = [(*parent, names[label]) for label in siblings["label"]]
             pages.loc[siblings.index, "merged"] = pd.Series(extended, siblings.index)
         for category, members in pages.groupby("merged"):
@@ -37,13 +37,13 @@ def merge_trees(
     return pd.DataFrame(sorted(nodes), columns=["category", "labels", "sites", "pages"])
 
 
-def merged_names(labels: pd.Series, similarity: float) -> dict[str, str]:
+def cluster_names(labels: pd.Series, similarity: float) -> dict[str, str]:
     """Cluster labels, and map each to the most used label of its cluster.
 
     Labels are compared by the cosine of their characters and pairs of characters. Two clusters join
     if the mean cosine between their labels is above `similarity`.
 
-    >>> merged_names(pd.Series(["新闻", "新闻", "新闻中心", "产品"]), 0.4)
+    >>> cluster_names(pd.Series(["新闻", "新闻", "新闻中心", "产品"]), 0.4)
     {'新闻': '新闻', '新闻中心': '新闻', '产品': '产品'}
     """
     distinct = labels.value_counts().index  # the most used first

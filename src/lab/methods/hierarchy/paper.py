@@ -187,11 +187,11 @@ def paper_tree(
     >>> paper_tree(site, k=2)
     {'tea.html': 'index.html', 'green.html': 'tea.html'}
     """
-    parents = reduced(site, k, repair, clustering, shared_by).parents
+    parents = site_reduction(site, k, repair, clustering, shared_by).parents
     return {page: parents.get(page, [site.home])[0] for page in site.ids if page != site.home}
 
 
-def reduced(
+def site_reduction(
     site: Site, k: int = 3, repair: bool = False, clustering: str = "folder", shared_by: str = "two"
 ) -> Reduction:
     """The result of `reduce_links` on a site's links, which is worked out only once."""

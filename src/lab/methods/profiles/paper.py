@@ -17,7 +17,7 @@ from lab.methods.profiles.fields import (
     normal_date,
     normal_role,
 )
-from lab.pages.page import Page, remove, visible_text
+from lab.pages.page import Page, remove_nodes, visible_text
 from lab.text.normalise import unspaced
 from lab.text.reuse import reusable
 from lab.text.segment import tagger
@@ -48,7 +48,7 @@ def body_text(page: Page, menus: str) -> str:
     if menus == "keep" or page.dom.body is None:
         return page.text
     dom = page.dom.clone()
-    remove(dom.css("a[href]"))
+    remove_nodes(dom.css("a[href]"))
     return visible_text(dom.body) if dom.body else ""
 
 

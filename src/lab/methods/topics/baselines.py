@@ -9,7 +9,7 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from lab.methods.topics.vectors import ThreadVectors, compact
+from lab.methods.topics.vectors import ThreadVectors, drop_empty_columns
 
 
 def k_means(vectors: ThreadVectors, topics: int, seed: int = 0) -> Pipeline:
@@ -39,7 +39,7 @@ def k_means(vectors: ThreadVectors, topics: int, seed: int = 0) -> Pipeline:
     True
     """
     clusterer = KMeans(topics, n_init=1, random_state=seed)
-    return make_pipeline(vectors, FunctionTransformer(compact), clusterer)
+    return make_pipeline(vectors, FunctionTransformer(drop_empty_columns), clusterer)
 
 
 def average_linkage(
@@ -83,5 +83,5 @@ def average_linkage(
 
 def _cosine_distances(unit_vectors: sparse.csr_array) -> np.ndarray:
     """One minus the cosine of each pair of rows, with shape (n_threads, n_threads)."""
-    vectors = compact(unit_vectors)
+    vectors = drop_empty_columns(unit_vectors)
     return 1 - (vectors @ vectors.T).toarray()

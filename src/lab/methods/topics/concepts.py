@@ -14,8 +14,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from lab.errors import LabError, require_choice
-from lab.methods.tags import OnCounts
-from lab.methods.topics.vectors import Matrix
+from lab.methods.tags import Matrix, OnCounts
 
 SPACES = ("LSI", "PLSI", "concept indexing")
 MIN_THREADS_PER_CONCEPT = 3  # a small table gets fewer concepts than were asked for

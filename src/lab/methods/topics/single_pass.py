@@ -13,9 +13,9 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import validate_data
 
 from lab.errors import LabError
-from lab.methods.tags import OnVectors
+from lab.methods.tags import Matrix, OnVectors
 from lab.methods.topics.postings import add_to_topic, dot_with_topics, empty_postings
-from lab.methods.topics.vectors import Matrix, compact, sum_by_label
+from lab.methods.topics.vectors import drop_empty_columns, sum_by_label
 from lab.text.compiled import compiled
 
 
@@ -71,7 +71,7 @@ class SinglePass(OnVectors, ClusterMixin, BaseEstimator):
         old_sums = vectors[:0] if is_first_batch else self.sums_
         n_old_topics = old_sums.shape[0]
         sums_and_vectors = sparse.vstack([old_sums, vectors], format="csr")
-        rows = compact(sums_and_vectors)
+        rows = drop_empty_columns(sums_and_vectors)
         self.labels_ = _assign_topics(
             rows.indptr, rows.indices, rows.data, n_old_topics, float(self.threshold)
         )

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from lab.methods.topics.cleaning import trim_flooding
-from lab.text.dictionary import common_pairs
+from lab.text.dictionary import character_pair_rates
 from lab.text.normalise import canonical
 from lab.text.reuse import reusable
 from lab.text.segment import Words, character_pairs, nouns
@@ -48,7 +48,7 @@ def term_columns(texts: tuple[str, ...], term_kind: str, min_reply: int | None) 
 @cache
 def background_document_frequency() -> np.ndarray:
     """How many of the background texts would have each term, with shape (N_COLUMNS,)."""
-    pair_rates = common_pairs()  # occurrences of a character pair for each word of text
+    pair_rates = character_pair_rates()  # occurrences of a character pair for each word of text
     expected_counts = BACKGROUND_TEXT_LENGTH * np.array(list(pair_rates.values()))
     # If the count is Poisson, a text has the pair with probability 1 - exp(-expected count).
     probabilities = -np.expm1(-expected_counts)

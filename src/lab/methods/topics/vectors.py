@@ -4,17 +4,17 @@ A term's document frequency is the number of threads that have it, which is n in
 Wen (2009). N is the number of all threads.
 """
 
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from lab.errors import require_choice
+from lab.methods.tags import Matrix
 from lab.methods.topics.cleaning import Cleaning
 from lab.methods.topics.terms import (
     N_BACKGROUND_TEXTS,
@@ -22,8 +22,6 @@ from lab.methods.topics.terms import (
     background_document_frequency,
     term_columns,
 )
-
-Matrix: TypeAlias = ArrayLike | sparse.sparray | sparse.spmatrix  # with one row a thread
 
 IDF_OFFSET = 0.01  # from equation 2.11. It leaves a little weight to a term of every thread
 # A term of no more threads than this is never dropped as frequent: that rule means nothing among
@@ -211,7 +209,7 @@ def _weighted_counts(columns_by_thread: list[np.ndarray], weight: float) -> spar
     return counts
 
 
-def compact(vectors: Matrix) -> sparse.csr_array:
+def drop_empty_columns(vectors: Matrix) -> sparse.csr_array:
     """Drop a matrix's empty columns, for methods that hold dense arrays as wide as their input."""
     matrix = sparse.csr_array(vectors)
     indices, used_columns = pd.factorize(matrix.indices, sort=True)

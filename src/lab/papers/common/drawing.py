@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lab.display.demo import parts
+from lab.display.demo import macros
 from lab.display.style import COLOURS
 from lab.pages.site import Site
 
 LETTERS = "ABCDEFGHIJKL"  # the paper's names for the pages, in the order of `Site.ids`
 # Each page's centre, as (x, y) in a picture of 480 by 340. No link passes near a third page, so
 # none can be mistaken for another.
-PLACES = np.array(
+CENTRES = np.array(
     [(240, 35), (280, 125), (135, 125), (35, 125), (445, 215), (340, 215),
      (225, 215), (55, 215), (125, 215), (395, 305), (225, 305), (135, 305)]
 )  # fmt: skip
@@ -60,8 +60,8 @@ def draw_site(
     gives the colour of the pages that are not white, and `rings` lists the pages to ring. `radii`
     is one radius for all the pages, or one for each.
     """
-    centre = dict(zip(site.ids, PLACES, strict=True))
-    radius = dict(zip(site.ids, np.broadcast_to(radii, len(PLACES)), strict=True))
+    centre = dict(zip(site.ids, CENTRES, strict=True))
+    radius = dict(zip(site.ids, np.broadcast_to(radii, len(CENTRES)), strict=True))
     arrows = [
         _arrow(centre[source], radius[source], centre[target], radius[target], colour)
         for (source, target), colour in links.items()
@@ -71,7 +71,7 @@ def draw_site(
         x, y = centre[page]
         fill = fills.get(page, "white")
         nodes.append(_Node(letter, x, y, round(radius[page], 1), fill, ringed=page in rings))
-    return parts.graph(title, nodes, arrows)
+    return macros.graph(title, nodes, arrows)
 
 
 def _arrow(

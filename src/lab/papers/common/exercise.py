@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-CASES = 200  # inputs on which each answer is checked
+N_CASES = 200  # inputs on which each answer is checked
 MAX_CASE_SIZE = 6
 Arguments = tuple[Any, ...]  # the positional arguments of one call
 
@@ -22,7 +22,7 @@ class Exercise:
     ----------
     reference
         The right answer. Its name is the exercise's, and the feedback shows its parameters' names.
-    case
+    make_case
         Makes one input from a random generator and a size from 1 to `MAX_CASE_SIZE`.
     hint
         What to say of a wrong answer that is none of the `mistakes`.
@@ -31,20 +31,20 @@ class Exercise:
         every input gets the hint. Each hint needs its translation in zh.toml.
     ordered
         Whether the order of a list in the result matters.
-    copies
+    must_not_mutate
         Whether the answer must leave its arguments as they were.
     """
 
     reference: Callable[..., Any]
-    case: Callable[[Random, int], Arguments]
+    make_case: Callable[[Random, int], Arguments]
     hint: str
     mistakes: Mapping[str, Callable[..., Any]]
     ordered: bool = True
-    copies: bool = False
+    must_not_mutate: bool = False
 
     @cached_property
     def cases(self) -> list[Arguments]:
         """The seeded inputs, shortest first, so that the first failure is the easiest to read."""
         rng = Random(0)
-        cases = [self.case(rng, 1 + number % MAX_CASE_SIZE) for number in range(CASES)]
+        cases = [self.make_case(rng, 1 + number % MAX_CASE_SIZE) for number in range(N_CASES)]
         return sorted(cases, key=lambda arguments: len(repr(arguments)))

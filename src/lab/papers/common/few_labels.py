@@ -7,6 +7,7 @@ One random thinning is a draw. The draws are the splits of one task, so one tabl
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -217,7 +218,8 @@ def encoder_curve(
     for size in sorted({min(size, largest) for size in sizes}):
         thinned = drawn(task, [size] * n_classes, seed)
         if size == largest and task.cv:  # further draws would be the same
-            thinned = replace(thinned, cv=thinned.cv[:1])
+            draws = cast(list[Split], thinned.cv)
+            thinned = replace(thinned, cv=draws[:1])
         tables[size] = compare(methods, thinned, seed=seed, reuse=True).table()
     source = Encoder(encoder).fit([]).encoding_.source
     return stack(tables, "per_class"), str(source)

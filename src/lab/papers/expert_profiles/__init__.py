@@ -16,10 +16,10 @@ import pandas as pd
 from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.splits import halves
 from lab.evaluate.tasks import Profiles
-from lab.loaders.experts import written
+from lab.loaders.experts import model_written_pages
 from lab.methods.profiles import FIELDS, PAPER_FIELDS
 from lab.methods.profiles.paper import body_text, feature_fields, name_candidates
-from lab.pages.page import Page, as_html
+from lab.pages.page import Page, text_to_html
 
 _FIVE_FIELDS = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
 _NEW_FIELDS = [field for field in FIELDS if field not in PAPER_FIELDS]
@@ -50,7 +50,7 @@ def with_gold(pages: pd.DataFrame, *extra: pd.DataFrame) -> Profiles:
     """
     pages = pages.drop(columns=_NEW_FIELDS, errors="ignore")
     pages = pages.dropna(subset=pages.columns.intersection(FIELDS), how="all")
-    return Profiles(pages, [*extra, written()])
+    return Profiles(pages, [*extra, model_written_pages()])
 
 
 def by_source(staff: pd.DataFrame, experts: pd.DataFrame) -> Profiles:
@@ -76,7 +76,7 @@ def by_source(staff: pd.DataFrame, experts: pd.DataFrame) -> Profiles:
     >>> by_source(staff, pages[4:]).pages.groupby("source")["half"].nunique().to_dict()
     {'law': 1, 'physics': 1}
     """
-    return Profiles(staff.assign(half=halves(staff["source"])), [experts, written()])
+    return Profiles(staff.assign(half=halves(staff["source"])), [experts, model_written_pages()])
 
 
 def resumes(sentences: pd.DataFrame) -> Profiles:
@@ -101,7 +101,7 @@ def resumes(sentences: pd.DataFrame) -> Profiles:
     ['卫采薇女士，硕士。']
     """
     test = sentences.query("split == 'test'")
-    return Profiles(test.assign(html=test["text"].map(as_html)))
+    return Profiles(test.assign(html=test["text"].map(text_to_html)))
 
 
 def stated(pages: pd.DataFrame) -> pd.DataFrame:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lab.display.demo import Demo, cut_short, parts, slider, text_box
+from lab.display.demo import Demo, macros, slider, text_box, truncation_note
 from lab.display.tables import heading
 from lab.language import say
 from lab.methods.profiles import Field, paper, profile
-from lab.pages.page import Page, as_html
+from lab.pages.page import Page, text_to_html
 
 LONGEST = 5000  # characters of a pasted biography that are read
 
@@ -44,8 +44,8 @@ def biography(text: str) -> Demo:
 def _draw(biography: str, limit: int) -> str:
     """The HTML of the biography as the paper's method marks it, and then as ours does."""
     if not biography.strip():
-        return parts.note(say("Type or paste a Chinese biography in the box."))
-    page = Page(as_html(biography[:LONGEST]))
+        return macros.note(say("Type or paste a Chinese biography in the box."))
+    page = Page(text_to_html(biography[:LONGEST]))
     paper_marks = _paper_marks(page, limit)
     our_marks = [_Mark(field, _caption(name), True) for name, field in profile(page).items()]
     if paper_marks or our_marks:
@@ -53,10 +53,10 @@ def _draw(biography: str, limit: int) -> str:
     else:
         note = say("Nothing was found. Both methods read only Chinese, such as 男, 教授 and 生于.")
     return (
-        parts.marked(say("The paper's method"), _pieces(page.text, paper_marks))
-        + parts.marked(say("Ours"), _pieces(page.text, our_marks))
-        + parts.note(note)
-        + cut_short(biography, LONGEST)
+        macros.marked(say("The paper's method"), _pieces(page.text, paper_marks))
+        + macros.marked(say("Ours"), _pieces(page.text, our_marks))
+        + macros.note(note)
+        + truncation_note(biography, LONGEST)
     )
 
 

@@ -4,11 +4,15 @@ from functools import cache
 
 import pandas as pd
 
-from lab.display.demo import Demo, parts, slider
+from lab.display.demo import Demo, macros, slider
 from lab.language import say
 from lab.methods import ranking
 from lab.methods.ranking.activity import last_time
-from lab.methods.ranking.ours.forum import DEFAULT_WEIGHTS, forum_features, lacking
+from lab.methods.ranking.ours.forum import (
+    DEFAULT_WEIGHTS,
+    forum_features,
+    missing_features_by_cause,
+)
 from lab.methods.topics import describe_topics, paper_detector
 
 N_TOPICS_SHOWN = 8
@@ -45,7 +49,9 @@ def hot_list(threads: pd.DataFrame, threshold: float = 0.1) -> Demo:
     detector = paper_detector()
     moment = last_time(threads)
     vectors = detector["vectors"].fit_transform(threads)
-    missing_features = [name for names in lacking(threads).values() for name in names]
+    missing_features = [
+        name for names in missing_features_by_cause(threads).values() for name in names
+    ]
     usable_features = [name for name in ranking.FEATURES if name not in missing_features]
 
     @cache
@@ -57,7 +63,7 @@ def hot_list(threads: pd.DataFrame, threshold: float = 0.1) -> Demo:
 
     def draw(threshold: float, **weights: float) -> str:
         if not any(weights.values()):
-            return parts.note(say("Every weight is 0, so no topic is above another. Raise one."))
+            return macros.note(say("Every weight is 0, so no topic is above another. Raise one."))
         topics, features = topics_at(threshold)
         ranker = ranking.TopicRanker(weights).fit(features)
         contributions = ranker.contributions(features)[usable_features]
@@ -85,4 +91,4 @@ def _draw_hottest(topics: pd.DataFrame, contributions: pd.DataFrame, n_threads: 
     )
     legend = [say(feature) for feature in contributions.columns]
     highest_possible_score = 1
-    return parts.bars(title, bars, legend, highest_possible_score)
+    return macros.bars(title, bars, legend, highest_possible_score)

@@ -96,7 +96,7 @@ def _single_pass_case(rng: Random, size: int) -> Arguments:
 EXERCISES = [
     Exercise(
         reference=tf_idf,
-        case=_tf_idf_case,
+        make_case=_tf_idf_case,
         hint="Each weight is tf × log(N / n + 0.01). "
         "Divide them by the root of their sum of squares.",
         mistakes={
@@ -115,7 +115,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=b_cubed_precision,
-        case=_b_cubed_case,
+        make_case=_b_cubed_case,
         hint="For each item, divide the items of its cluster that have its label, itself too, by "
         "the size of its cluster. Then take the mean over the items.",
         mistakes={
@@ -128,7 +128,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=fewest_and_most,
-        case=_single_pass_case,
+        make_case=_single_pass_case,
         hint="Run `single_pass` on each order, and count the distinct topics in each result.",
         mistakes={
             "That is only the given order. Try them all, with `itertools.permutations`.": (

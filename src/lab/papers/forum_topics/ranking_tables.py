@@ -19,8 +19,8 @@ from lab.methods.ranking.activity import last_time
 from lab.methods.ranking.ours.forum import (
     DEFAULT_WEIGHTS,
     forum_features,
-    require_order,
-    require_usable,
+    require_nonzero_scores,
+    require_usable_weights,
 )
 from lab.workbench.experiment import Experiment
 from lab.workbench.studies import compare
@@ -305,14 +305,14 @@ def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed
     if threads.empty:
         raise LabError(f"The cleaning rules keep no thread at {now}; choose a later moment.")
     weights = read_weights(typed)
-    require_usable(weights, threads)
+    require_usable_weights(weights, threads)
 
     labels = detector.fit_predict(threads)
     activity = ranking.thread_activity(threads, labels)
     features = forum_features(threads, labels, now, DAY)
     ranker = ranking.TopicRanker(weights or DEFAULT_WEIGHTS).fit(features)
     if weights:
-        require_order(ranker, features)
+        require_nonzero_scores(ranker, features)
 
     described = topics.describe_topics(threads, labels).assign(score=ranker.predict(features))
     hottest = described.nlargest(HOT_LIST_LENGTH, "score")

@@ -4,7 +4,7 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 
-from lab.display.demo import Demo, parts, slider, tick_box
+from lab.display.demo import Demo, macros, slider, tick_box
 from lab.display.glosses import glossed
 from lab.errors import require_choice
 from lab.language import say
@@ -67,7 +67,7 @@ def beta(train: pd.DataFrame, test: pd.DataFrame, label: str, most: int = 2000) 
         )
         legend = [say("positive weight"), say("negative weight")]
         longest_bar = weights[strongest].sum(axis=1).max()
-        return parts.bars(title, bars, legend, longest_bar)
+        return macros.bars(title, bars, legend, longest_bar)
 
     return Demo(
         draw,

@@ -112,7 +112,7 @@ def _share_of_pages(own: int, other: int, beta: float) -> float:
 EXERCISES = [
     Exercise(
         reference=score,
-        case=_score_case,
+        make_case=_score_case,
         hint="Make two sums, of f × p and of f × (p + n), and divide the first by the second.",
         mistakes={
             "The result does not depend on `n`. Below the line is f × (p + n).": _score_without_n,
@@ -127,7 +127,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=learn_own,
-        case=_learning_case,
+        make_case=_learning_case,
         hint="Take the sum of all the weights, multiply `n` by β, and scale all back to that sum.",
         mistakes={
             "All the page's words share one scale factor. Do not scale each word alone.": (
@@ -139,7 +139,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=positive_share,
-        case=_share_case,
+        make_case=_share_case,
         hint="Start from p = n = 1. Each own page multiplies n by β, and each other page p.",
         mistakes={
             "Pages of the class shrink `n`, and other pages shrink `p`.": _classes_swapped,

@@ -14,7 +14,7 @@ import pandas as pd
 
 from lab.display.graphs import View, link_view
 from lab.evaluate.comparison import Comparison
-from lab.evaluate.statistics import means
+from lab.evaluate.statistics import column_means
 from lab.methods import link_analysis
 from lab.methods.site_search import DECIMALS, HITS_TOLERANCE, RANKINGS, Query, rank_pages, top_pages
 from lab.pages.page import Page
@@ -138,7 +138,7 @@ def convergence(
     curve = curve.clip(lower=MIN_PLOTTED_CHANGE).reset_index()
 
     rounds_needed = [_rounds_needed(history, tolerance) for history in histories]
-    rounds = means(_mean_by_site(task, rounds_needed), "what_settles", "rounds", seed)
+    rounds = column_means(_mean_by_site(task, rounds_needed), "what_settles", "rounds", seed)
     is_within_claim = [needed <= CLAIMED_ROUNDS for needed in rounds_needed]
     rounds["share_within_15"] = _mean_by_site(task, is_within_claim).mean().to_numpy()
     return curve, rounds
@@ -227,7 +227,7 @@ def communities(
             "HITS, top ten shared": _shared_authorities(section.query, root_share),
         }
         rows.append(pd.Series(shares))
-    return means(_mean_by_site(task, rows), "measure", "share", seed)
+    return column_means(_mean_by_site(task, rows), "measure", "share", seed)
 
 
 def _shared_authorities(query: Query, root_share: float) -> float:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from lab.display.demo import Demo, parts, slider
+from lab.display.demo import Demo, macros, slider
 from lab.language import say
 from lab.methods import link_analysis
 from lab.pages.site import Site
@@ -58,7 +58,7 @@ def convergence(site: Site) -> Demo:
             "A larger page has a higher score. G and K have {share:.0%} of the PageRank.",
             share=rank[LETTERS.index("G")] + rank[LETTERS.index("K")],
         )
-        return pagerank_graph + hits_graph + parts.note(key)
+        return pagerank_graph + hits_graph + macros.note(key)
 
     return Demo(
         draw,

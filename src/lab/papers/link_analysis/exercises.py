@@ -76,7 +76,7 @@ def _dominance_case(rng: Random, size: int) -> Arguments:
 EXERCISES = [
     Exercise(
         reference=pagerank_round,
-        case=_pagerank_case,
+        make_case=_pagerank_case,
         hint="Each page splits its rank among its links out. `links[v, u]` is a link from v to u.",
         mistakes={
             "d and 1 - d are swapped. Here `jump` is the chance of a jump; many books use d for "
@@ -93,7 +93,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=hits_round,
-        case=_hits_case,
+        make_case=_hits_case,
         hint="An authority adds up the hubs that link to it. A hub then adds up the new "
         "authorities that it links to. Scale both to length 1.",
         mistakes={
@@ -113,7 +113,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=dominance,
-        case=_dominance_case,
+        make_case=_dominance_case,
         hint="After round 1 an authority has m votes. What does each later round multiply that by?",
         mistakes={
             "Each round after the first multiplies twice: once for the hubs, and once for the "

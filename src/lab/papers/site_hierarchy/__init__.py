@@ -14,13 +14,13 @@ import pandas as pd
 from lab.data.catalogue import find
 from lab.data.loading import load
 from lab.errors import require_choice
-from lab.evaluate.statistics import means
+from lab.evaluate.statistics import column_means
 from lab.evaluate.tasks import Clustering, Trees
 from lab.loaders.sites import section_kinds
 from lab.methods import hierarchy
-from lab.methods.hierarchy.merging import merge_trees, merged_names
+from lab.methods.hierarchy.merging import cluster_names, merge_trees
 from lab.methods.hierarchy.ours.labels import labels
-from lab.methods.hierarchy.paper import reduced
+from lab.methods.hierarchy.paper import site_reduction
 from lab.pages.site import Site
 from lab.workbench.studies import compare
 
@@ -159,7 +159,7 @@ def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> TreeMethod:
     """
 
     def best_parents(site: Site) -> dict[str, str]:
-        parents = reduced(site, **paper.keywords).parents
+        parents = site_reduction(site, **paper.keywords).parents
         # A method is given a copy of the task's site, and not its name.
         gold = next(task.golds[name] for name in task.golds if task.sites[name] is site.original)
         tree = {}
@@ -206,7 +206,7 @@ def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame
         kind=("kind", "first"), language=("language", "first"), pages=("id", "size")
     )
     reductions = [
-        reduced(site, k, repair=False, clustering=clustering, shared_by=shared_by)
+        site_reduction(site, k, repair=False, clustering=clustering, shared_by=shared_by)
         for site in task.sites.values()
     ]
     return sites.reset_index().assign(
@@ -253,7 +253,9 @@ def ceiling(task: Trees, seed: int) -> pd.DataFrame:
     groups = {"all": shares}
     for kind, shares_of_kind in shares.groupby(kind_of_site):
         groups[kind] = shares_of_kind
-    rows = [means(group.to_frame(kind), "kind", "linked", seed) for kind, group in groups.items()]
+    rows = [
+        column_means(group.to_frame(kind), "kind", "linked", seed) for kind, group in groups.items()
+    ]
     return pd.concat(rows, ignore_index=True)
 
 
@@ -458,7 +460,7 @@ def merging(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
         return rows["title"]
 
     def clustered_labels(rows: pd.DataFrame) -> pd.Series:
-        return rows["title"].map(merged_names(rows["title"], similarity))
+        return rows["title"].map(cluster_names(rows["title"], similarity))
 
     methods = {"same label only": same_label, "clustered labels": clustered_labels}
     result = compare(methods, Clustering(sections.assign(title=titles)), seed=seed)
@@ -506,4 +508,4 @@ def outcomes(task: Trees, pages: pd.DataFrame, seed: int) -> pd.DataFrame:
         }
     )
     shares_by_site = has_outcome.groupby(pages["site"]).mean()
-    return means(shares_by_site, "outcome", "share", seed)
+    return column_means(shares_by_site, "outcome", "share", seed)

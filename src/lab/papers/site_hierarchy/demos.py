@@ -1,6 +1,6 @@
 """The lesson's demonstration: the rounds of the paper's worked example."""
 
-from lab.display.demo import Demo, parts, slider, tick_box
+from lab.display.demo import Demo, macros, slider, tick_box
 from lab.display.style import GREY
 from lab.language import say
 from lab.methods.hierarchy import reduce_links
@@ -60,7 +60,7 @@ def rounds(site: Site) -> Demo:
         fills[current.parent] = _PARENT_FILL
         title = say("Round {round}", round=round)
         key = say("Ringed: seed. Blue: parent. Green: member. Grey: shared. Dashed: deleted links.")
-        return draw_site(title, site, links, fills, rings=current.seeds) + tree + parts.note(key)
+        return draw_site(title, site, links, fills, rings=current.seeds) + tree + macros.note(key)
 
     return Demo(draw, round=slider(1, low=1, high=5), repair=tick_box(False))
 

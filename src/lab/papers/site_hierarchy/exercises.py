@@ -139,7 +139,7 @@ def _menu_pages_dropped(links: Links, share: float) -> Links:
 EXERCISES = [
     Exercise(
         reference=seeds,
-        case=_seeds_case,
+        make_case=_seeds_case,
         hint="Sort the pages by the length of their lists, longest first, and take the first k.",
         mistakes={
             "These pages have the fewest links. Seeds have the most.": _seeds_with_fewest_links,
@@ -154,7 +154,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=shared,
-        case=_shared_case,
+        make_case=_shared_case,
         hint="For each page, count the members that link to it. List a page only once.",
         mistakes={
             "Two members are enough. Not all of them need to link to the page.": _shared_by_all,
@@ -164,7 +164,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=without_menus,
-        case=_menus_case,
+        make_case=_menus_case,
         hint="First count the links into each page. Then build a new dict with the same keys.",
         mistakes={
             "A page that exactly `share` of the pages link to is not yet a menu.": (
@@ -175,6 +175,6 @@ EXERCISES = [
             "Remove only the links to a menu page. The page itself stays.": _menu_pages_dropped,
         },
         ordered=False,
-        copies=True,
+        must_not_mutate=True,
     ),
 ]

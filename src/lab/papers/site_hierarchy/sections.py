@@ -22,7 +22,7 @@ from lab.ancestry import ancestors
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.tasks import Clustering, Trees
 from lab.methods.site_search import site_text
-from lab.methods.topics.vectors import compact
+from lab.methods.topics.vectors import drop_empty_columns
 from lab.pages.site import Site
 from lab.papers.site_hierarchy import TreeMethod
 from lab.tasks.clustering import b_cubed
@@ -42,13 +42,13 @@ def _path(parents: Mapping[str, str], page: str, home: str) -> list[str]:
 
 def _site_vectors(site: Site) -> tuple[pd.Index, sparse.csr_matrix]:
     """Return the ids of all the site's pages, and their TF-IDF vectors in the same order."""
-    return pd.Index(site.ids), site_text(site)[-1]
+    return pd.Index(site.ids), site_text(site).vectors
 
 
 def _page_vectors(site: Site, pages: pd.Index) -> sparse.csr_array:
     """Return these pages' TF-IDF vectors, of shape (n_pages, n_terms that they use)."""
     ids, vectors = site.derived(_site_vectors)
-    return compact(vectors[ids.get_indexer(pages)])
+    return drop_empty_columns(vectors[ids.get_indexer(pages)])
 
 
 def tree_groups(tree: Mapping[str, str], site: Site, pages: pd.Index, count: int) -> np.ndarray:

@@ -14,7 +14,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from lab.evaluate.comparison import Comparison, stack
-from lab.evaluate.statistics import interval, means, ratio
+from lab.evaluate.statistics import column_means, interval, ratio
 from lab.evaluate.tasks import Classification, distinct, whole_text
 from lab.evaluate.validation import reliability
 from lab.text.reuse import reusing
@@ -155,7 +155,7 @@ def informative_shares(
         "points to its class": points_to_true_class,
         "to its class alone": points_to_true_class & (title_points_to.sum(axis=1) == 1),
     }
-    return means(pd.DataFrame(definitions), "definition", "share", seed)
+    return column_means(pd.DataFrame(definitions), "definition", "share", seed)
 
 
 def calibration(results: Comparison) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -4,7 +4,7 @@ import ipywidgets
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from lab.display.demo import Demo, cut_short, parts, text_box
+from lab.display.demo import Demo, macros, text_box, truncation_note
 from lab.display.glosses import glossed
 from lab.language import say
 from lab.methods import extraction
@@ -47,13 +47,13 @@ def headline(model: Pipeline, text: str) -> Demo:
 
     def draw(headline: str) -> str:
         if not headline.strip():
-            return parts.note(say("Type a Chinese headline in the box."))
+            return macros.note(say("Type a Chinese headline in the box."))
         title = canonical(headline[:LONGEST_HEADLINE])
         segment = model["words"].build_analyzer()
         pulls = {word: pull_of_word.get(word) for word in segment(title)}
         strengths = [abs(pull).max() for pull in pulls.values() if pull is not None]
         if not strengths:
-            return parts.note(
+            return macros.note(
                 say("No answer: none of these words is in the Chinese titles that it learnt from.")
             )
 
@@ -61,9 +61,9 @@ def headline(model: Pipeline, text: str) -> Demo:
         best_classes = classes[np.isclose(probabilities, probabilities.max())]
         answer = say("Answer: {label}", label=say(" or ").join(map(glossed, best_classes)))
         full_colour_at = max(strengths) or 1
-        table = parts.pulls(answer, classes, pulls, full_colour_at, probabilities)
+        table = macros.pulls(answer, classes, pulls, full_colour_at, probabilities)
         key = say("Each cell is log P(w | C), less its row's mean. Blue pulls towards the class.")
-        return table + parts.note(key) + cut_short(headline, LONGEST_HEADLINE)
+        return table + macros.note(key) + truncation_note(headline, LONGEST_HEADLINE)
 
     return Demo(draw, headline=text_box(text, rows=2))
 
@@ -97,6 +97,6 @@ def page_blocks(pages: dict[str, str]) -> Demo:
         for block in blocks:
             kept_by_paper = unspaced(block.text) in papers_body
             rows.append((block.text, kept_by_paper, block.kept))
-        return parts.blocks(rows)
+        return macros.blocks(rows)
 
     return Demo(draw, page=ipywidgets.Dropdown(options=list(pages)))

@@ -111,7 +111,7 @@ def _html_itself(html: str) -> str:
 EXERCISES = [
     Exercise(
         reference=likelihood,
-        case=_likelihood_case,
+        make_case=_likelihood_case,
         hint=(
             "Above the line is 1 + the word's count. "
             "Below it are the distinct words + all the words."
@@ -124,7 +124,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=total_likelihood,
-        case=_total_case,
+        make_case=_total_case,
         hint="Add up the estimate of exercise 1 for each word in `all_words`.",
         mistakes={
             "The sum is 1 only if |V| counts the words that you add up. Here |V| is the class's "
@@ -134,7 +134,7 @@ EXERCISES = [
     ),
     Exercise(
         reference=longest_line,
-        case=_page_case,
+        make_case=_page_case,
         hint="Split `lab.Page(html).text` into lines, and give the line with the most characters.",
         mistakes={
             "Without `key=len`, `max` gives the last line in alphabetical order.": (

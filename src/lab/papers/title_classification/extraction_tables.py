@@ -11,7 +11,7 @@ import pandas as pd
 
 from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.splits import halves
-from lab.evaluate.statistics import means
+from lab.evaluate.statistics import column_means
 from lab.evaluate.tasks import Extraction
 from lab.methods.extraction import paragraph_text
 from lab.pages.page import Page
@@ -128,7 +128,7 @@ def fields(bodies: Comparison, seed: int = 0) -> pd.DataFrame:
     rows = []
     for field, (judged, column) in checks.items():
         for half, is_right in judged.groupby("half")[column]:
-            share = means(is_right.to_frame(field), "field", "right", seed)
+            share = column_means(is_right.to_frame(field), "field", "right", seed)
             rows.append(share.assign(half=half, pages=len(is_right)))
     return pd.concat(rows, ignore_index=True)[["field", "half", "pages", "right", "low", "high"]]
 

@@ -5,10 +5,20 @@ The model weighs everything above "Not learnt", so rebuild it after a change the
 
 import re
 
-from lab.pages.page import INVISIBLE
+from lab.pages.page import INVISIBLE_TAGS
 
 SKIPPED = frozenset(
-    [*INVISIBLE, "select", "textarea", "button", "video", "audio", "object", "noembed", "noframes"]
+    [
+        *INVISIBLE_TAGS,
+        "select",
+        "textarea",
+        "button",
+        "video",
+        "audio",
+        "object",
+        "noembed",
+        "noframes",
+    ]
 ) - {"noscript"} | {"-comment", "title", "link", "meta", "input", "source", "rt", "rp"}
 # Any other tag ends a block, so custom elements need no list.
 INLINE = frozenset(

@@ -9,7 +9,7 @@ from lab.methods.extraction.ours import cues
 from lab.methods.extraction.ours.boxes import Boxes, firsts
 from lab.methods.extraction.ours.head import Head
 from lab.methods.extraction.ours.layout import BIT, Layout
-from lab.text.codes import codes_of
+from lab.text.codes import code_points
 
 Columns = dict[str, np.ndarray]
 
@@ -18,7 +18,7 @@ _KINDS = ["other", "wide", *cues.CHARACTERS]
 _KIND = np.zeros(0x10000, dtype=np.uint8)
 _KIND[0x3040:0xA000] = _KIND[0xAC00:0xD7A4] = 1
 for _name, _characters in cues.CHARACTERS.items():
-    _KIND[codes_of(_characters)] = _KINDS.index(_name)
+    _KIND[code_points(_characters)] = _KINDS.index(_name)
 _FOLDED = np.arange(0x10000, dtype=np.uint32)
 _FOLDED[ord("A") : ord("Z") + 1] += 32
 _FOLDED[ord("0") : ord("9") + 1] = ord("0")
@@ -45,7 +45,7 @@ def grams(codes: np.ndarray) -> np.ndarray:
 
 
 _PLUG = np.zeros(1 << GRAM_BITS, np.float32)
-_PLUG[grams(codes_of(cues.PLUGS))[::3]] = 1
+_PLUG[grams(code_points(cues.PLUGS))[::3]] = 1
 
 
 def shifted(values: np.ndarray, by: int) -> np.ndarray:
@@ -77,7 +77,7 @@ class Features:
         texts, lead = layout.texts, description[:24]
         self.length = length = np.fromiter(map(len, texts), int, len(texts))
         self.offset = np.cumsum(length + 1) - length - 1
-        codes = codes_of("\n".join(texts) + "\n")
+        codes = code_points("\n".join(texts) + "\n")
         self.grams, kinds, width = grams(codes), _KIND.take(codes, mode="clip"), len(_KINDS)
         counts = np.bincount(
             np.repeat(self.place * width, length + 1) + kinds, None, len(texts) * width

@@ -14,7 +14,7 @@ from lab.methods.extraction.ours.features import (
     stacked,
 )
 from lab.methods.extraction.ours.head import Head
-from lab.text.codes import codes_of
+from lab.text.codes import code_points
 from lab.text.normalise import unspaced
 
 
@@ -26,7 +26,7 @@ def candidates(texts: list[str], head: Head, features: Features) -> tuple[np.nda
     """The blocks that may be the headline, then -1 for none of them; and the evidence for each."""
     known, size, length = features.blocks, features.size, features.length
     titled = np.zeros(1 << GRAM_BITS, np.float32)
-    titled[grams(codes_of(f"{head.title}\n{head.social}"))] = 1
+    titled[grams(code_points(f"{head.title}\n{head.social}"))] = 1
     echoes = features.sums(titled)
     # A first guess at the body, which is judged only once the headline is known
     clutter = reduce(np.maximum, (known[f"in {hint}"] for hint in [*cues.CLUTTER, "card"]))

@@ -14,7 +14,7 @@ from lab.methods.extraction.ours.model import shipped_model
 from lab.methods.extraction.ours.summary import abstract
 from lab.methods.extraction.ours.view import DocView, view_of
 from lab.pages.page import Page
-from lab.text.titles import own_titles
+from lab.text.titles import distinctive_titles
 
 Key = tuple[str, str]  # a place in a site's layout, and a text
 
@@ -113,7 +113,7 @@ def views(drafts: Sequence[Draft], fellows: Sequence[Draft]) -> Iterator[Callabl
         return [key for at, key in draft.keys.items() if key in common and at not in body]
 
     template = _repeated(every, list(map(witnessed, every)))
-    titles = own_titles([draft.page.head.title for draft in every])
+    titles = distinctive_titles([draft.page.head.title for draft in every])
     descriptions = Counter(
         text for text, _ in {(d.page.head.description, d.view.title) for d in every}
     )

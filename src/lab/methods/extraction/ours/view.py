@@ -10,7 +10,7 @@ from lab.methods.extraction.ours import credits, cues
 from lab.methods.extraction.ours.body import Measured, Reading, read
 from lab.methods.extraction.ours.page_types import PageType, furniture, listed, page_type
 from lab.methods.extraction.ours.summary import abstract, keywords
-from lab.pages.addresses import joined
+from lab.pages.addresses import absolute_url
 from lab.pages.page import Page
 from lab.text.normalise import squeeze
 
@@ -127,10 +127,12 @@ def _related(page: Measured) -> list[int]:
 
 
 def _addresses(page: Measured, url: str, blocks: Collection[int]) -> Links:
-    url = (page.head.base and joined(url, page.head.base)) or url
+    url = (page.head.base and absolute_url(url, page.head.base)) or url
     pieces = (link for link in (page.layout.links if blocks else ()) if link[0] in blocks)
     links: dict[str, str] = {}
     for (_, href), words in groupby(pieces, key=lambda link: (link[0], link[1].strip())):
         if cues.PAGE_ADDRESS.match(href):
-            links.setdefault(joined(url, href) or href, squeeze("".join(w for *_, w in words)))
+            links.setdefault(
+                absolute_url(url, href) or href, squeeze("".join(w for *_, w in words))
+            )
     return [(text, address) for address, text in links.items() if address != url]

@@ -14,7 +14,7 @@ from lab.methods.hierarchy.ours.pagination import first_pages
 from lab.pages.outline import Link, Outline
 from lab.pages.site import Site
 from lab.pages.trails import Crumb, Trail
-from lab.text.titles import MANY
+from lab.text.titles import MIN_PAGES_SHARING
 
 Edges = list[tuple[str, str]]  # pairs of child and parent
 Path = tuple[str, ...]
@@ -96,7 +96,7 @@ class _Trails:
         # A last crumb that is no link is a level only if it gathers pages, and in few places.
         if trail and trail[-1].page is None:
             path = self._paths[page]
-            if self._pages_below[path] == 1 or self._paths_ending_in[path[-1]] >= MANY:
+            if self._pages_below[path] == 1 or self._paths_ending_in[path[-1]] >= MIN_PAGES_SHARING:
                 return trail[:-1]
         return trail
 

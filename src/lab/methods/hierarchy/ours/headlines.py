@@ -8,10 +8,10 @@ from collections import Counter
 
 from lab.methods.hierarchy.ours.pagination import first_pages
 from lab.pages.site import Site
-from lab.text.titles import MANY, own_titles
+from lab.text.titles import MIN_PAGES_SHARING, distinctive_titles
 
-# A name that `MANY` pages share names none of them. A large site holds some pages several times,
-# so there the limit rises with its size.
+# A name that `MIN_PAGES_SHARING` pages share names none of them. A large site holds some pages
+# several times, so there the limit rises with its size.
 PAGES_PER_NAMESAKE = 20  # the limit is one page in this many
 HIGHEST_LIMIT = 10  # pages
 
@@ -19,7 +19,7 @@ HIGHEST_LIMIT = 10  # pages
 def headlines(site: Site) -> dict[str, str]:
     """Each page's own title or, if many pages share that, its first heading of its own."""
     outlines = site.outlines
-    titles = own_titles([outline.title for outline in outlines.values()])
+    titles = distinctive_titles([outline.title for outline in outlines.values()])
     names = {
         page: [title, *outlines[page].headings]
         for page, title in zip(outlines, titles, strict=True)
@@ -36,7 +36,7 @@ def _distinctive_names(
     for page, page_names in names.items():
         uses.update((rank, name, first_page[page]) for rank, name in enumerate(page_names))
     n_pages_with = Counter((rank, name) for rank, name, _ in uses)
-    limit = max(MANY, min(HIGHEST_LIMIT, len(names) / PAGES_PER_NAMESAKE))
+    limit = max(MIN_PAGES_SHARING, min(HIGHEST_LIMIT, len(names) / PAGES_PER_NAMESAKE))
 
     # A name belongs to the pages that give it earliest. Others quote it, as in "Related products".
     earliest_rank: dict[str, int] = {}

@@ -13,7 +13,7 @@ from lab.methods.hierarchy.ours.headlines import headlines
 from lab.methods.hierarchy.ours.pagination import first_pages
 from lab.pages.site import Site
 from lab.text.normalise import HAN
-from lab.text.titles import MANY
+from lab.text.titles import MIN_PAGES_SHARING
 
 LONGEST_ADDITION = 8  # characters that a link's text may add to the headline. More are a summary
 # A link's text that says nothing of its target: 下一页, 查看详情, "Read more", a number or a URL.
@@ -128,7 +128,7 @@ class _LinkTexts:
         is_in_headline = text in headline
         has_own_headline = headline and self._pages_with_headline[headline] <= 1
         # Two pages that share a text but not a headline are better told by the headline.
-        limit = 2 if has_own_headline and not is_in_headline else MANY
+        limit = 2 if has_own_headline and not is_in_headline else MIN_PAGES_SHARING
         if self._pages_with_text[text] >= limit:
             return False
         is_only_in_passing = self._counts[page][text] == 0

@@ -35,7 +35,7 @@ from lab.methods.profiles.ours.patterns.names import (
     name_as_title_part,
 )
 from lab.text.normalise import unspaced
-from lab.text.segment import known_words
+from lab.text.segment import tag_by_dictionary
 
 # Lengths and distances, in characters.
 MIN_NAME = 2
@@ -203,13 +203,13 @@ def _look_up(value: str, overhang: str) -> tuple[str, list[str]]:
 
     The first is "name", "place", "word" or "unknown". The segmenter guesses at no new words.
     """
-    words = known_words(value + overhang)
+    words = tag_by_dictionary(value + overhang)
     first_word, tag = words[0]
     word_class = _DICTIONARY_CLASSES.get(tag[:2], "word") if first_word == value else "unknown"
     word_ends = accumulate(len(word) for word, _ in words)
     cues = true_cues(
         cuts_a_word=len(value) not in word_ends,
         starts_with_a_word=1 < len(first_word) < len(value) and not tag.startswith(PERSON_TAG),
-        ends_in_a_word=len(value) > 2 and len(known_words(value[-2:])) == 1,
+        ends_in_a_word=len(value) > 2 and len(tag_by_dictionary(value[-2:])) == 1,
     )
     return word_class, cues

@@ -14,7 +14,7 @@ from lab.methods.profiles.ours.patterns.names import (
 )
 from lab.methods.profiles.ours.values import folded
 from lab.text.normalise import squeeze
-from lab.text.segment import known_words
+from lab.text.segment import tag_by_dictionary
 
 MAX_CELL = 100  # characters of a cell that are read
 # How jieba's part-of-speech tags begin.
@@ -47,7 +47,7 @@ def name_in(cell: str) -> str:
 
 def _is_ordinary_phrase(text: str) -> bool:
     """Whether the dictionary takes the text for ordinary words, as it does 线性代数."""
-    words = [(word, tag) for word, tag in known_words(text) if len(word) > 1]
+    words = [(word, tag) for word, tag in tag_by_dictionary(text) if len(word) > 1]
     if len(text) > 3:  # longer than most names
         return bool(words) and not any(tag.startswith(PERSON_TAG) for _, tag in words)
     # A name may also be a short word that begins with a surname, as 黎明 (dawn) is, or a place.
@@ -65,5 +65,5 @@ def is_surely_a_name(name: str) -> bool:
     given_name = name[surname.end() :]
     if len(given_name) not in (1, 2) or NOT_NAME.search(name):
         return False
-    first_word, tag = known_words(name)[0]
+    first_word, tag = tag_by_dictionary(name)[0]
     return first_word != name or tag.startswith(PERSON_TAG)

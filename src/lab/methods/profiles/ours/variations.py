@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from lab.methods.profiles.ours.cleaning import CleanPage
-from lab.pages.page import Page, as_html
+from lab.pages.page import Page, text_to_html
 
 Gold = Mapping[str, str]  # "" where the page states nothing; a field without a label is left out
 Variation = tuple[Page, Gold]
@@ -250,7 +250,7 @@ def _among_links(person: _Person, colleagues: list[_Person], rng: Random) -> Ite
     trade = rng.choice(["", "专业从事设备的生产与销售。"])
     yield _page(f"服务热线\n邮箱：sales@example.cn\n{brand}\n{trade}", f"{brand}_临溪机械"), {}
 
-    yield Page(f"<title>理学院</title>{lists[0]}{as_html(person.text)}"), {"name": person.name}
+    yield Page(f"<title>理学院</title>{lists[0]}{text_to_html(person.text)}"), {"name": person.name}
 
 
 def _in_a_story(card: str, name: str, rng: Random) -> Page:
@@ -282,4 +282,4 @@ def _padded(name: str) -> str:
 
 
 def _page(text: str, title: str = "") -> Page:
-    return Page(f"<title>{title}</title>{as_html(text)}")
+    return Page(f"<title>{title}</title>{text_to_html(text)}")

@@ -37,7 +37,7 @@ def forum_features(
     return topic_features(activity.sort_values("time", kind="stable"), moment, period)
 
 
-def basis(threads: pd.DataFrame, moment: pd.Timestamp) -> str:
+def describe_activity(threads: pd.DataFrame, moment: pd.Timestamp) -> str:
     """Say what `forum_features` counts for these threads, in words for the user."""
     as_of_moment = f"as of {moment:%Y-%m-%d %H:%M}"
     if _has_dated_replies(threads):
@@ -54,7 +54,7 @@ def basis(threads: pd.DataFrame, moment: pd.Timestamp) -> str:
     return f"{counted}, dated when each thread was posted, {as_of_moment}"
 
 
-def lacking(threads: pd.DataFrame) -> dict[str, list[str]]:
+def missing_features_by_cause(threads: pd.DataFrame) -> dict[str, list[str]]:
     """List the features that the threads cannot supply, by the cause in words for the user."""
     causes = {}
     if not _has_counts(threads, "clicks"):
@@ -68,15 +68,15 @@ def lacking(threads: pd.DataFrame) -> dict[str, list[str]]:
     return causes
 
 
-def require_usable(weights: Mapping[str, float], threads: pd.DataFrame) -> None:
+def require_usable_weights(weights: Mapping[str, float], threads: pd.DataFrame) -> None:
     """Refuse a weight on a feature that the threads cannot supply."""
-    for cause, features in lacking(threads).items():
+    for cause, features in missing_features_by_cause(threads).items():
         weighted = [feature for feature in features if weights.get(feature)]
         if weighted:
             raise LabError(f"Cannot rank by {', '.join(weighted)}: {cause}. Leave that weight out.")
 
 
-def require_order(ranker: TopicRanker, features: pd.DataFrame) -> None:
+def require_nonzero_scores(ranker: TopicRanker, features: pd.DataFrame) -> None:
     """Refuse weights under which every topic scores 0, as the list would have no hottest."""
     if len(features) <= 1 or ranker.predict(features).any():
         return

@@ -18,10 +18,10 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import validate_data
 
-from lab.methods.tags import OnVectors
+from lab.methods.tags import Matrix, OnVectors
 from lab.methods.topics.ours.threshold import estimate_threshold
 from lab.methods.topics.postings import add_to_topic, dot_with_topics, empty_postings
-from lab.methods.topics.vectors import Matrix, compact, sum_by_label
+from lab.methods.topics.vectors import drop_empty_columns, sum_by_label
 from lab.text.compiled import compiled
 
 # Joining a topic must gain more than this, so that one stray shared term does not make a topic.
@@ -67,7 +67,7 @@ class Regrouping(OnVectors, ClusterMixin, BaseEstimator):
     def fit(self, X: Matrix, y: object = None) -> Self:
         """Cluster vectors of shape (n_threads, n_terms)."""
         X = validate_data(self, X, accept_sparse="csr", dtype=float)
-        vectors = compact(normalize(X))
+        vectors = drop_empty_columns(normalize(X))
         self.threshold_ = self.granularity * estimate_threshold(vectors, self.anchored)
 
         # Each thread begins as a topic of its own. Each level groups the topics of the last.
@@ -80,7 +80,7 @@ class Regrouping(OnVectors, ClusterMixin, BaseEstimator):
             if len(distinct_groups) == len(sizes):  # no two topics merged
                 return self
             self.labels_ = groups[self.labels_]
-            sums = compact(sum_by_label(groups, sums))
+            sums = drop_empty_columns(sum_by_label(groups, sums))
 
 
 @compiled

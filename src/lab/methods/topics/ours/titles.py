@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lab.text.titles import MANY, without_site_names, without_tags
+from lab.text.titles import MIN_PAGES_SHARING, without_site_names, without_tags
 
 
 def with_clean_titles(threads: pd.DataFrame) -> pd.DataFrame:
@@ -17,6 +17,6 @@ def with_clean_titles(threads: pd.DataFrame) -> pd.DataFrame:
     titles = pd.Series(stripped, threads.index)
     if "text" in threads:
         threads_with_title = titles.map(titles.value_counts())
-        is_site_name = threads_with_title >= max(MANY, len(titles) / 2)
+        is_site_name = threads_with_title >= max(MIN_PAGES_SHARING, len(titles) / 2)
         titles = titles.mask(is_site_name & (threads["text"] != ""), "")
     return threads.assign(title=titles)
