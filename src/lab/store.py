@@ -39,10 +39,17 @@ _VERSIONED = frozenset(
 _version = ""
 
 
-def keep_work(version: str) -> None:
-    """Switch the store on in this process. `version` must change with any code that work uses."""
+def enable(version: str) -> None:
+    """Switch the store on in this process. `version` must change with any code that work uses.
+
+    Only `lab run` and `lab sweep` do. In a live kernel, code can change without any file changing.
+    """
     global _version
     _version = version if limit() else ""
+
+
+def is_enabled() -> bool:
+    return bool(_version)
 
 
 def limit() -> int:

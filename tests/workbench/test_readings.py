@@ -134,7 +134,7 @@ def test_a_slip_in_the_readings_is_refused_before_any_work(
 @pytest.mark.slow
 def test_every_shipped_verdict_has_a_source_and_the_declared_readings(name):
     notebook = find_notebook(name)
-    assert all(notebook.settings({})[key] in values for key, values in notebook.readings.items())
+    assert all(notebook.settings({})[key] in values for key, values in notebook.choices.items())
     run = read_run(paths.REFERENCE / "real" / name)
     claims = run.table("claims").astype(object).fillna("")
     assert all(claims["source"]) and all(claims["survives"])

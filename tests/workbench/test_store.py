@@ -47,7 +47,7 @@ def counted():
 def test_work_is_done_once_for_each_input_and_version(counted):
     paths.work_folder().mkdir()
     assert [counted(value) for value in ("a", "a", "b")] == [("a", True), ("a", False), ("b", True)]
-    store.keep_work("2")
+    store.enable("2")
     assert counted("a") == ("a", True)
     assert os.name == "nt" or all(path.stat().st_mode & 0o077 == 0 for path, _ in store.entries())
 

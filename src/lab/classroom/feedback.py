@@ -2,6 +2,7 @@
 
 An "answer" is the student's function, and a "case" is one set of arguments for it. An "outcome" is
 what a function did with a case: its result in built-in types, or the error that it raised.
+`lab.exercises.check` calls this module, and fails the cell if there is any feedback.
 """
 
 import io
@@ -58,8 +59,8 @@ def feedback_on(exercise: Exercise, answer: _Function) -> str:
 def _run_case(function: _Function, case: Arguments, like: object, output: io.StringIO) -> object:
     """Return a function's outcome on a copy of a case, converted as `to_builtin` does with `like`.
 
-    All that it prints goes to `output`: a warning that reached standard error would cost a right
-    answer its points.
+    All that it prints goes to `output`: nbgrader awards the points, and gives none for a cell that
+    writes to standard error, even if that is only a warning.
     """
     with redirect_stdout(output), redirect_stderr(output):
         try:

@@ -159,7 +159,7 @@ def list_notebooks(names: tuple[str, ...]) -> None:
             setting = f"{parameter.name} = {parameter.default!r}"
             allowed = f" ({parameter.allowed})" if parameter.allowed else ""
             click.echo(f"  {setting:<28} {parameter.help}{allowed}")
-        for name, values in notebook.readings.items():
+        for name, values in notebook.choices.items():
             why = notebook.about["readings"][name]["why"]
             click.echo(f"  Readings of {name}: {values}. {why}")
         click.echo()

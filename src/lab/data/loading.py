@@ -10,7 +10,7 @@ from lab.data.catalogue import Dataset, find
 from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 from lab.files import file_digest
-from lab.store import key_of, recalled
+from lab.store import is_enabled, key_of, recalled
 
 
 def _import_loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
@@ -47,8 +47,7 @@ def _store_key(part: Dataset) -> str | None:
     if part.folder:
         return None
     archive = cache.locate(part)
-    is_store_on = bool(key_of())
-    if not archive or not is_store_on:
+    if not archive or not is_enabled():
         return None
     # The archive's own bytes are in the key, so one that was damaged since is still noticed.
     return key_of("data set", part, file_digest(archive))

@@ -103,6 +103,7 @@ def write_rows(rows: Rows, columns: Sequence[str], out: Path) -> int:
             yield row
 
     write = _WRITERS[suffix]
+    # If the disk fills up, the rows so far are kept. But half a workbook would not open.
     with atomic_write(out, useful_in_part=suffix != ".xlsx") as scratch:
         write(_cell_rows(counted_rows(), columns), list(columns), scratch)
     return n_rows

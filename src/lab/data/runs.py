@@ -15,10 +15,11 @@ from lab.errors import LabError
 from lab.names import unused_name
 
 FORMAT = "lab-run"
-# 1 has no `types` in its outputs, and its columns as "a=b;c=d". 2 has no `modules` or `across`.
+# Version 1 has no `types` in its outputs, and writes its columns as "a=b;c=d". Version 2 has no
+# `modules` or `across`.
 VERSION = 3
 SAMPLE_MARK = "sample data"  # on every table and figure that is made from the sample
-EXTRA_TABLE_PARAMETERS = ("ablations", "encoder")  # parameters that add tables, and move none
+EXTRA_TABLE_PARAMETERS = ("ablations", "encoder")  # they add tables, and change no other result
 BRIEF_PARAMETER = "brief"  # the parameter that leaves out the tables that no claim needs
 TOLERANCE = 0.001  # within which two runs agree: absolute up to 1, relative above
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}  # by an output's kind

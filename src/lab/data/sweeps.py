@@ -1,9 +1,17 @@
 """The stored form of a sweep: its tables and its plot, described by `sweep.json`.
 
 That file, the "record", lists the digests of what `lab` wrote, so that a file which a user has
-changed is never replaced. For a sweep over the readings of a paper it also has `readings`: the
-`choices`, the `default` point, the choices that were `fixed`, digests of what was `declared` and
-of the `data`, and the `rehearsal`.
+changed is never replaced.
+
+A reading is one interpretation of a paper: a value for each choice that it leaves open. The record
+of a sweep over them also has `readings`, with these keys.
+
+    choices     the names of the parameters that were varied
+    default     their values in the default reading
+    fixed       the choices that were not varied
+    declared    a digest of the claims and choices that the paper's .toml declared
+    data        digests of the data sets
+    rehearsal   the figures of a quick run on the sample, by which a change of behaviour is noticed
 """
 
 import json

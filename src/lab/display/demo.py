@@ -13,7 +13,7 @@ from lab.display.templates import templates
 from lab.language import say
 from lab.progress import unattended
 
-# The macros of demos.html, called as in `parts.note(text)`. Each returns a piece of a picture as
+# The macros of demos.html, called as in `macros.note(text)`. Each returns a piece of a picture as
 # `Markup`, which escapes any plain string that is added to it.
 macros: Any = templates.get_template("demos.html").make_module({"colours": COLOURS, "gloss": gloss})
 

@@ -99,7 +99,7 @@ def _is_best(table: pd.DataFrame) -> list[bool]:
 
     Only methods compete, so the columns before `method`, such as the data set, make the groups.
     """
-    scores = table.iloc[:, table.columns.get_loc("low") - 1]
+    scores = table.iloc[:, tables.score_position(table)]
     if "lower" in set(table.get("better", ())):
         scores = -1 * scores
     names = list(table.columns)

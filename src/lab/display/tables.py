@@ -1,8 +1,8 @@
 """Tables as people read them: rounded, with each interval beside its figure.
 
-A figure is a measured number. By convention its 95% interval is in the two columns after it, `low`
-and `high`, or `difference_low` and `difference_high`. `readable` turns such a table into text, and
-`to_html` and `to_markdown` lay that text out.
+Here a figure is a measured number, and never a plot. By convention its 95% interval is in the two
+columns after it, `low` and `high`, or `difference_low` and `difference_high`. `readable` turns such
+a table into text, and `to_html` and `to_markdown` lay that text out.
 """
 
 import re
@@ -118,17 +118,24 @@ def intervals_in(table: pd.DataFrame) -> dict[str, tuple[str, str]]:
     return intervals
 
 
+def score_position(table: pd.DataFrame) -> int:
+    """Return the position of the score: the column just before `low`, whatever its name."""
+    return list(table.columns).index("low") - 1
+
+
 def _setting_columns(table: pd.DataFrame) -> list[str]:
-    """Name the columns of fractions that come before the score, and look typed, not measured."""
+    """Name the columns of settings, such as beta = 0.95, which must not be rounded as scores are.
+
+    They come before the score, and have so few digits that a person must have chosen them.
+    """
     if "low" not in table:
         return []
-    score_place = list(table.columns).index("low") - 1
-    before_score = table.iloc[:, : max(0, score_place)]
+    before_score = table.iloc[:, : max(0, score_position(table))]
     fractions = before_score.select_dtypes(float).drop(columns="paper", errors="ignore")
-    return [name for name, column in fractions.items() if _looks_typed(column)]
+    return [name for name, column in fractions.items() if _has_few_digits(column)]
 
 
-def _looks_typed(column: pd.Series) -> bool:
+def _has_few_digits(column: pd.Series) -> bool:
     return all(float(f"{value:.{_SETTING_DIGITS}g}") == value for value in column.dropna())
 
 

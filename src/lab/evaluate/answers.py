@@ -171,15 +171,16 @@ def _match_by_index(
             )
         return _match_in_order(table, asked)
 
-    # It names the items, or some of them, in any order.
+    # It names the items, or some of them, in any order, as after sort_values() or dropna().
     if keys.is_unique and are_keys_of_items:
         return table.astype(object).reindex(asked.index)
 
-    # It gives the items' positions, in another order.
+    # It gives the items' positions in another order, as after pd.Series(a_list).sort_values().
     if keys.is_unique and has_one_for_each and keys.isin(range(len(asked))).all():
         return _match_in_order(table.sort_index(), asked)
 
-    # It is left over from picking from another Series, as in labels.iloc[nearest].
+    # It is left over from picking from another Series, as in labels.iloc[nearest]. An index of the
+    # items would name none of them twice.
     are_training_rows = trained_on is not None and keys.isin(trained_on).all()
     are_repeated_integers = keys.has_duplicates and keys.dtype.kind in "iu"
     if are_training_rows or are_repeated_integers:

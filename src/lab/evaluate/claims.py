@@ -53,9 +53,10 @@ class Claim:
     note
         For an untested claim, the reason.
     needs
-        What a user's data must have for the claim to be judged on it.
+        What a user's data must have for the claim to be judged on it, such as a column of gold.
     own
-        On a user's data, the entries that replace those that name our data sets.
+        Other values of these fields, for a run on a user's own data. With `row = {set = "news"}`,
+        `own = {row = {set = "yours"}}` picks the row that such a run has in its place.
     source
         The paper's section or table, or "ours".
     higher_is_better

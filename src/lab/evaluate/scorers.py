@@ -104,9 +104,9 @@ class _Bootstrap:
 
     @cached_property
     def unit_scores(self) -> np.ndarray:
-        """Each unit's own score: (n_units,), or empty if there is one unit or there are many.
+        """The jackknife's pseudo-values: (n_units,), or empty if the units are one or very many.
 
-        A metric may mean nothing on one unit, so this is the jackknife's pseudo-value.
+        They stand for the units' own scores, since a metric may mean nothing on one unit.
         """
         if not 1 < self.n_units <= MAX_JACKKNIFE_UNITS:
             return np.array([])

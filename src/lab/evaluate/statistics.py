@@ -27,8 +27,11 @@ TALLY_DECIMALS = 11
 SCORE_DECIMALS = 9
 SCORE_TOLERANCE = 1e-9
 
-# What is measured. A "score" is better when higher and an "error" when lower, and either may prove
-# to be a share. An "amount", such as a speed-up, never is one. A "difference" is between methods.
+# What is measured, which decides how far an interval may reach.
+#   score       higher is better. It is taken for a share if every unit scores from 0 to 1
+#   error       lower is better. It is taken for a share if every unit scores 0 or 1
+#   amount      it has no upper limit, as a speed-up or a distance has none, so it is never a share
+#   difference  between two methods' scores, so it may be negative
 Kind = Literal["score", "error", "amount", "difference"]
 # From totals of shape (..., n_tallies) to scores of shape (...).
 Score = Callable[[np.ndarray], np.ndarray]
@@ -87,10 +90,14 @@ def bootstrap_bounds(
 ) -> tuple[float, float]:
     """Return percentiles of the resampled scores, allowing for a unit that the sample missed.
 
-    A few sites often miss the rare one on which a method fails. So each resample gets a random
-    part of one more unit, a low one for the lower bound and a high one for the upper. For a share,
-    that unit scores 0 or 1. Otherwise it lies as far from the centre as the furthest of
-    `unit_scores`, the units' own scores, and the percentiles are widened for small samples.
+    This is our own widening of the percentile bootstrap, since a few sites often miss the rare one
+    on which a method fails. Each resampled score s becomes (1 - w) s + w x. Here x is the score of
+    one imagined unit, a low one for the lower bound and a high one for the upper, and w is a random
+    weight from Beta(extra unit, `n_units`), so it shrinks as the sample grows.
+
+    `unit_scores`, the units' own scores, decide x. If they lie between 0 and 1, they are taken for
+    shares, and x is 0 or 1. Otherwise x lies as far from the centre as the furthest of them, and
+    the percentiles are widened for small samples.
     """
     if n_units < 2 or np.isnan(resampled).all():
         return np.nan, np.nan

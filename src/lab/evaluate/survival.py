@@ -1,19 +1,16 @@
-"""How a verdict fares under every reading of its paper (a specification curve, in figures).
+"""How robust a verdict is: whether it survives every reasonable interpretation of its paper.
 
 A *choice* is a point on which a paper can be understood in several ways, and a *reading* gives
-each choice a value. A sweep's table has a column for each choice, and a row for each claim under
-each reading, with our figure in `ours`. docs/evidence.md explains the columns made here.
+each choice a value. A *sweep* runs the notebook under each reading, as for a specification curve.
+Its table has a column for each choice, and a row for each claim under each reading, with the value
+that we measured in `ours`. docs/evidence.md explains the columns made here.
 """
 
 from collections.abc import Mapping
 
 import pandas as pd
 
-CLAIMS_CSV_COLUMNS = [
-    "survives",
-    "otherwise",
-    "depends_on",
-]  # the columns that a run's claims.csv has too
+CLAIMS_CSV_COLUMNS = ["survives", "otherwise", "depends_on"]  # a run's claims.csv has these too
 COLUMNS = [*CLAIMS_CSV_COLUMNS, "matters_most", "moves", "lowest", "highest"]
 MIN_MOVE = 1e-9  # a figure that moves no further than this has moved only by rounding noise
 # The verdicts that say something about a claim, unlike "untested" and "sample data".

@@ -83,9 +83,9 @@ def mine(
     """
     classifier = None if model is None else load_model(model)
     workers = Workers(jobs, scheduler)
-    saved_site, unread, ids = read_site(from_home(site), base_url, columns)
-    tree = tree_table(saved_site, unread[:0], ids)  # no rows for the pages that were not read
-    pages = _read_pages(saved_site, tree, workers, will_classify=classifier is not None)
+    loaded_site, unread, ids = read_site(from_home(site), base_url, columns)
+    tree = tree_table(loaded_site, unread[:0], ids)  # no rows for the pages that were not read
+    pages = _read_pages(loaded_site, tree, workers, will_classify=classifier is not None)
     articles, person_pages = _articles_and_person_pages(pages)
 
     article_columns = COLUMNS_BY_TABLE["articles"]

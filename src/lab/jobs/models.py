@@ -42,7 +42,7 @@ def load_model(model: Model | str | Path, encoder: str | Path | None = None) -> 
         raise
     except (TypeError, ValueError, AttributeError, IndexError) as error:
         raise model_files.damaged_model_error(path) from error
-    if loaded.sharpness is None:
+    if not loaded.is_calibrated:
         log.warning("The scores of %s are not probabilities; train it again for those.", path)
     return loaded
 

@@ -103,6 +103,7 @@ def _our_row(labels: Sequence[str], document: Document) -> Record:
         notes.append(_EMPTY)
     if name_cell and not name:
         notes.append(_NOT_A_NAME)
+    # Without its gate, which may answer "nobody", the extractor gives any person that it finds.
     if name and not fields and "name" in profile(page, without="gate"):
         notes.append(_SOMEONE_ELSE)
     return row | {_NOTES_KEY: notes}

@@ -89,7 +89,7 @@ def selected_text(page: Page, body: list[str], without: list[str]) -> str:
 def chinese_pages(files: Files, dataset: Dataset) -> pd.DataFrame:
     """Load the pages that we labelled. The labels hold no text, only where it stands on the page.
 
-    A label's `id` is the digest of its file. `body` and `remove_nodes` are CSS selectors, and
+    A label's `id` is the digest of its file. `body` and `remove` are CSS selectors, and
     `text` is the digest of the body that they should give. `title` is a start and an end in the
     page's title and text, joined and without white space.
     """

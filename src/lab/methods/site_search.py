@@ -174,4 +174,5 @@ def top_pages(scores: np.ndarray, count: int = 10) -> np.ndarray:
 
     A tie goes to the earlier page.
     """
+    # A root set is chosen in just this way.
     return link_analysis.root_set(scores.round(DECIMALS), count)

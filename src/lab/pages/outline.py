@@ -261,7 +261,14 @@ class _Places:
         return place.under  # an earlier <dd> of the same term
 
     def _owner_of_list(self, common: _Place, default: str | None) -> str | None:
-        """The page that a list is nested under: that of its item, or of the heading just before."""
+        """The page that a list is nested under: that of its item, or of the heading just before.
+
+        `common` is the lowest element that holds both the list and an earlier link. In these two,
+        it is the <li> and the <div>, and its first link leads to the owner, tea.html.
+
+            <li><a href="tea.html">Tea</a> <ul>...</ul></li>
+            <div><h3><a href="tea.html">Tea</a></h3> <ul>...</ul></div>
+        """
         if not self._targets or common.tag in _LIST_TAGS:
             return default
         follows_one_link = common.first_link == len(self._targets) - 1

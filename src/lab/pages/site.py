@@ -115,6 +115,7 @@ class Site:
     def __deepcopy__(self, memo: object) -> "Site":
         """A site that a method may change, and whose `html` does not show what the mask hides.
 
+        A comparison gives each method such a copy, so that none can spoil the next one's input.
         It borrows the original's parsing for as long as it is unchanged, so it costs little.
         """
         html = _MaskedPages(self._unmasked)
@@ -135,9 +136,9 @@ class Site:
 
     @property
     def has_hidden_state(self) -> bool:
-        """Whether `lab.store` must not know this site by its fields alone.
+        """Whether `lab.store`, the cache on disk, must keep no result that was made from this site.
 
-        A copy may have been changed in ways that they do not show.
+        It tells sites apart by their fields, and a copy may have been changed in other ways.
         """
         return self._original is not None
 

@@ -25,7 +25,7 @@ HOME_WORDS = frozenset(["首页", "主页", "网站首页", "首頁", "主頁", 
 MOST_CRUMBS = 12  # a row of more links than this is a menu
 MOST_PIECES = 500  # links and texts that are read of one element
 MOST_SIBLINGS = 3  # that are searched for the text beside a link
-LONGEST_LEAD_IN = 30  # characters before a link, in which a label or an arrow is looked for
+LABEL_REACH = 30  # characters before a link, in which a label or an arrow is looked for
 
 # A class or an id that marks breadcrumbs: "breadcrumb", "nav-path", "weizhi". Not "has-breadcrumb".
 _TRAIL_NAME = re.compile(
@@ -51,6 +51,15 @@ class Crumb(NamedTuple):
 
     text: str
     page: str | None  # None if it is no link, and "" if it leads to no saved page
+
+    @property
+    def is_link(self) -> bool:
+        return self.page is not None
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether it links to a page that the site has."""
+        return bool(self.page)
 
 
 Trail = tuple[Crumb, ...]
@@ -106,7 +115,7 @@ def find_trails(
 def _begins_a_trail(anchor: LexborNode, leads_home: bool) -> bool:
     """Whether a link follows a label such as "当前位置", or leads home and stands by an arrow."""
     # Most links have nothing before them, and this test is made for every link.
-    before = "" if anchor.prev is None else _text_beside(anchor, "prev")[-LONGEST_LEAD_IN:]
+    before = "" if anchor.prev is None else _text_beside(anchor, "prev")[-LABEL_REACH:]
     if before and _LABEL.search(before):
         return True
     if not leads_home:
@@ -164,12 +173,14 @@ def _pieces(box: LexborNode, start: LexborNode | None = None) -> list[_Piece]:
 def _read_crumbs(pieces: list[_Piece], resolve: Resolve) -> list[Crumb]:
     """Turn links and texts into crumbs. A trail that has arrows ends where they do."""
     crumbs: list[Crumb] = []
-    has_arrows = False  # whether an arrow stands between the last two crumbs
+    last_followed_arrow = False  # whether an arrow stands between the last two crumbs
     after_arrow = False  # whether one has been passed since the last crumb
     for piece in pieces:
         if isinstance(piece, str):
             label = _LABEL.search(piece)
-            if label and not has_arrows:  # the trail begins here, and nothing before it counts
+            if (
+                label and not last_followed_arrow
+            ):  # the trail begins here, and nothing before it counts
                 crumbs = []
                 piece = piece[label.end() :]
             texts = _ARROW.split(piece)
@@ -184,10 +195,10 @@ def _read_crumbs(pieces: list[_Piece], resolve: Resolve) -> list[Crumb]:
             text = squeeze(text).strip(":：|·- ")
             if not page and not _WORDS.search(text):
                 continue
-            if has_arrows and not after_arrow:
+            if last_followed_arrow and not after_arrow:
                 return crumbs
             crumbs.append(Crumb(text, page))
-            has_arrows = after_arrow and len(crumbs) > 1
+            last_followed_arrow = after_arrow and len(crumbs) > 1
             after_arrow = False
     return crumbs
 

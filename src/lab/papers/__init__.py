@@ -9,7 +9,7 @@ from lab.lazy import on_first_use
 
 __getattr__ = on_first_use(
     __name__,
-    {
+    {  # "module:" with no name after it stands for the module itself
         "few_labels": "lab.papers.common.few_labels:",
         "forum_ranking": "lab.papers.forum_topics.ranking_tables:",
         "site_sections": "lab.papers.site_hierarchy.sections:",

@@ -16,8 +16,6 @@ from lab.evaluate.protocols import Method
 from lab.methods.tags import Matrix
 from lab.methods.topics.vectors import ThreadVectors, drop_empty_columns
 
-# A function takes threads, or their vectors, and may give its topics in any form.
-
 
 def b_cubed(labels: pd.Series, clusters: ArrayLike) -> pd.DataFrame:
     """Give each item's B-cubed `precision` and `recall`, from its true label and its cluster.

@@ -88,9 +88,9 @@ class Extraction:
     more. A method is a function from a `Page` to its body. It may also return an object or a dict
     with `text`, `title` and `date`, which are compared with the gold of those names.
 
-    A learner, with `prepare`, `fit_learner` and `predict`, is cross-validated by site. On the
-    pages that the shipped model was learnt from, score the learner `BodyExtractor()`, and not
-    `main_text`.
+    A learner, with the methods `prepare`, `fit` and `predict`, is cross-validated by site.
+    On the pages that the shipped model was learnt from, score the learner `BodyExtractor()`, and
+    not `main_text`.
 
     Parameters
     ----------

@@ -131,6 +131,7 @@ class Profiles:
     seed: int = 0
 
     metrics: ClassVar = {
+        # F1 is 2 right / (stated + answered).
         "f1": _share(("right", "right"), STATED + ANSWERED),
         "precision": _share(("right",), ANSWERED),
         "recall": _share(("right",), STATED),  # the paper's "accuracy"

@@ -94,7 +94,7 @@ def likeliest_words(
         if not FIRST_HAN <= codes[start] <= LAST_HAN:
             continue  # no word crosses this character, so the score starts again from 0
 
-        # The character stands alone only if no word starts here, however rare.
+        # The fallback is the character alone. Even a rare word that starts here replaces it.
         best_score[start] = log_probabilities[-1] + best_score[start + 1]
         slot = _ROOT
         for last in range(start, n_characters):

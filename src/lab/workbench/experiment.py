@@ -17,7 +17,7 @@ import pandas as pd
 from IPython import get_ipython
 from IPython.display import HTML, Image, display
 
-from lab import modules
+from lab import modules, store
 from lab.data import cache
 from lab.data.loading import load_dataset
 from lab.data.runs import (
@@ -36,7 +36,6 @@ from lab.display.report import SURVIVES
 from lab.errors import LabError, require_choice
 from lab.paths import from_home
 from lab.progress import unattended
-from lab.store import keep_work
 from lab.workbench.folders import publish
 from lab.workbench.judging import Judge
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
@@ -101,7 +100,9 @@ class Experiment:
         self._pass: Pass | None = None  # only where someone runs the cells by hand
         shell = get_ipython()
         if shell is not None and variables is shell.user_ns and not unattended():
-            self._pass = Pass(shell, notebook, self._parameters_at_start, self._edited_parameter)
+            self._pass = Pass(
+                shell, notebook, self._parameters_at_start, self._parameter_edited_by_hand
+            )
 
     def _read_own_data(self, source: DataChoice, settings: dict[str, Any]) -> pd.DataFrame:
         with collecting_notes(self._run.notes):
@@ -248,7 +249,7 @@ class Experiment:
         if note not in self._run.notes:
             self._run.notes.append(note)
 
-    def _changes(self) -> dict[str, str]:
+    def _changed_parameters(self) -> dict[str, str]:
         """A sentence for each parameter whose variable has another value than at the start."""
         changes = {}
         for name, old in self._parameters_at_start.items():
@@ -257,9 +258,9 @@ class Experiment:
                 changes[name] = f"{name} was {old!r} at lab.start, and is now {new!r:.60}."
         return changes
 
-    def _edited_parameter(self) -> str:
+    def _parameter_edited_by_hand(self) -> str:
         """The first change that the notebook's own code cannot have made; empty if none."""
-        for name, change in self._changes().items():
+        for name, change in self._changed_parameters().items():
             if not self.notebook.reassigns(name):
                 return change
         return ""
@@ -270,12 +271,12 @@ class Experiment:
         A change that the notebook's own code makes is only noted.
         """
         if not unattended():
-            edit = self._edited_parameter()
+            edit = self._parameter_edited_by_hand()
             if not edit and self._pass:
-                edit = self._pass.change  # the old value may have been put back since
+                edit = self._pass.first_edit  # the old value may have been put back since
             if edit:
                 raise LabError(f"{edit} {RULE}")
-        for name, change in self._changes().items():
+        for name, change in self._changed_parameters().items():
             if name not in PLACES:
                 self._add_note(change)
 
@@ -382,7 +383,7 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     elif data == "auto" and source.kind == "sample":
         print(f"Using the sample. For the real data, run: {notebook.fetch_command}")
     if unattended():  # a live kernel may hold older code than the disk, or code changed by hand
-        keep_work(code_version(notebook, settings))
+        store.enable(code_version(notebook, settings))
         gc.freeze()  # the imports hold most of the objects that each collection would visit
         gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     run = Experiment(notebook, source, settings, variables)

@@ -68,9 +68,13 @@ class Notebook:
             if cell["cell_type"] == "code"
         ]
 
-    def code(self, parameters: bool = False) -> list[str]:
-        """The source of the cells that are tagged as parameters, or else of the others."""
-        return [cell.source for cell in self.cells() if cell.is_parameters == parameters]
+    def code(self) -> list[str]:
+        """The source of each cell of code, except the parameters cell."""
+        return [cell.source for cell in self.cells() if not cell.is_parameters]
+
+    def parameters_code(self) -> list[str]:
+        """The source of the cells that are tagged as parameters. There should be one."""
+        return [cell.source for cell in self.cells() if cell.is_parameters]
 
     def reassigns(self, name: str) -> bool:
         """Whether the notebook's own code uses a parameter's name for something else."""
@@ -82,7 +86,7 @@ class Notebook:
         rules = self.about["parameters"]
         seed_rules = _SEED_RULES | rules.get("seed", {})
         try:
-            (cell,) = self.code(parameters=True)
+            (cell,) = self.parameters_code()
             parameters = read_parameters(cell, rules | {"seed": seed_rules})
         except (ValueError, SyntaxError, KeyError, TypeError, ArithmeticError) as error:
             raise LabError(
@@ -97,8 +101,11 @@ class Notebook:
         return {name: parameter for name, parameter in parameters.items() if name not in PLACES}
 
     @cached_property
-    def readings(self) -> dict[str, list[Any]]:
-        """The values that the `.toml` thinks reasonable, for each parameter that is a guess."""
+    def choices(self) -> dict[str, list[Any]]:
+        """The reasonable values of each parameter that the paper leaves open.
+
+        They are the `.toml`'s `[readings]`. A reading of the paper takes one value of each.
+        """
         declared = self.about["readings"]
         try:
             for name in declared:

@@ -33,18 +33,18 @@ def position_of(execution: Execution, cells: Sequence[Cell]) -> int | None:
 
 
 def first_not_run(
-    cells: Sequence[Cell], executions: Sequence[Execution], *, has_ids: bool
+    cells: Sequence[Cell], executions: Sequence[Execution], *, allow_unsaved_edits: bool = False
 ) -> Cell | None:
     """The first cell that has yet to have its turn, or None if all have had it.
 
-    Without `has_ids`, a cell is known only by its text, so one that was edited and not saved
-    cannot be recognised. Each unknown text that has run is then taken for such a cell.
+    `allow_unsaved_edits` is for a program that sends no ids. A cell is then known only by its text,
+    so each unknown text that has run is taken for a cell that was edited and not saved.
 
     >>> a, b = Cell("a", "x = 1", False), Cell("b", "y = x", False)
     >>> ran = [Execution("a", "x = 1", True), Execution("b", "y = x", True)]
-    >>> print(first_not_run([a, b], ran, has_ids=True))
+    >>> print(first_not_run([a, b], ran))
     None
-    >>> first_not_run([a, b], [*ran, Execution("a", "x = 2", True)], has_ids=True).id
+    >>> first_not_run([a, b], [*ran, Execution("a", "x = 2", True)]).id
     'b'
     """
     turns: list[str] = []  # turns[i] is the code with which cells[i] had its turn
@@ -52,7 +52,7 @@ def first_not_run(
     for execution in executions:
         position = _position_preferring(len(turns), execution, cells)
         if position is None:
-            if execution.succeeded and not has_ids and execution.source not in unknown:
+            if execution.succeeded and allow_unsaved_edits and execution.source not in unknown:
                 unknown.append(execution.source)
             continue
 
@@ -60,17 +60,22 @@ def first_not_run(
         if 0 < n_skipped <= len(unknown):  # the skipped cells did run, with unsaved edits
             turns += unknown[:n_skipped]
         unknown = []
-
-        if not execution.succeeded:
-            del turns[position:]
-        elif position == len(turns):
-            turns.append(execution.source)
-        elif position < len(turns) and turns[position] != execution.source:
-            del turns[position:]
-            turns.append(execution.source)
+        turns = _turns_after(execution, position, turns)
 
     n_done = len(turns) + len(unknown)
     return cells[n_done] if n_done < len(cells) else None
+
+
+def _turns_after(execution: Execution, position: int, turns: list[str]) -> list[str]:
+    """The turns that still count, once the cell at this position has run."""
+    if not execution.succeeded:
+        return turns[:position]
+    is_too_early = position > len(turns)
+    is_same_again = position < len(turns) and turns[position] == execution.source
+    if is_too_early or is_same_again:
+        return turns
+    # It is the next cell, or an edited one. All that follow an edited one must run again.
+    return [*turns[:position], execution.source]
 
 
 def ever_run(cells: Sequence[Cell], executions: Sequence[Execution]) -> list[Cell]:

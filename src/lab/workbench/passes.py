@@ -51,7 +51,7 @@ class Pass:
 
     Attributes
     ----------
-    change
+    first_edit
         The first such description. It stays if the old value is put back, as cells may have run
         in the meantime.
     """
@@ -63,7 +63,7 @@ class Pass:
         parameters: dict[str, Any],
         find_change: Callable[[], str],
     ) -> None:
-        self.change = ""
+        self.first_edit = ""
         self._shell = shell
         self._notebook = notebook
         self._parameters = repr(parameters)
@@ -75,7 +75,7 @@ class Pass:
         self._results: dict[str, list[str]] = {}  # the files that each cell made when it last ran
         self._new_results: list[str] = []  # those of the cell that is running
         self._is_below_start = True  # where the last cell was
-        self._variables: set[str] = set()  # those that cells below lab.start defined
+        self._defined_names: set[str] = set()  # by the cells below lab.start
 
         previous = self._kernel.latest
         self._is_first = previous is None
@@ -107,11 +107,11 @@ class Pass:
     def _take_over(self, previous: "Pass") -> None:
         """End the previous pass. If its parameters were others, set its variables aside."""
         self._shell.events.unregister("post_run_cell", previous._after_cell)
-        if not previous.change and previous._parameters == self._parameters:
-            self._variables = previous._variables
+        if not previous.first_edit and previous._parameters == self._parameters:
+            self._defined_names = previous._defined_names
             return
         variables = self._shell.user_ns
-        for name in previous._variables & variables.keys():
+        for name in previous._defined_names & variables.keys():
             if not _is_imported(name, variables[name]):
                 self.earlier[name] = variables.pop(name)
         print(
@@ -126,7 +126,7 @@ class Pass:
         execution = Execution(cell_id, result.info.raw_cell.strip(), result.success)
         self._note_deletions()
         self._kernel.imports.note()
-        self.change = self.change or self._find_change()
+        self.first_edit = self.first_edit or self._find_change()
         if self._executions:
             self._note_place(execution)
         self._executions.append(execution)
@@ -136,8 +136,8 @@ class Pass:
 
         new_names = self._shell.user_ns.keys() - self._known_names
         self._known_names |= new_names
-        if self._is_below_start and not self.change:
-            self._variables |= {name for name in new_names if not name.startswith("_")}
+        if self._is_below_start and not self.first_edit:
+            self._defined_names |= {name for name in new_names if not name.startswith("_")}
 
     def _note_place(self, execution: Execution) -> None:
         """Record on which side of `lab.start` a cell lies, and whether one above it was edited.
@@ -148,8 +148,8 @@ class Pass:
         position = position_of(execution, above)
         if position is not None:
             self._is_below_start = False
-            if not self.change and self._was_edited(above[position], execution):
-                self.change = "A cell above lab.start was edited and run."
+            if not self.first_edit and self._was_edited(above[position], execution):
+                self.first_edit = "A cell above lab.start was edited and run."
         elif position_of(execution, below) is not None:
             self._is_below_start = True
 
@@ -157,8 +157,9 @@ class Pass:
         """Whether a cell above `lab.start` has other code than when it last ran."""
         if execution.key in self._kernel.sources:
             return execution.source != self._kernel.sources[execution.key]
-        # It last ran before the first pass, when nothing listened, and perhaps with an unsaved
-        # edit. The parameters get the benefit of that doubt, as their values are watched too.
+        # It last ran before the first pass, when nothing listened, so it is compared with the saved
+        # cell. But someone may set `beta = 0.7`, run all cells without saving, and run that cell
+        # again. That is no new edit, and a real change of a parameter is noticed by its value.
         if cell.is_parameters and execution.source in self._run_before_start:
             return False
         return execution.source != cell.source.strip()
@@ -183,7 +184,7 @@ class Pass:
             )
         results = self.results()
         cells, executions, has_ids = self._history()
-        waiting = first_not_run(cells, executions, has_ids=has_ids)
+        waiting = first_not_run(cells, executions, allow_unsaved_edits=not has_ids)
         waiting = waiting or self._edited_and_not_run(cells)
 
         if waiting is None:
@@ -196,7 +197,7 @@ class Pass:
         may_be_deleted = self._is_first or not has_ids
         loses_no_result = bool(expected) and results.issuperset(expected)
         if may_be_deleted and loses_no_result:
-            waiting = first_not_run(ever_run(cells, executions), executions, has_ids=True)
+            waiting = first_not_run(ever_run(cells, executions), executions)
             waiting = waiting or self._edited_and_not_run(cells)
             if waiting is None:
                 return [_TAKEN_AS_DELETED]
@@ -211,6 +212,7 @@ class Pass:
         return _History(
             cells=[cell for cell in below if cell.id not in self._kernel.deleted],
             executions=[run for run in self._executions[1:] if position_of(run, outside) is None],
+            # The last of `above` holds lab.start, so it has certainly run in this pass.
             has_ids=any(cell.id in ids_run for cell in above),
         )
 

@@ -49,7 +49,7 @@ def combinations(notebook: Notebook, default: Mapping[str, Any]) -> list[dict[st
     Choices are tried in every combination, except those with `crossed = false`, which are each
     varied alone.
     """
-    values = {name: [value, *notebook.readings[name]] for name, value in default.items()}
+    values = {name: [value, *notebook.choices[name]] for name, value in default.items()}
     crossed = [name for name in values if _is_crossed(notebook, name)]
     changes = [
         dict(zip(crossed, combination, strict=True))
@@ -91,16 +91,19 @@ def declared_digest(notebook: Notebook) -> str:
 
 def _declared_choices(notebook: Notebook) -> tuple[list[bool], dict[str, list[str]]]:
     """Whether each choice is crossed, and its values as text."""
-    crossed = [_is_crossed(notebook, name) for name in notebook.readings]
+    crossed = [_is_crossed(notebook, name) for name in notebook.choices]
     values = {
         name: sorted(str(as_cell(value)) for value in values)
-        for name, values in notebook.readings.items()
+        for name, values in notebook.choices.items()
     }
     return crossed, values
 
 
-def is_current(record: Mapping[str, Any], notebook: Notebook) -> bool:
-    """Whether a sweep of readings would still give what the one with this record gave."""
+def holds_on_rehearsal(record: Mapping[str, Any], notebook: Notebook) -> bool:
+    """Whether a sweep of readings would still give what the one with this record gave.
+
+    If the code has changed since, this starts a kernel and runs the notebook on the sample.
+    """
     if "digest" in record:
         return record["digest"] == _version_2_digest(notebook)
     if record["declared"] != declared_digest(notebook) or not record["rehearsal"]:
@@ -132,7 +135,7 @@ def with_survival(
     """
     without_counts = judged.assign(**dict.fromkeys(CLAIMS_CSV_COLUMNS, ""))
     is_a_reading = run.data == "real" and run.changed.keys() <= {
-        *notebook.readings,
+        *notebook.choices,
         BRIEF_PARAMETER,
     }
     if not is_a_reading or REHEARSING in os.environ:
@@ -142,10 +145,10 @@ def with_survival(
     if not record:
         return without_counts, False
     has_other_data = record.get("data", run.data_digests) != run.data_digests
-    if has_other_data or not is_current(record, notebook):
+    if has_other_data or not holds_on_rehearsal(record, notebook):
         return without_counts, True
 
-    reading = {name: as_cell(run.parameters[name]) for name in notebook.readings}
+    reading = {name: as_cell(run.parameters[name]) for name in notebook.choices}
     expected = survival(sweep, reading)
     # Claims are matched by position, as they may have been reworded.
     expected = expected.reindex(range(len(judged))).set_axis(judged.index)

@@ -72,6 +72,7 @@ def _changed_settings(notebook: Notebook, settings: dict[str, Any]) -> dict[str,
     for claim in notebook.about["claims"]:
         usual |= claim.get("settings", {})
     needs = {need for cell in notebook.code() for need in needs_of(cell)}
+    # A notebook may test `ablations` in plain code. Any other switch must be named by `# needs:`.
     switches = {"ablations", *needs}.intersection(EXTRA_TABLE_PARAMETERS)
     return {
         name: value

@@ -104,7 +104,7 @@ def _checked_default_run(folder: Path) -> Run:
     notebook = _notebook_of(run)
     credits_now = DataChoice("real").credits(notebook, run.parameters)
     digests_now = [credit["digests"] for credit in credits_now]
-    if digests_now != run.data_digests or not readings.is_current(record, notebook):
+    if digests_now != run.data_digests or not readings.holds_on_rehearsal(record, notebook):
         raise LabError(f"The paper has changed since {folder} was swept. Run the sweep again.")
     return run
 
@@ -141,6 +141,6 @@ def _restamp_readings(run: Run) -> None:
     folder = readings.folder_in(reference_folder(run), run.notebook)
     record = sweeps.read_record(folder).get("readings")
     notebook = _notebook_of(run)
-    if record and record.get("rehearsal") and readings.is_current(record, notebook):
+    if record and record.get("rehearsal") and readings.holds_on_rehearsal(record, notebook):
         rehearsal = Rehearsal(**record["rehearsal"]).stamped(notebook)
         sweeps.replace_readings(folder, record | {"rehearsal": asdict(rehearsal)})

@@ -25,7 +25,7 @@ from lab.workbench.watching import Watch
 REHEARSING = "LAB_REHEARSING"  # set in the rehearsal's kernel, which must not start another
 MAX_REAL_SECONDS = 60  # a paper with no sample is rehearsed on its real data, if that is so quick
 Reading = dict[str, Any]  # a value for each of the paper's choices
-Figures = list[float | None]  # what one run's verdicts rest on
+Figures = list[float | None]  # the numbers that one run's verdicts rest on
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Rehearsal:
     def of(cls, notebook: Notebook, default: Reading, swept: Sequence[Run]) -> Self:
         """Rehearse a paper now. `swept` are the runs of its sweep, on the real data."""
         readings = [default]
-        for name, values in notebook.readings.items():
+        for name, values in notebook.choices.items():
             readings += [default | {name: value} for value in values if value != default[name]]
 
         data = "sample" if notebook.has_sample else "real"
@@ -74,14 +74,14 @@ class Rehearsal:
         return replace(self, code=self._code_digest(notebook))
 
     def _code_digest(self, notebook: Notebook) -> str:
-        """A digest of all that decides the figures: code, claimed cells and default settings."""
+        """A digest of all that decides the figures: code, claimed rows and default settings."""
         places = (notebook.folder / place for place in self.modules)
         imported = [tree_digest(place, "*.py") for place in places if place.exists()]
-        claimed_cells = [
+        claimed_rows = [
             [claim.get("table"), claim.get("row"), claim.get("column")]
             for claim in notebook.about["claims"]
         ]
-        paper = [notebook.code(), module_digests(notebook), imported, claimed_cells]
+        paper = [notebook.code(), module_digests(notebook), imported, claimed_rows]
         return json_digest([library_digests(), paper, _settings(notebook, self.readings[0])])
 
     def still_holds(self, notebook: Notebook) -> bool:
@@ -92,6 +92,8 @@ class Rehearsal:
         if not self.figures:
             return False
 
+        # The key is made here, so that the result is kept in a live kernel too, where the store is
+        # otherwise off.
         key = None
         if store.limit():
             key = json_digest([code, self.data, self.readings, modules.installed_packages()])
@@ -123,7 +125,7 @@ def _rehearse(notebook: Notebook, readings: list[Reading], data: str) -> list[Fi
             out.mkdir()
             parameters = _settings(notebook, reading) | {"data": data, "out": str(out)}
             cells.append("%reset -f")
-            cells += notebook.code(parameters=True)
+            cells += notebook.parameters_code()
             cells.append(f"globals().update({parameters!r})")
             cells += notebook.code()
         content = new_notebook(cells=[new_code_cell(cell) for cell in cells])

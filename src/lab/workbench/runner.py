@@ -43,7 +43,7 @@ def plan(
     Each parameter in `given` goes to every chosen notebook that has it, and one of them must.
     """
     chosen = list(dict.fromkeys(map(find_notebook, names))) or list(notebooks().values())
-    store.limit()  # a slip in it is refused before any work
+    _ = store.limit()  # raises now, before any work, if LAB_WORK_MB is mistyped
     for name in given:
         if name in PLACES:
             option = name.removesuffix("s")  # columns is --column
@@ -53,7 +53,7 @@ def plan(
 
     jobs = []
     for notebook in chosen:
-        notebook.readings  # noqa: B018 (a slip there is refused before any work)
+        _ = notebook.choices  # likewise for the .toml's [readings]
         description = notebook.path.with_suffix(".toml")
         files = {path.name: path.read_bytes() for path in (notebook.path, description)}
         source = DataChoice.resolve(notebook, data, gold, columns)

@@ -108,9 +108,9 @@ def _axis(parameter: Parameter, given: object) -> list[object]:
 
 def _reading_points(job: Job, fixed: Container[str]) -> list[dict[str, Any]]:
     """Every reading of the choices that are not fixed."""
-    free = {name: values for name, values in job.notebook.readings.items() if name not in fixed}
+    free = {name: values for name, values in job.notebook.choices.items() if name not in fixed}
     if not free:
-        cause = "are all fixed" if job.notebook.readings else "are not declared in its .toml"
+        cause = "are all fixed" if job.notebook.choices else "are not declared in its .toml"
         raise LabError(f"The readings of {job.notebook.name} {cause}; give a --grid to sweep.")
     _require_within_limit(free.values())
     default = {name: job.settings[name] for name in free}
@@ -200,7 +200,7 @@ def _readings_record(default: Point, runs: list[Run]) -> dict[str, Any]:
     """What `sweep.json` says of a sweep of readings. The first run is the default's."""
     notebook = default.job.notebook
     choices = list(default.values)
-    fixed = sorted(notebook.readings.keys() - choices)
+    fixed = sorted(notebook.choices.keys() - choices)
     rehearsal = None
     if readings.can_be_reference(runs[0], fixed):  # no other sweep needs one
         reading = {name: default.job.settings[name] for name in choices}

@@ -17,8 +17,9 @@ from lab.jobs.inputs.values import LIKE_A_TIME, agree
 Cells = Sequence[str]
 Fits = dict[str, dict[int, int]]  # for each column, the fit at each position that has one
 
-LONGEST_HEADING = 200  # characters that are read of one: a row of long texts is tried as a header
-_COUNT_COLUMNS = ("clicks", "comments", "pictures")
+LONGEST_HEADING = 200  # characters that are read of a cell, which keeps rows of long texts quick
+COUNT_COLUMNS = ("clicks", "comments", "pictures")
+_REPLYS_OWN = SURE + 1  # the fit of a reply's own heading, which beats its thread's
 _COUNT = re.compile(r"[\d.,]+ ?\w?\+?")  # 12, 1,200, 1.2万 or 10k+
 _PANDAS_NUMBERING = re.compile("01[0-9]*|0")  # the headings 0, 1, 2 and so on, joined
 
@@ -39,11 +40,16 @@ def _values_suit(column: str, cells: Cells) -> bool:
         return len(set(filled)) > len(filled) / 2
     if column == "time":
         return any(LIKE_A_TIME.search(cell) for cell in filled)
-    if column in _COUNT_COLUMNS:
+    if column in COUNT_COLUMNS:
         return sum(bool(_COUNT.fullmatch(cell)) for cell in filled) > len(filled) / 2
     if column == "text":
         return not all(_COUNT.fullmatch(cell) for cell in filled)
     return True
+
+
+def _is_replys_own(column: str, heading: str) -> bool:
+    """Replies may repeat their thread's id, text and time beside their own, as 内容 by 评论内容."""
+    return column in ("id", "text", "time") and is_of_a_reply(heading)
 
 
 def _heading_fit(column: str, heading: str) -> int:
@@ -135,9 +141,10 @@ class WantedColumns:
         return any(str(given).isdecimal() for given in self.named.values())
 
     def likeness(self, cells: Cells) -> int:
-        """How much a row is like a header; 0 if not at all.
+        """How much a row is like a header: `SURE` points for each column that it surely names.
 
-        One unsure word counts for nothing, since any text may end in 内容.
+        An unsure word counts for nothing, since any text may end in 内容. But a row of nothing but
+        words for headings gets one more point, so 简介, 类别 is not taken for data.
         """
         fits = self._fits(cells, trust_positions=False)
         best_fits = [max(found.values(), default=0) for found in fits.values()]
@@ -201,7 +208,7 @@ class WantedColumns:
         """The rank of each pair of a column and a position that could be it."""
         fits = self._fits(header)
         has_reply_id = any(is_of_a_reply(heading) and fit("id", heading) for heading in header)
-        is_table_of_replies = "thread" in fits or has_reply_id
+        is_table_of_replies = "thread" in self.columns or has_reply_id  # only replies name a thread
         ranks = {}
         for column, found in fits.items():
             for position, how_well in found.items():
@@ -209,18 +216,18 @@ class WantedColumns:
                 values_suit = how_well == NAMED or _values_suit(column, below[position])
                 others = fits.keys() - {column, "date"}
                 is_contested = any(position in fits[other] for other in others)
-                # A sure heading is kept above odd values, so that each gets a message of its own.
+                # A sure heading over odd values stays a candidate, if no other column wants it.
+                # The reader can then report the bad cell, and not a missing column.
                 if not values_suit and (how_well != SURE or is_contested):
                     continue
-                # Replies may repeat their thread's id, text and time beside their own.
-                is_shared_with_thread = column in ("id", "text", "time")
-                if is_table_of_replies and is_shared_with_thread and is_of_a_reply(heading):
-                    how_well = NAMED
-                # A heading that is just "id" beats "post id", whatever its values.
+
                 if column in ("id", "page") and words_of(heading) == [column]:
-                    values_suit = True
-                    how_well += 1
-                ranks[column, position] = _Rank(values_suit, how_well)
+                    rank = _Rank(True, how_well + 1)  # just "id" beats "post id", whatever it holds
+                elif is_table_of_replies and _is_replys_own(column, heading):
+                    rank = _Rank(values_suit, _REPLYS_OWN)
+                else:
+                    rank = _Rank(values_suit, how_well)
+                ranks[column, position] = rank
         return ranks
 
     def _candidates(self, header: Cells, below: list[Cells]) -> dict[str, dict[int, _Rank]]:

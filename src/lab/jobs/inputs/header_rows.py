@@ -91,11 +91,11 @@ def _first_filled(cells: list[str], positions: list[int]) -> str:
     return ""
 
 
-def _find_header(rows: list[list[str]], wanted: WantedColumns, is_first_row: bool) -> _Header:
+def _find_header(rows: list[list[str]], wanted: WantedColumns, is_header_known: bool) -> _Header:
     """Find the header among a table's first rows, unless it is known to be the first."""
-    index = 0 if is_first_row else _header_index(rows, wanted)
+    index = 0 if is_header_known else _header_index(rows, wanted)
     headings = rows[index]
-    if wanted.by_position and not is_first_row and not wanted.likeness(headings):
+    if wanted.by_position and not is_header_known and not wanted.likeness(headings):
         width = max(map(len, rows))
         return _Header([f"column {n}" for n in range(1, width + 1)], n_titles=index, rows=[])
 
@@ -109,11 +109,14 @@ def _find_header(rows: list[list[str]], wanted: WantedColumns, is_first_row: boo
 
 def _header_index(rows: list[list[str]], wanted: WantedColumns) -> int:
     """Return the row most like a header, or else the first that is not as narrow as a title."""
-    widths = [len(set(cells) - {""}) for cells in rows[:_WIDTH_ROWS]]
-    first_wide = next(index for index, width in enumerate(widths) if width > max(widths) / 2)
+    # A title that was merged across cells repeats one text, so distinct texts are counted.
+    n_texts = [len(set(cells) - {""}) for cells in rows[:_WIDTH_ROWS]]
+    first_wide = next(index for index, count in enumerate(n_texts) if count > max(n_texts) / 2)
 
+    # The header is usually that row, or the next, under a line such as "单位：… 日期：…". A user
+    # who gives positions may have no header at all, and then the next row is surely data.
     last_near = first_wide if wanted.by_position else first_wide + 1
-    if max(widths) == 1:
+    if max(n_texts) == 1:
         last_near += _EXTRA_ROWS_IF_ONE_COLUMN
     likeness = [wanted.likeness(cells) for cells in rows]
     # Further down among rows as wide, one word such as 标题 is more likely someone's text.

@@ -140,7 +140,11 @@ def _wordiness(cells: list[str]) -> tuple[int, int]:
 
 
 def _find_id_or_label(pairs: list[list[str]], path: Path, needs_label: bool) -> tuple[int, str]:
-    """Return the side of the tab with fewer words, and whether that holds an "id" or a "label"."""
+    """Return the side of the tab with fewer words, and whether that holds an "id" or a "label".
+
+    Values that all differ, as a001, a002 and a003 do, are ids. Values that repeat, as 体育, 财经
+    and 体育 do, are labels. So are a few different words, which may be one line of each class.
+    """
     before = [cells[_BEFORE].strip()[:_SAMPLE_CELL_CHARS] for cells in pairs]
     after = [cells[_AFTER].strip()[:_SAMPLE_CELL_CHARS] for cells in pairs]
     side = _BEFORE if _wordiness(before) <= _wordiness(after) else _AFTER

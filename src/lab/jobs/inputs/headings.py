@@ -75,7 +75,7 @@ WORDS = {
     "parent": ("parent|父页面|父节点|上级", ""),
     "name": ("name|(教师|导师|专家|学者)?姓名", ""),
     "gender": ("gender|性别", ""),
-    "rank": ("title|职称", ""),
+    "rank": ("title|职称", ""),  # a person's job title. The column "title" is a page's
     "supervisor_role": ("supervisorrole|导师类别|导师资格", ""),
     "birth": ("birth|出生年月|出生日期", ""),
     "birthplace": ("birthplace|出生地|籍贯", ""),
@@ -134,6 +134,7 @@ def fit(column: str, heading: str) -> int:
             break
         ending = words[n_unknown:]
         if _consists_of(own_words, ending):
+            # In 评论内容 the unknown word only says whose text it is.
             return SURE if column == "text" and is_of_a_reply(heading) else LIKELY
         if fallback_words and _consists_of(fallback_words, ending):
             return POSSIBLE

@@ -10,13 +10,12 @@ import pandas as pd
 
 from lab.errors import LabError
 from lab.jobs.inputs import values
-from lab.jobs.inputs.columns import WantedColumns
+from lab.jobs.inputs.columns import COUNT_COLUMNS, WantedColumns
 from lab.jobs.inputs.tables import Source, read_rows
 
 _Parsed = TypeVar("_Parsed")
 
-_COUNT_COLUMNS = ["clicks", "comments", "pictures"]
-_THREAD_COLUMNS = ["id", "title", "text", "time", "date", *_COUNT_COLUMNS]
+_THREAD_COLUMNS = ["id", "title", "text", "time", "date", *COUNT_COLUMNS]
 _REPLY_PREFIX = "reply_"  # with which a user names a column of the replies' table
 
 
@@ -37,7 +36,7 @@ def read_frame(source: Source, wanted: WantedColumns, at: datetime | None = None
         day_first = values.day_comes_first(table["time"].tolist())
         parse = partial(values.parse_time, day_first=day_first, at=at)
         table["time"] = pd.Series(_parse_column(table, "time", parse), dtype="datetime64[us]")
-    for column in table.columns.intersection(_COUNT_COLUMNS):
+    for column in table.columns.intersection(COUNT_COLUMNS):
         table[column] = _parse_column(table, column, values.parse_count)
     return table
 

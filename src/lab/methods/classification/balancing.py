@@ -6,7 +6,7 @@ Here `y` has shape (n_pages,), and holds each page's class as a number from 0.
 import numpy as np
 
 # A class below both of these sizes may be a slip of the labeller's. It is favoured no more than a
-# class at the limit.
+# class of the lesser size.
 MIN_CLASS_PAGES = 10
 MIN_SHARE_OF_LARGEST_CLASS = 1 / 20
 
@@ -14,10 +14,10 @@ SMALLNESS_SCALE = 10  # `smallness` is a difference of logarithms divided by thi
 
 
 def _class_sizes(y: np.ndarray) -> np.ndarray:
-    """Return the number of pages in each class, raised to the limit for a class below it."""
+    """Return the number of pages in each class, raised to a floor if it is very small."""
     sizes = np.bincount(y)
-    limit = min(MIN_CLASS_PAGES, MIN_SHARE_OF_LARGEST_CLASS * sizes.max())
-    return sizes.clip(min=limit)
+    floor = min(MIN_CLASS_PAGES, MIN_SHARE_OF_LARGEST_CLASS * sizes.max())
+    return sizes.clip(min=floor)
 
 
 def balanced_weights(y: np.ndarray) -> np.ndarray:

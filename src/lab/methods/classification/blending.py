@@ -69,14 +69,18 @@ def _fit_factors_and_biases(
 ) -> Blend:
     """Fit a blend whose biases put all classes on an equal footing.
 
-    A class's bias has two parts. One takes away the margin that the class gets on other classes'
-    pages. The other raises a small class, by its smallness times a factor that is fitted too.
+    For class k, classifier c adds this to the blend, times its coverage of the page:
+
+        factor[c] * (margin[k, c] - baseline[k, c]) + smallness_factor[c] * smallness[k]
+
+    The baseline is the margin that the class gets on other classes' pages, and the last term raises
+    a small class. Each classifier has a bias of its own because each has a coverage of its own.
     """
     n_classifiers = len(prior)
     baseline = _mean_margins_on_other_classes(held_out)
     smallness_column = class_smallness[:, None]
 
-    # Smallness is fitted as if it were the margins of more classifiers, one beside each real one.
+    # The sum is linear in both kinds of factor, so one fit on two blocks of columns finds them all.
     centred_margins = (held_out.margins - baseline) * held_out.coverage
     smallness_margins = smallness_column * held_out.coverage
     smallness_prior = np.full(n_classifiers, PRIOR_SMALLNESS_FACTOR / n_classifiers)

@@ -47,15 +47,15 @@ class HeldOutPages(NamedTuple):
     sample_weight: np.ndarray  # (n_pages,), which balances the classes of the whole training set
 
 
-def cross_validate(training_set: TrainingSet, copy_groups: np.ndarray) -> HeldOutPages | None:
+def cross_validate(training_set: TrainingSet, duplicate_ids: np.ndarray) -> HeldOutPages | None:
     """Score each fold's pages by classifiers that are fitted to all the other pages.
 
-    `copy_groups` has a number for each page, which near-copies share. The result is None if the
+    `duplicate_ids` has a number for each page, which near-copies share. The result is None if the
     pages are too few for two classes to be held out.
     """
     y = training_set.y
     has_terms = np.diff(training_set.counts.indptr) > 0
-    folds = [is_test for is_test in fold_masks(y, copy_groups) if has_terms[~is_test].any()]
+    folds = [is_test for is_test in fold_masks(y, duplicate_ids) if has_terms[~is_test].any()]
     if not folds:
         return None
     pages = np.concatenate([np.flatnonzero(is_test) for is_test in folds])
@@ -72,34 +72,34 @@ def cross_validate(training_set: TrainingSet, copy_groups: np.ndarray) -> HeldOu
     )
 
 
-def fold_masks(y: np.ndarray, copy_groups: np.ndarray) -> Iterator[np.ndarray]:
+def fold_masks(y: np.ndarray, duplicate_ids: np.ndarray) -> Iterator[np.ndarray]:
     """Yield a mask of each fold's test pages, until enough pages have been held out.
 
     Near-copies stay together, and no fold takes the whole of a class. So some pages may be in none.
     """
-    fold_of_page = _assign_folds(y, copy_groups)
+    fold_of_page = _assign_folds(y, duplicate_ids)
     sample_weight = balanced_weights(y)
     is_held_out = np.zeros(len(y), dtype=bool)
     for fold in range(N_FOLDS):
         is_test = fold_of_page == fold
 
-        # A class that would be left without training pages is given back, with its pages' copies.
+        # A class that would be left without training pages stays in training, with its copies.
         is_class_emptied = np.bincount(y[~is_test], minlength=y.max() + 1) == 0
-        groups_given_back = copy_groups[is_class_emptied[y]]
-        is_test &= ~np.isin(copy_groups, groups_given_back)
+        ids_kept_in_training = duplicate_ids[is_class_emptied[y]]
+        is_test &= ~np.isin(duplicate_ids, ids_kept_in_training)
 
-        n_held_out = effective_weights(sample_weight[is_held_out]).sum()
-        if is_test.any() and n_held_out < ENOUGH_HELD_OUT_PAGES:
+        effective_size = effective_weights(sample_weight[is_held_out]).sum()
+        if is_test.any() and effective_size < ENOUGH_HELD_OUT_PAGES:
             is_held_out |= is_test
             yield is_test
 
 
-def _assign_folds(y: np.ndarray, copy_groups: np.ndarray) -> np.ndarray:
+def _assign_folds(y: np.ndarray, duplicate_ids: np.ndarray) -> np.ndarray:
     """Return each page's fold. Each class's groups of copies are shuffled and dealt out in turn."""
-    shuffled = pd.DataFrame({"y": y, "group": copy_groups}).sample(frac=1, random_state=0)
+    shuffled = pd.DataFrame({"y": y, "group": duplicate_ids}).sample(frac=1, random_state=0)
     one_page_a_group = shuffled.drop_duplicates("group").set_index("group")
     fold_of_group = one_page_a_group.groupby("y").cumcount() % N_FOLDS
-    return fold_of_group[copy_groups].to_numpy()
+    return fold_of_group[duplicate_ids].to_numpy()
 
 
 def _score_fold(training_set: TrainingSet, is_test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -86,7 +86,8 @@ def _fit_svm_and_bayes(
     """Fit our SVM and complement naive Bayes, which err differently. Each class counts the same."""
     sample_weight = balanced_weights(y)
     idf = _idf(counts) * np.array(KIND_WEIGHTS)[kinds]
-    # Among long texts, style only gives every short one to the class that happens to have a few.
+    # If most texts are long, style terms only mark the few short ones. Every short page would then
+    # go to the class that happened to have those.
     if np.quantile(counts.sum(axis=1), LENGTH_QUANTILE) > MAX_HEADLINE_TERMS:
         idf[kinds == STYLE] = 0
     vectors = _tf_idf(counts, idf)
@@ -114,13 +115,13 @@ def _fit_complement_bayes(
     terms, and goes in `common`. The third is the same for all classes, so it is left out.
     """
     membership = sparse.csr_array((sample_weight, (np.arange(len(y)), y)))  # (n_pages, n_classes)
-    totals = (vectors.T @ membership).tocoo()  # t, with shape (n_terms, n_classes)
-    term_totals = totals.sum(axis=1)  # T
-    complement_totals = totals.sum() - totals.sum(axis=0)  # R
+    by_class = (vectors.T @ membership).tocoo()  # t, with shape (n_terms, n_classes)
+    term_totals = by_class.sum(axis=1)  # T
+    complement_totals = by_class.sum() - by_class.sum(axis=0)  # R
     common = np.log(complement_totals + BAYES_ALPHA * np.count_nonzero(idf))
 
-    weights = totals  # overwritten in place, as it may be large
-    weights.data = -np.log1p(-totals.data / (term_totals[totals.row] + BAYES_ALPHA))
+    values = -np.log1p(-by_class.data / (term_totals[by_class.row] + BAYES_ALPHA))
+    weights = sparse.coo_array((values, by_class.coords), shape=by_class.shape)
     return LinearClassifier(
         weights.astype(np.float32).tocsc(),
         bias=np.zeros_like(common),

@@ -119,6 +119,11 @@ class Model:
     def __repr__(self) -> str:
         return f"Model({self.method!r}, {len(self.classes)} classes, {len(self.terms):,} terms)"
 
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether the scores are probabilities. Those of a file of format version 1 are not."""
+        return self.sharpness is not None
+
     def text_groups(self, page: PageTexts) -> list[TextGroup]:
         """Return the groups of the page's texts that this model scores. An empty page has none."""
         return text_groups(page, self.method, self.fields)
@@ -143,7 +148,7 @@ class Model:
 
         group_margins, group_weights = zip(*informative, strict=True)
         margins = np.dot(group_weights, group_margins) / sum(group_weights)
-        if self.totals is not None and self.sharpness is None:
+        if self.totals is not None and not self.is_calibrated:
             return margins  # uncalibrated keyword scores lie between 0 and 1 as they are
         odds = np.exp(margins - margins.max())
         return (1 - self.doubt) * odds / odds.sum() + self.doubt / n_classes
@@ -165,7 +170,7 @@ class Model:
         margins = self._term_margins(vector)
         if self.encoder and self.scaling is not None and _has_letter(group):
             features = encoder_features(self.encoder([as_one_text(group)]), self.scaling)[0]
-            # An encoder knows every text, so the group counts even if none of its terms is known.
+            # An encoder knows every text, so it adds a coverage of 1 to that of the terms.
             return _GroupScore(margins + features @ self.encoder_weights, 1 + vector.coverage)
         return _GroupScore(margins, vector.coverage)
 
@@ -186,7 +191,7 @@ class Model:
     def _term_margins(self, vector: _TermVector) -> np.ndarray:
         """Return each class's margin from the terms alone, with shape (n_classes,)."""
         margins = vector.values @ self._dense_weights(vector.rows) + self.bias
-        if self.totals is not None:
+        if self.totals is not None:  # only the method "keywords" has these
             totals = vector.values @ self.totals[vector.rows]
             neutral = np.full(len(margins), _NEUTRAL_KEYWORD_SCORE)
             margins = np.divide(margins, totals, out=neutral, where=totals > 0)

@@ -23,6 +23,8 @@ from lab.text.normalise import canonical
 from lab.text.reuse import reusable
 from lab.text.segment import Words, tagger, word_cutter
 
+# "best" is ours, "paper" is Zhao's title Bayes, "keywords" is Zhang's keyword weights, and "svm" is
+# a baseline.
 METHODS = ("best", "paper", "keywords", "svm")
 
 CHARACTER = 0
@@ -50,6 +52,8 @@ def text_terms(text: str, method: str, is_whole_text: bool = True) -> np.ndarray
         opening = canonical(text[:MAX_CHARACTERS]).lower()
         return _terms_of_all_kinds(opening, is_whole_text)
     if method == "keywords":
+        # Zhang's dictionary. It is applied by the quick segmenter, and to normalised text, so the
+        # counts may differ a little from those of `keyword_classifier`.
         keywords = dictionary("paper")
         tokens = word_cutter("rjieba", "paper")(canonical(text))
         return _hashed(filter(keywords.get, tokens), WORD)

@@ -2,6 +2,9 @@
 
 A page maps some of the `FIELDS`, such as "title" and "text", to their texts. A text group is a list
 of those texts whose terms are counted as one document. Most pages make a single group.
+
+"best" and "svm" read only the title and the body, unless a page has neither. "keywords" reads every
+field that it was trained on, such as the description. "paper" reads one field at a time.
 """
 
 from collections.abc import Collection, Iterable, Mapping

@@ -150,8 +150,8 @@ def _fit_model(
     training_set = TrainingSet(method, vocabulary, counts, y, encoded.features if encoded else None)
 
     # The blend comes from cross-validation. The classifiers that are kept learn from all pages.
-    copy_groups = near_duplicate_groups([text[: terms.MAX_CHARACTERS] for text in texts])
-    blend = fit_blend(training_set, copy_groups)
+    duplicate_ids = near_duplicate_groups([text[: terms.MAX_CHARACTERS] for text in texts])
+    blend = fit_blend(training_set, duplicate_ids)
     classifiers = training_set.fit_classifiers(pages=slice(None))
     if method == "best":
         parts = _summed_parts(classifiers, blend)
@@ -210,7 +210,7 @@ def _summed_parts(classifiers: list[LinearClassifier], blend: Blend) -> _TermPar
         common=factors @ np.array([classifier.common for classifier in classifiers]),
         bias=factors @ np.array([classifier.bias for classifier in classifiers]) + blend_bias,
         idf=classifiers[0].idf,
-        sharpness=1.0,  # the factors are in the weights already
+        sharpness=1.0,  # the factors are in the weights already; None would mean "uncalibrated"
     )
 
 

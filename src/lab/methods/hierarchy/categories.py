@@ -1,4 +1,8 @@
-"""Turn a site's tree into a category of several levels for each page, such as 茶叶 > 绿茶."""
+"""Turn a site's tree into a category of several levels for each page, such as 茶叶 > 绿茶.
+
+The tree may come from any method. The names of its levels are always ours, from the pages' titles,
+links and breadcrumbs.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -6,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lab.ancestry import ancestors
-from lab.methods.hierarchy.ours.breadcrumbs import breadcrumbs, sections
+from lab.methods.hierarchy.ours.breadcrumbs import breadcrumbs, pageless_sections
 from lab.methods.hierarchy.ours.labels import labels
 from lab.pages.site import Site
 from lab.pages.trails import HOME_WORDS, Trail
@@ -73,7 +77,9 @@ def categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
         if parent != site.home:
             above_parent = places[parent].category if parent in places else ()
             inherited = (*above_parent, label[parent])
-        places[page] = _with_sections(inherited, site.derived(sections)[page], parent, parents)
+        places[page] = _with_sections(
+            inherited, site.derived(pageless_sections)[page], parent, parents
+        )
 
     rows = [(page, parents.get(page), label[page], *places[page]) for page in site.ids]
     return pd.DataFrame(rows, columns=["id", "parent", "label", "category", "between"])

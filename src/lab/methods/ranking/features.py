@@ -5,7 +5,7 @@ ends at the moment.
 
     latest     the age of the topic's last post
     earliest   the age of its first post
-    main       the age of its median post
+    main       the age of its median post, which stands for the thesis's main time
     clicks     all its clicks
     comments   all its comments
     growth     its comments in the current period, less those in the period before

@@ -65,9 +65,9 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
 
     Attributes
     ----------
-    threads_
+    n_threads_
         N, the number of threads seen.
-    spread_
+    document_frequency_
         n, the number of those threads that have the term, for each column.
 
     Examples
@@ -110,7 +110,7 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
 
     def partial_fit(self, X: pd.DataFrame, y: object = None) -> Self:
         """Count a further batch of threads into N and n."""
-        self._count_threads(self._term_frequencies(X), reset=not hasattr(self, "threads_"))
+        self._count_threads(self._term_frequencies(X), reset=not hasattr(self, "n_threads_"))
         return self
 
     def transform(self, X: pd.DataFrame) -> sparse.csr_array:
@@ -151,11 +151,11 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
     def _count_threads(self, frequencies: sparse.csr_array, reset: bool) -> None:
         """Add the threads to N and to each of their terms' n."""
         if reset:
-            self.threads_ = 0
-            self.spread_ = np.zeros(N_COLUMNS, dtype=np.int32)
-        self.threads_ += frequencies.shape[0]
+            self.n_threads_ = 0
+            self.document_frequency_ = np.zeros(N_COLUMNS, dtype=np.int32)
+        self.n_threads_ += frequencies.shape[0]
         # np.add.at is slow unless the increment has the array's type.
-        np.add.at(self.spread_, frequencies.indices, np.int32(1))
+        np.add.at(self.document_frequency_, frequencies.indices, np.int32(1))
 
     def _unit_vectors(
         self, frequencies: sparse.csr_array, threads: pd.DataFrame
@@ -168,19 +168,21 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
     def _to_tf_idf(self, vectors: sparse.csr_array) -> sparse.csr_array:
         """Replace term frequencies by their TF-IDF weights, in place, and return the matrix."""
         # These arrays have one value for each stored entry of the matrix.
-        document_frequency = np.maximum(self.spread_[vectors.indices], 1)
+        document_frequency = np.maximum(self.document_frequency_[vectors.indices], 1)
         tf = np.log1p(vectors.data) if self.damped else vectors.data
         if self.background:
             in_background = background_document_frequency()[vectors.indices]
-            share = (document_frequency + in_background) / (self.threads_ + N_BACKGROUND_TEXTS)
-            share_of_table = document_frequency / (self.threads_ + 1)
+            share = (document_frequency + in_background) / (self.n_threads_ + N_BACKGROUND_TEXTS)
+            share_of_table = document_frequency / (self.n_threads_ + 1)
             tf = tf * (1 - share_of_table**FADING_POWER)
         else:
-            share = document_frequency / self.threads_
+            share = document_frequency / self.n_threads_
         vectors.data = tf * np.log(1 / share + IDF_OFFSET)
 
         if self.cleaning.frequent:
-            max_frequency = max(MAX_ALWAYS_KEPT_FREQUENCY, self.cleaning.max_share * self.threads_)
+            max_frequency = max(
+                MAX_ALWAYS_KEPT_FREQUENCY, self.cleaning.max_share * self.n_threads_
+            )
             vectors.data[document_frequency > max_frequency] = 0
         vectors.eliminate_zeros()
         return vectors

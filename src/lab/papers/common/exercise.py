@@ -28,7 +28,7 @@ class Exercise:
         What to say of a wrong answer that is none of the `mistakes`.
     mistakes
         Maps a hint to a usual wrong answer. A student whose function agrees with that answer on
-        every input gets the hint. Each hint needs its translation in zh.toml.
+        every input gets the hint. Each hint needs its translation in lab/zh.toml.
     ordered
         Whether the order of a list in the result matters.
     must_not_mutate

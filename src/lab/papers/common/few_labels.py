@@ -35,7 +35,7 @@ ENCODER_C = 0.01  # logistic regression's usual C of 1 overfits an encoder's 768
 
 
 def repeated(task: Classification, draws: int, most_tested: int = 2500) -> Classification:
-    """Repeat a task's first split, so that `drawn` can thin each copy differently.
+    """Repeat a task's first split, so that `subsampled` can thin each copy differently.
 
     Parameters
     ----------
@@ -65,7 +65,7 @@ def repeated(task: Classification, draws: int, most_tested: int = 2500) -> Class
     return replace(task, cv=[(train, test[::step])] * draws)
 
 
-def drawn(task: Classification, sizes: Sequence[int], seed: int) -> Classification:
+def subsampled(task: Classification, sizes: Sequence[int], seed: int) -> Classification:
     """Thin the training pages of each split, so that its classes have the given sizes.
 
     Each split draws anew which class gets which size, and which of its pages are kept.
@@ -90,7 +90,7 @@ def drawn(task: Classification, sizes: Sequence[int], seed: int) -> Classificati
     >>> from lab.evaluate.tasks import Classification
     >>> from lab.papers import few_labels
     >>> task = Classification(lab.load("thucnews-titles", sample=True), test=100)
-    >>> train, test = few_labels.drawn(task, sizes=[5, 2], seed=0).parts()
+    >>> train, test = few_labels.subsampled(task, sizes=[5, 2], seed=0).parts()
     >>> train["label"].value_counts().tolist(), test["label"].nunique()
     ([5, 2], 2)
     """
@@ -142,11 +142,11 @@ def uneven_classes(task: Classification, seed: int) -> pd.DataFrame:
     smallest = max(MIN_CLASS_SIZE, largest // ALL_CLASSES_RATIO)
     n_classes = train["label"].nunique()
     sizes = np.geomspace(smallest, largest, n_classes).round().astype(int).tolist()
-    all_classes = drawn(repeated(task, ALL_CLASSES_DRAWS), sizes, seed)
+    all_classes = subsampled(repeated(task, ALL_CLASSES_DRAWS), sizes, seed)
 
     majority = round(MAJORITY_SHARE * largest)
     minority = max(MIN_CLASS_SIZE, round(MINORITY_SHARE * largest))
-    two_classes = drawn(repeated(task, TWO_CLASSES_DRAWS), [majority, minority], seed)
+    two_classes = subsampled(repeated(task, TWO_CLASSES_DRAWS), [majority, minority], seed)
 
     designs = {
         f"{n_classes} classes, of {sizes[0]} to {sizes[-1]:,}": all_classes,
@@ -216,7 +216,7 @@ def encoder_curve(
     n_classes = task.pages["label"].nunique()
     tables = {}
     for size in sorted({min(size, largest) for size in sizes}):
-        thinned = drawn(task, [size] * n_classes, seed)
+        thinned = subsampled(task, [size] * n_classes, seed)
         if size == largest and task.cv:  # further draws would be the same
             draws = cast(list[Split], thinned.cv)
             thinned = replace(thinned, cv=draws[:1])

@@ -21,7 +21,7 @@ from lab.methods.profiles import FIELDS, PAPER_FIELDS
 from lab.methods.profiles.paper import body_text, feature_fields, name_candidates
 from lab.pages.page import Page, text_to_html
 
-_FIVE_FIELDS = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
+_FIVE_FIELDS_QUERY = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
 _NEW_FIELDS = [field for field in FIELDS if field not in PAPER_FIELDS]
 
 
@@ -192,9 +192,9 @@ def measures(result: Comparison, published: Mapping[str, tuple[str, float]]) -> 
       pages   measure   paper  measured
     0   all  accuracy  0.9234       0.5
     """
-    conditions = {"all": _FIVE_FIELDS}
+    conditions = {"all": _FIVE_FIELDS_QUERY}
     for layout in sorted(set(result.predictions.get("layout", []))):
-        conditions[layout] = f"{_FIVE_FIELDS} and layout == {layout!r}"
+        conditions[layout] = f"{_FIVE_FIELDS_QUERY} and layout == {layout!r}"
     tables = {name: _measures_where(result, published, where) for name, where in conditions.items()}
     return stack(tables, "pages")
 
@@ -235,7 +235,7 @@ def as_claimed(result: Comparison) -> pd.DataFrame:
     {"the paper's accuracy": 0.5, 'the same, on paragraph pages': 0.5,
      "the paper's recall": 1.0, 'wrong names': 0.5}
     """
-    people = f"method == 'paper' and layout != 'none' and {_FIVE_FIELDS}"
+    people = f"method == 'paper' and layout != 'none' and {_FIVE_FIELDS_QUERY}"
     claims = {
         "the paper's accuracy": ("recall", people),
         "the same, on paragraph pages": ("recall", f"{people} and layout == 'paragraph'"),

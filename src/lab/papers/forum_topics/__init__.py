@@ -31,7 +31,7 @@ TOPIC_SIZE_BANDS = ["up to 20", "21 to 50", "over 50"]
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class DetectionBenchmark:
     """Threads with true topics, and the detectors to compare on them.
 
     Every detector's threshold is chosen on the development half alone.
@@ -50,9 +50,9 @@ class Labelled:
     Examples
     --------
     >>> from lab.methods.topics import paper_detector
-    >>> from lab.papers.forum_topics import Labelled
+    >>> from lab.papers.forum_topics import DetectionBenchmark
     >>> threads = lab.load("dtels-stories", sample=True)
-    >>> stories = Labelled(threads, paper_detector, thresholds=[0.1, 0.9], seed=0)
+    >>> stories = DetectionBenchmark(threads, paper_detector, thresholds=[0.1, 0.9], seed=0)
     >>> list(stories.tasks)
     ['development', 'held out', 'whole']
     >>> float(stories.single_pass()["topics"].threshold)
@@ -180,7 +180,7 @@ def enough_labels(run: Experiment) -> bool:
 
 def labelled_sets(
     run: Experiment, paper: Callable[..., Pipeline], thresholds: Sequence[float], seed: int
-) -> dict[str, Labelled]:
+) -> dict[str, DetectionBenchmark]:
     """Load the sets of threads that have true topics.
 
     Parameters
@@ -188,13 +188,13 @@ def labelled_sets(
     run
         What `lab.start` gave.
     paper, thresholds, seed
-        As in `Labelled`.
+        As in `DetectionBenchmark`.
 
     Returns
     -------
     dict
-        A `Labelled` for "stories" and for "Weibo", or only for "yours" if the run has the user's
-        own data. The last is the one to use for questions about comments.
+        A `DetectionBenchmark` for "stories" and for "Weibo", or only for "yours" if the run has
+        the user's own data. The last is the one to use for questions about comments.
 
     Examples
     --------
@@ -209,7 +209,7 @@ def labelled_sets(
     else:
         datasets = {"stories": "dtels-stories", "Weibo": "weibo-hashtag-conv"}
     return {
-        name: Labelled(run.load(dataset).dropna(subset="label"), paper, thresholds, seed)
+        name: DetectionBenchmark(run.load(dataset).dropna(subset="label"), paper, thresholds, seed)
         for name, dataset in datasets.items()
     }
 

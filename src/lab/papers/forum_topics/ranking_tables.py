@@ -1,6 +1,9 @@
 """The analyses behind the tables on ranking a forum's topics, for Wen (2009).
 
-A contest is one `Ranking` task: a set of cases, with one outcome to predict.
+A contest is one `Ranking` task. Each of its cases is one topic at one moment, with the topic's
+features so far. The outcome to predict is the comments that it gets in the next period, or its heat
+then, which is Weibo's own score. A judgement is a pair of topics, the one with the higher outcome
+first. No person made those: they are read from what happened, and the weights are learnt from them.
 """
 
 from collections.abc import Mapping
@@ -84,7 +87,7 @@ def _shipped_contests(run: Experiment, forum: pd.DataFrame) -> dict[str, Ranking
     return {
         "forum": Ranking.of_threads(forum),
         "forum, no huge threads": Ranking.of_threads(forum[~is_huge]),
-        "hot list, comments": replace(by_heat, target="outcome"),
+        "hot list, comments": replace(by_heat, target="outcome"),  # the comments of the next period
         "hot list, heat": by_heat,
     }
 

@@ -1,6 +1,7 @@
 """Topic detection on tables as small as those that users bring, cut from the labelled stories.
 
-A cut is one way to deal the stories' articles into small tables. Each table is clustered alone.
+A story is one true topic, with its articles. A cut is one way to deal those articles into small
+tables, each of which stands for a user's forum and is clustered alone.
 """
 
 from collections.abc import Mapping

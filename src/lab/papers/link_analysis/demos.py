@@ -54,6 +54,7 @@ def convergence(site: Site) -> Demo:
         hits_graph = _draw_last_round(site, say("HITS authority"), authorities)
 
         rank = ranks[-1]
+        # G and K link only to each other, so they are a sink in which PageRank gathers.
         key = say(
             "A larger page has a higher score. G and K have {share:.0%} of the PageRank.",
             share=rank[LETTERS.index("G")] + rank[LETTERS.index("K")],

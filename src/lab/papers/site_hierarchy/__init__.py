@@ -49,6 +49,9 @@ def example() -> Site:
 def example_rounds(repair: bool) -> pd.DataFrame:
     """Run the paper's method on its worked example, and list what each round does.
 
+    A round takes the pages with most links as seeds, and finds the page that links to most of them.
+    That parent adopts the pages whose URLs are like the seeds', and those adopt what they link to.
+
     Parameters
     ----------
     repair
@@ -94,7 +97,7 @@ def example_rounds(repair: bool) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def chosen(pages: pd.DataFrame, site_set: str) -> Trees:
+def parent_task(pages: pd.DataFrame, site_set: str) -> Trees:
     """Make the task of finding parents, on all the sites or on the shops alone.
 
     The shops are what the paper tried, so they get a `kind` of their own, "shop".
@@ -114,7 +117,7 @@ def chosen(pages: pd.DataFrame, site_set: str) -> Trees:
     Examples
     --------
     >>> from lab.papers import site_hierarchy
-    >>> task = site_hierarchy.chosen(lab.load("sites", sample=True), "shops")
+    >>> task = site_hierarchy.parent_task(lab.load("sites", sample=True), "shops")
     >>> sorted(task.sites)
     ['example', 'teashop']
     """
@@ -173,7 +176,7 @@ def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> TreeMethod:
     return best_parents
 
 
-def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame:
+def site_summary(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame:
     """List the sites, and where the method as published stops on each.
 
     The paper goes on while links remain. But once no seed has an in-link, a round changes nothing:
@@ -197,7 +200,7 @@ def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame
     >>> from lab.evaluate.tasks import Trees
     >>> from lab.papers import site_hierarchy
     >>> task = Trees(lab.load("sites", sample=True).query("site == 'example'"))
-    >>> sites = site_hierarchy.stalls(task, k=3, clustering="folder", shared_by="two")
+    >>> sites = site_hierarchy.site_summary(task, k=3, clustering="folder", shared_by="two")
     >>> sites[["site", "pages", "links", "links_left"]]
           site  pages  links  links_left
     0  example     12     26           2
@@ -216,10 +219,11 @@ def stalls(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame
     )
 
 
-def ceiling(task: Trees, seed: int) -> pd.DataFrame:
+def linked_parent_share(task: Trees, seed: int) -> pd.DataFrame:
     """Measure the share of pages that their true parent links to.
 
-    A method that only follows links, as the paper's does, can score no higher.
+    A method that only follows links, as the paper's does, can find no other parent, except by
+    falling back on the home page.
 
     Parameters
     ----------
@@ -236,8 +240,8 @@ def ceiling(task: Trees, seed: int) -> pd.DataFrame:
     Examples
     --------
     >>> from lab.papers import site_hierarchy
-    >>> task = site_hierarchy.chosen(lab.load("sites", sample=True), "all")
-    >>> site_hierarchy.ceiling(task, seed=0)[["kind", "linked"]].round(2)
+    >>> task = site_hierarchy.parent_task(lab.load("sites", sample=True), "all")
+    >>> site_hierarchy.linked_parent_share(task, seed=0)[["kind", "linked"]].round(2)
        kind  linked
     0   all    0.85
     1  shop    0.86
@@ -265,7 +269,7 @@ def chinese_sites(sites: pd.DataFrame) -> list[str]:
     Parameters
     ----------
     sites
-        The table that `stalls` gives.
+        The table that `site_summary` gives.
 
     Returns
     -------
@@ -292,7 +296,7 @@ def site_to_show(sites: pd.DataFrame, asked: str, sample: bool) -> tuple[str, st
     Parameters
     ----------
     sites
-        The table that `stalls` gives.
+        The table that `site_summary` gives.
     asked
         The site that the user named. If it is empty, the default is the second of `chinese_sites`,
         or the only one.
@@ -383,7 +387,9 @@ def largest(tree: pd.DataFrame) -> pd.DataFrame:
     return paths.value_counts().head(SHOWN_CATEGORIES).reset_index(name="pages")
 
 
-def merged(task: Trees, names: list[str], grow: TreeMethod, similarity: float) -> pd.DataFrame:
+def merged_categories(
+    task: Trees, names: list[str], grow: TreeMethod, similarity: float
+) -> pd.DataFrame:
     """Merge several sites' trees, and list the ten merged categories that span the most sites.
 
     Parameters
@@ -409,7 +415,8 @@ def merged(task: Trees, names: list[str], grow: TreeMethod, similarity: float) -
     >>> from lab.methods.hierarchy import url_prefix
     >>> from lab.papers import site_hierarchy
     >>> task = Trees(lab.load("sites", sample=True))
-    >>> table = site_hierarchy.merged(task, ["college", "teashop"], url_prefix, similarity=0.4)
+    >>> names = ["college", "teashop"]
+    >>> table = site_hierarchy.merged_categories(task, names, url_prefix, similarity=0.4)
     >>> list(table.columns)
     ['category', 'labels', 'sites', 'pages']
     """
@@ -421,7 +428,7 @@ def merged(task: Trees, names: list[str], grow: TreeMethod, similarity: float) -
     return top.assign(category=top["category"].map(" > ".join), **lists_as_text)
 
 
-def merging(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
+def merging_scores(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
     """Score the merging of labels: do the true top sections cluster by what they are for?
 
     The project's labels say what each top section is for, such as news or contact. The baseline
@@ -446,7 +453,7 @@ def merging(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
     >>> from lab.evaluate.tasks import Trees
     >>> from lab.papers import site_hierarchy
     >>> task = Trees(lab.load("sites", sample=True))
-    >>> site_hierarchy.merging(task, similarity=0.4, seed=0)[["method", "recall"]].round(2)
+    >>> site_hierarchy.merging_scores(task, similarity=0.4, seed=0)[["method", "recall"]].round(2)
                  method  recall
     0   same label only    0.75
     1  clustered labels    0.88

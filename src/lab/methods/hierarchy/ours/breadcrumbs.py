@@ -19,7 +19,7 @@ from lab.text.titles import MIN_PAGES_SHARING
 Edges = list[tuple[str, str]]  # pairs of child and parent
 Path = tuple[str, ...]
 
-SMALL_SITE = 20  # pages with trails. On so few, each may well have a trail of its own
+SMALL_SITE = 20  # pages with trails. Below this, they are believed even if all differ
 # A last crumb that only says "this page", as 正文 and "details" do.
 _THIS_PAGE = re.compile(
     r".{0,4}(正文|详情|詳情|详细)[页頁]?|(文章|详细)?内容页?|列表页?|details?", re.I
@@ -30,12 +30,13 @@ def breadcrumbs(site: Site) -> dict[str, Trail]:
     """For each page that has a trail, the levels between the home page and that page."""
     trails = _Trails(site)
     # Every page is read before any is linked, as one page may show what a level of another is.
-    levels = {page: trails.levels_above(page) for page in trails.printed}
+    levels = {page: trails.trim_and_learn(page) for page in trails.printed}
     linked = {page: trails.with_pages(page, levels[page]) for page in levels}
 
     if not any(linked.values()):  # trails that never go below home are decoration
         return {}
-    # If most pages have a trail of their own, those are really links to the next page.
+    # Real trails are shared, as the articles of a section all have the same levels above them. A
+    # row that differs on most pages, such as "Home | Next: Oolong", only looks like one.
     if len(set(linked.values())) >= (len(linked) + SMALL_SITE) / 2:
         return {}
     return linked
@@ -72,18 +73,19 @@ class _Trails:
         self._page_at: dict[Path, str] = {}
         for page, trail in self.printed.items():
             for depth, crumb in enumerate(trail, 1):
-                if crumb.page:
+                if crumb.page:  # it links to a saved page
                     self._page_at[self._paths[page][:depth]] = crumb.page
 
-    def levels_above(self, page: str) -> Trail:
+    def trim_and_learn(self, page: str) -> Trail:
         """The page's trail, less the crumb that stands for the page itself and any after it.
 
-        That crumb can only be one of those after the last link to a saved page.
+        That crumb can only be one of those after the last link to a saved page. If the page 绿茶
+        prints 茶叶 > 绿茶, this also records that it is the page at that path, for other trails.
         """
         trail = self.printed[page]
         for depth in range(len(trail), 0, -1):
             crumb = trail[depth - 1]
-            if crumb.page:
+            if crumb.is_saved:
                 break
             path = self._paths[page][:depth]
             if self._names_the_page(crumb, path, page):
@@ -93,18 +95,22 @@ class _Trails:
             if is_own_level or _THIS_PAGE.fullmatch(crumb.text):
                 return trail[: depth - 1]
 
-        # A last crumb that is no link is a level only if it gathers pages, and in few places.
-        if trail and trail[-1].page is None:
-            path = self._paths[page]
-            if self._pages_below[path] == 1 or self._paths_ending_in[path[-1]] >= MIN_PAGES_SHARING:
-                return trail[:-1]
+        if trail and not trail[-1].is_link and not self._is_level(self._paths[page]):
+            return trail[:-1]
         return trail
+
+    def _is_level(self, path: Path) -> bool:
+        """Whether a path that ends in plain text names a level of the site, and not one page."""
+        gathers_pages = self._pages_below[path] > 1
+        # A text that ends the trails of many sections, such as 浏览, only says "this page".
+        ends_many_paths = self._paths_ending_in[path[-1]] >= MIN_PAGES_SHARING
+        return gathers_pages and not ends_many_paths
 
     def _names_the_page(self, crumb: Crumb, path: Path, page: str) -> bool:
         if crumb.text == self._headline[page]:
             return True
         title = self._outlines[page].title
-        if crumb.page is None:
+        if not crumb.is_link:
             is_in_title = crumb.text.rstrip(".…") in title  # a long title is often cut short
         else:
             is_in_title = title.startswith(crumb.text)
@@ -153,9 +159,10 @@ def _is_menu(site: Site, trail: Trail) -> bool:
     return len(trail) > 1 and trail in site.outlines[site.home].trails
 
 
-def sections(site: Site) -> dict[str, dict[str, str]]:
+def pageless_sections(site: Site) -> dict[str, dict[str, str]]:
     """Find the menu's sections that have no page, and only link to their first subsection.
 
+    Such a menu reads `<a href="green.html">Tea</a> <ul><li><a href="green.html">Green</a> ...`.
     The result gives, for each page, the sections that it is a subsection of: a dict from the
     section's name to the id of its first subsection.
     """
@@ -183,7 +190,7 @@ def _is_entry_under(link: Link, section: str, target: Outline, target_headline: 
     """Whether a link is nested in its section's link, or is in a side menu with that heading."""
     if not link.in_list or link.in_passing:
         return False
-    is_nested = link.under == link.target
+    is_nested = link.under == link.target  # the item above it links to the same page
     is_in_side_menu = link.text == target_headline and section in target.headings
     return is_nested or is_in_side_menu
 

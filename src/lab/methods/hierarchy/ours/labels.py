@@ -8,7 +8,7 @@ headline, and the page's name in breadcrumbs comes before both.
 import re
 from collections import Counter, defaultdict
 
-from lab.methods.hierarchy.ours.breadcrumbs import breadcrumbs, sections
+from lab.methods.hierarchy.ours.breadcrumbs import breadcrumbs, pageless_sections
 from lab.methods.hierarchy.ours.headlines import headlines
 from lab.methods.hierarchy.ours.pagination import first_pages
 from lab.pages.site import Site
@@ -76,7 +76,7 @@ def _names_in_submenus(site: Site) -> dict[str, str]:
 
     Such a page's own name is on the link that is nested under the section's link to the same page.
     """
-    sections_of = site.derived(sections)
+    sections_of = site.derived(pageless_sections)
     subsections = [page for page in sections_of if sections_of[page]]
     names = {}
     for page in subsections:

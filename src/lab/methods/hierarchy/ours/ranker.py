@@ -66,7 +66,7 @@ def rank_parents(
 
     most_trusted_first = chain(
         declared_by_child,
-        table.first_page.items(),  # a list's later pages go under its first
+        table.first_page.items(),  # a list's later pages go under its first; (x, x) is a cycle
         declared_by_others,
         _likeliest_first(table, weights),
     )

@@ -16,7 +16,7 @@ from collections import Counter
 from functools import cache
 from itertools import permutations
 
-from lab.methods.hierarchy.ours.breadcrumbs import sections
+from lab.methods.hierarchy.ours.breadcrumbs import pageless_sections
 from lab.methods.hierarchy.ours.pagination import first_pages
 from lab.pages.outline import Link
 from lab.pages.site import Site
@@ -89,7 +89,7 @@ class Survey:
         self.address = site.addresses.of
         self.first_page = site.derived(first_pages)
         self.pages = sorted(set(self.first_page.values()))
-        self.sections = site.derived(sections)
+        self.sections = site.derived(pageless_sections)
         self.folder = {page: _folder(self.address[page].path) for page in self.pages}
         self.shape = {page: _DIGITS.sub("0", page) for page in self.pages}
         self.date_archives = _date_archives(self.pages)

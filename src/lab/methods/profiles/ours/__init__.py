@@ -12,4 +12,7 @@ A page passes through these modules in turn.
 
 `learning` fits the weights, on labelled pages and on the `variations` of them. `patterns` has the
 regular expressions. `names` checks the names in a user's table.
+
+To add a field, name it in `FIELDS`, and give it labels and patterns in `patterns/fields.py`. Its
+cues have no weights, so it is never answered, until pages are labelled and `make models` is run.
 """

@@ -34,23 +34,26 @@ NEXT_IN_LIST = 3  # a rank that starts less than this after another is the next 
 # How far after the name prose is searched for the fields that open a biography.
 MAX_DISTANCE = {"gender": 1000, "birth": 1000, "birthplace": 1000}
 
-# Some candidates outrank the others of their field, by its definition. A key is a value or a cue.
-PRIORITIES = {
-    # The highest degree and the highest role.
-    "硕士": 1,
-    "博士": 2,
-    "硕士生导师": 1,
-    "博士生导师": 2,
-    # A labelled rank, before one in prose.
-    "title labelled": 1,
-    # Where someone was born, before their native place.
-    "born": 1,
-    # What someone is said to work on, before topics that are mentioned in passing.
-    "research labelled": 1,
-    "research way 0": 1,
+# Some candidates outrank the others of their field, by its definition. Of degrees and of roles, the
+# highest counts.
+PRIORITY_OF_VALUE = {"硕士": 1, "博士": 2, "硕士生导师": 1, "博士生导师": 2}
+PRIORITY_CUES = {
+    "title labelled",  # a labelled rank, before one in prose
+    "born",  # where someone was born, before their native place
+    "research labelled",  # what someone is said to work on, before topics mentioned in passing
+    "research way 0",  # likewise, by the first of the patterns in VALUE_IN_PROSE["research"]
 }
-# A rank's seniority is that of the first of these words that it holds.
-_SENIORITY = {"级高": 4, "正高": 4, "助教": 0, "助理": 1, "副": 3, "高": 2, "主任": 4, "师": 1}
+# A rank's seniority is that of the first of these words that it holds, so the order matters.
+_SENIORITY = {
+    "级高": 4,  # 教授级高级工程师, a senior engineer of a professor's rank
+    "正高": 4,  # 正高级工程师, the same
+    "助教": 0,  # a teaching assistant
+    "助理": 1,  # 助理研究员, an assistant researcher
+    "副": 3,  # 副教授, an associate professor
+    "高": 2,  # 高级工程师, a senior engineer
+    "主任": 4,  # 主任医师, a chief physician
+    "师": 1,  # 讲师, a lecturer
+}
 _TOP_SENIORITY = 4  # full professors and their like hold none of the words
 
 Mentions = dict[Field, list[str]]  # each with cues for its kind, and for the ways it was found
@@ -69,16 +72,16 @@ class Passage:
 def find_passage(page: CleanPage, subject: Field, subjects: list[Candidate]) -> Passage:
     """The passage about `subject`, given all the candidates for the page's subject."""
     name = subject
-    ends = []
+    boundaries = []  # where another biography begins, before or after this one, or the text ends
     if subject.value:
         name = _introduction_of(subject, subjects)
-        ends = _other_biographies(subject, subjects)
+        boundaries = _other_biographies(subject, subjects)
     closing = CLOSING_LINE.search(page.text, name.end)
-    ends.append(closing.start() + 1 if closing else len(page.text))
+    boundaries.append(closing.start() + 1 if closing else len(page.text))
 
-    follows_someone_else = min(ends) < name.start
+    follows_someone_else = min(boundaries) < name.start
     start = name.start if follows_someone_else else max(0, name.start - ABOVE_NAME)
-    end = min(position for position in ends if position > name.start)
+    end = min(position for position in boundaries if position > name.start)
     return Passage(page, name, start, end)
 
 
@@ -86,7 +89,7 @@ def _introduction_of(subject: Field, subjects: list[Candidate]) -> Field:
     """The first mention of the subject's name that is not a side menu's."""
     for name, cues, _ in subjects:
         if name and name.value == subject.value:
-            # In a menu, a name has no fact soon after it, or has another name below it.
+            # In a menu, a name has 80 characters or more before the next fact, or a name below it.
             may_be_in_menu = "next fact 80" in cues or "above a name" in cues
             if not may_be_in_menu:
                 return name
@@ -109,7 +112,8 @@ def field_candidates(passage: Passage, field: str) -> list[Candidate]:
     in_order = sorted(mentions, key=lambda mention: mention.start)
     candidates: list[Candidate] = []
     for mention in in_order:
-        priority = max(PRIORITIES.get(key, 0) for key in (mention.value, *mentions[mention]))
+        has_priority_cue = not PRIORITY_CUES.isdisjoint(mentions[mention])
+        priority = PRIORITY_OF_VALUE.get(mention.value, int(has_priority_cue))
         n_earlier_rivals = sum(earlier.priority >= priority for earlier in candidates)
         cues = mentions[mention] + _context_cues(passage, mention)
         cues += true_cues(a_cell=f"{field} labelled" in cues and "a line to itself" in cues)

@@ -126,9 +126,14 @@ def _choose_subject(
     likeliest = likeliest or UNNAMED
     if known_name:
         return _find_known_subject(known_name, people, likeliest)
-    if use_gate and choose(subjects, weights.get("gate", {})) is None:
+    if use_gate and _is_about_nobody(subjects, weights):
         return None
     return likeliest
+
+
+def _is_about_nobody(subjects: list[Candidate], weights: Weights) -> bool:
+    """The gate: whether "nobody" beats every person, under weights learnt for just that."""
+    return choose(subjects, weights.get("gate", {})) is None
 
 
 def _find_known_subject(known_name: str, people: list[Candidate], likeliest: Field) -> Field | None:

@@ -85,9 +85,10 @@ def _prefixed(prefix: str, cues: list[str]) -> list[str]:
 
 
 def _name_candidates(page: CleanPage, opening: _Opening) -> tuple[list[Candidate], int]:
-    """The names in the opening, and the most people that are introduced there in one same way.
+    """The names in the opening, and the size of the largest group that is introduced alike.
 
-    A list of staff introduces all its people alike, so the second tells a list from a profile.
+    "王强，教授" and "李敏，讲师" are a group of two, as a rank follows each name. A list of staff
+    has a large group, and a profile has none.
     """
     candidates = []
     introduced_alike: defaultdict[str, set[str]] = defaultdict(set)

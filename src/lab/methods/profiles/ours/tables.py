@@ -53,7 +53,9 @@ class Labels:
     def _find_header(self, labels: list[_Label]) -> tuple[int, list[_Label]]:
         """The number of columns and the labels of the header rows; (0, []) if there are none.
 
-        Values are taken to stand below their labels if that explains more of the labels.
+        Values are taken to stand below their labels if that explains more of the labels. Each cell
+        is a line of the text, so in a table of n columns a value is n lines after its label. A
+        research label is no evidence, since any words would do as its value.
         """
         cells = [
             label for label in labels if self._is_line_start(label.end) and label.kind != "research"

@@ -14,7 +14,8 @@ from lab.methods.ranking.features import topic_features
 from lab.methods.ranking.paper import TopicRanker
 
 # Current comments alone are hard to beat. Of a grid of weights, only these did so on the early
-# days of every contest in the forum_topics experiment.
+# days of every data set in the forum_topics experiment. They serve any table: `forum_features`
+# fills in what it lacks, so without times the topic with most threads and comments comes first.
 DEFAULT_WEIGHTS = {"current": 1.0, "latest": 0.25, "main": 0.1, "comments": 0.1}
 NO_TIME = pd.Timestamp(0)
 FEATURES_NEEDING_TIMES = ("latest", "earliest", "main", "growth", "average", "current")
@@ -69,7 +70,10 @@ def missing_features_by_cause(threads: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def require_usable_weights(weights: Mapping[str, float], threads: pd.DataFrame) -> None:
-    """Refuse a weight on a feature that the threads cannot supply."""
+    """Refuse a user's weight on a feature that the threads cannot supply.
+
+    `forum_features` would fill it in with a stand-in, which is not what the user asked for.
+    """
     for cause, features in missing_features_by_cause(threads).items():
         weighted = [feature for feature in features if weights.get(feature)]
         if weighted:

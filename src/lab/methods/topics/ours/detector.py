@@ -8,7 +8,7 @@ from lab.methods.topics.ours.regrouping import Regrouping
 from lab.methods.topics.ours.titles import with_clean_titles
 from lab.methods.topics.vectors import ThreadVectors
 
-TITLE_LEAD = 0.75  # a thread whose cosine with its own title is lower is turned towards the title
+MIN_TITLE_COSINE = 0.75  # a thread that is less like its own title is turned towards the title
 
 
 def topic_detector(
@@ -17,7 +17,7 @@ def topic_detector(
     """Make our detector, which needs neither a threshold nor the number of topics.
 
     It takes damped counts of character pairs, and regroups them at a threshold that it reads from
-    the data.
+    the data, within narrow limits that depend on the threads' length.
 
     Parameters
     ----------
@@ -49,7 +49,7 @@ def topic_detector(
         terms="pairs",
         damped=True,
         background=True,
-        lead=TITLE_LEAD,
+        lead=MIN_TITLE_COSINE,
     )
     return Pipeline(
         [

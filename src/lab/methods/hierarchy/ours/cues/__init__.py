@@ -2,7 +2,7 @@
 
 A cue is a function from a `Survey` of the site to its `Evidence`. It only proposes parents, and
 `learning` finds out what each feature is worth. The thresholds in these modules were set by hand,
-on the sites that `docs/evidence.md` names.
+on the sites that `docs/evidence.md` names. A new feature has no weight until `make models` is run.
 """
 
 import re
@@ -25,25 +25,25 @@ _ASIDE = re.compile(
 )
 
 
-def parent_features(site: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float]]:
+def parent_features(survey: Survey, pairs: list[tuple[str, str]]) -> dict[str, list[float]]:
     """What speaks for or against a parent, whichever cue proposed it.
 
     Each feature has one value for each of the `pairs` of child and parent.
     """
-    aside = {page for page in site.pages if _ASIDE.search(page)}
-    size = len(site.pages) + EXTRA_PAGES
+    aside = {page for page in survey.pages if _ASIDE.search(page)}
+    size = len(survey.pages) + EXTRA_PAGES
     return {
-        "home": [parent == site.home for _, parent in pairs],
+        "home": [parent == survey.home for _, parent in pairs],
         "aside": [parent in aside for _, parent in pairs],
         "lists most": [
-            0 if parent == site.home else site.n_listed[parent] / size for _, parent in pairs
+            0 if parent == survey.home else survey.n_listed[parent] / size for _, parent in pairs
         ],
         "same address shape": [
-            site.shape[child] == site.shape[parent] and parent not in site.main_menu
+            survey.shape[child] == survey.shape[parent] and parent not in survey.main_menu
             for child, parent in pairs
         ],
         "in main menu": [
-            parent in site.main_menu and parent not in site.wider_lists[child]
+            parent in survey.main_menu and parent not in survey.wider_lists[child]
             for child, parent in pairs
         ],
     }

@@ -10,13 +10,13 @@ Evidence = Iterator[tuple[str, str, str, float]]
 NEARLY_ALL = 0.9  # of a site's pages. What so many share is the site's, and no section's
 
 
-def above_a_lister(site: Survey, parent_of: Mapping[str, str]) -> Evidence:
+def above_a_lister(survey: Survey, parent_of: Mapping[str, str]) -> Evidence:
     """A section's page often repeats what its subsections list.
 
     So if a page lists the child, and that page's likely parent lists it too, propose that parent.
     """
-    for child, listers in site.listers.items():
+    for child, listers in survey.listers.items():
         for lister in listers:
-            above = parent_of.get(lister, site.home)
-            if child in site.entries[lister] and above != site.home and above in listers:
+            above = parent_of.get(lister, survey.home)
+            if child in survey.entries[lister] and above != survey.home and above in listers:
                 yield child, above, "above a lister", 1

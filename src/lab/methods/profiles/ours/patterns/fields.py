@@ -46,7 +46,8 @@ NOT_PLACE = re.compile(
 # such as 博士后 (postdoc).
 _DEGREE = r"(?P<value>(?<!副|誉)(?<!攻读|在读)[博硕学]士(?!后|生?导|研究生导|点)|Ph\.? ?D)"
 
-# Email addresses, which pages disguise: shen[at]example.cn, shen#example dot cn.
+# Email addresses, which pages disguise: shen[at]example.cn, shen#example dot cn. An office's
+# address, such as info@example.cn, does not match.
 
 AT_SIGN = r" ?[@＠#] ?| ?[\[(（{_] ?(?i:at|@) ?[\])）}_] ?| (?i:at) "
 DOT = r" ?[\[(（{] ?(?i:dot) ?[\])）}] ?| (?i:dot) |\. (?=(?:edu|ac|com|cn)\b)|\."
@@ -69,7 +70,8 @@ _TOPIC_LEAD = (
     r"(?:[\s:：，,。】、]|主要|包括|涉及|涵盖|集中[在于]|聚焦于?|围绕|[为是于]|有(?![机限色效源害])|长期|"
     rf"从事|致力于|[和与及]?(?:研究)?(?:方向|领域|兴趣)|{_BULLET}){{0,8}}+"
 )
-# A topic runs on past a comma only if a further short item follows, and not a new clause.
+# A topic runs on past a comma only if a further short item follows, and not a new clause: it does
+# in "数论，代数几何。", and does not in "数论，主持项目三项。".
 _COMMA_IN_TOPIC = (
     r"(?<!研究|工作|方面|领域|教学)(?<!等)[，,]"
     r"(?![^，,。\n]{0,8}(?:[\d在曾获任并]|主[持讲要]|发表|提出|承担))(?=[^，,。；\n]{1,16}[，,。；\n])"
