@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
+from lab.classroom.values import same_value
 from lab.workbench.notebooks import notebooks
 
 
@@ -104,3 +105,8 @@ def test_nbgrader_marks_a_right_and_a_wrong_submission(lab_command):
     assert "用反了" in Path("course/autograded/wrong/link_analysis/link_analysis.ipynb").read_text(
         "utf-8"
     )
+
+
+def test_nearly_equal_numbers_match_in_any_order():
+    assert same_value([5.0, 9.9999999], [10.0, 5.0], ordered=False)
+    assert not same_value([5.0, 5.0], [10.0, 5.0], ordered=False)

@@ -1,11 +1,14 @@
 """Tables as a paper needs them."""
 
+import re
+
 import pandas as pd
 import pytest
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 
 import lab
+from lab.display.journals import journal_table
 from lab.methods.keyword_weights import keyword_classifier
 
 NEWS = lab.load("thucnews-fulltext", sample=True)
@@ -56,3 +59,24 @@ def test_the_sample_is_marked_in_every_export(tmp_path, suffix):
     lab.Result.load(tmp_path / "r.json").export(path := tmp_path / f"t{suffix}")
     text = Document(path).paragraphs[-1].text if suffix == ".docx" else path.read_text("utf-8")
     assert "sample data" in text
+
+
+def scores(**columns):
+    table = pd.DataFrame({"method": ["a", "b"], "f1": [0.2, 0.8], "low": 0.1, "high": 0.9})
+    return table.assign(**columns)
+
+
+def test_only_the_best_score_of_a_sorted_table_is_bold(tmp_path):
+    lab.export(scores().sort_values("f1", ascending=False), tmp_path / "sorted.tex")
+    assert re.findall(r"textbf\{([\d.]+)", (tmp_path / "sorted.tex").read_text()) == ["0.800"]
+
+
+def test_each_group_is_ranked_in_its_own_direction():
+    table = pd.concat({"x": scores(better="lower"), "y": scores(better="higher")}, names=["set"])
+    table = table.reset_index("set").reset_index(drop=True)
+    assert journal_table(table).is_best == [True, False, False, True]
+
+
+def test_p_values_stay_where_there_is_no_score_to_put_stars_on():
+    laid_out = journal_table(pd.DataFrame({"method": ["a"], "p_holm": [0.02]}))
+    assert (laid_out.rows, laid_out.notes) == ([["a", "0.020"]], [])

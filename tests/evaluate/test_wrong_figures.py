@@ -33,8 +33,10 @@ from lab.evaluate import scorers, splits, statistics
 from lab.evaluate.tasks import (
     Classification,
     Clustering,
+    Extraction,
     Search,
     Trees,
+    as_task,
     confusion,
     mean_of,
     with_scores,
@@ -619,3 +621,21 @@ def test_a_function_may_take_arrays_and_any_keyword():
         metric=mean_absolute_error,
     )
     assert study.table()["mean_absolute_error"].tolist() == [0, 39, 1]
+
+
+def test_a_users_groups_stay_whole_when_copies_are_dropped():
+    titles = [f"{word}第{number}号" for word in ("甲乙丙", "丁戊己") for number in range(10)]
+    pages = pd.DataFrame({"title": titles, "label": ["a", "b"] * 10, "group": list("vwxyz") * 4})
+    task = Classification.without_copies(pages, folds=2)
+    for train, test in task.splits:
+        assert set(pages["group"].iloc[train]).isdisjoint(pages["group"].iloc[test])
+
+
+def test_a_comparisons_seed_draws_the_folds_of_any_task():
+    assert as_task(lab.load("expert-pages", sample=True), seed=3).seed == 3
+
+
+def test_a_page_without_an_address_is_scored_with_the_others():
+    pages = pd.DataFrame({"url": ["http://a.cn/1", None], "html": "<p>正文</p>", "text": "正文"})
+    table = lab.compare({"all": lambda page: page.text}, Extraction(pages)).table()
+    assert table[["f1", "n"]].values.tolist() == [[1, 2]]

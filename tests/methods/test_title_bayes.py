@@ -55,3 +55,8 @@ def test_the_papers_extraction_keeps_paragraphs_without_links():
 def test_bigram_scores_by_hand():
     assert bigram_scores("ab c", "abcde") == (1, 0.5, pytest.approx(2 / 3))
     assert bigram_scores("", "abc") == (0, 0, 0)
+
+
+def test_a_class_without_feature_words_does_not_win_every_title():
+    bayes = TitleBayes().fit([[3, 0, 0], [0, 1, 1], [0, 0, 0]], ["a", "b", "empty"])
+    assert bayes.predict([[0, 1, 0]]).tolist() == ["b"]  # 2/4, against 1/4 and 1/3

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lab
 from lab import LabError, Site
 
 
@@ -128,3 +129,20 @@ def test_a_base_url_that_is_no_address_is_refused(base_url):
 @pytest.mark.parametrize("base_url", ["http://tea/", "localhost", "tea:8080/zh", "茶.中国"])
 def test_a_base_url_may_name_any_host(base_url):
     assert Site.saved({"index.html": ""}, base_url).home == "index.html"
+
+
+def test_a_link_that_is_only_a_query_keeps_to_its_own_page():
+    link = '<a href="@id=1">一</a>'
+    pages = {"index.html": "", "a.php": link, "b.php": link, "a.php@id=1": "", "b.php@id=1": ""}
+    links = lab.Site.saved(pages).links
+    assert links[["source", "target"]].values.tolist() == [
+        ["a.php", "a.php@id=1"],
+        ["b.php", "b.php@id=1"],
+    ]
+
+
+def test_a_relation_is_read_among_other_words():
+    site = lab.Site.saved(
+        {"index.html": '<a rel="next nofollow" href="b.html">b</a>', "b.html": ""}
+    )
+    assert site.outlines["index.html"].rel_links == {"next": "b.html"}

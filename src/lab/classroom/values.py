@@ -86,12 +86,22 @@ def _same_items(
     if len(actual) != len(expected):
         return False
     if not ordered:
-        actual = sorted(actual, key=repr)
-        expected = sorted(expected, key=repr)
-    elif isinstance(actual, Unordered):
+        return _same_in_any_order(actual, expected, tolerance)
+    if isinstance(actual, Unordered):
         return False
     pairs = zip(actual, expected, strict=True)
     return all(same_value(one, other, ordered, tolerance) for one, other in pairs)
+
+
+def _same_in_any_order(actual: list[object], expected: list[object], tolerance: float) -> bool:
+    """Pair the items off. Sorting would not do, as nearly equal numbers may sort differently."""
+    unmatched = list(expected)
+    for item in actual:
+        matches = [other for other in unmatched if same_value(item, other, False, tolerance)]
+        if not matches:
+            return False
+        unmatched.remove(matches[0])
+    return True
 
 
 def as_typed(value: object) -> str:

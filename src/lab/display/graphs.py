@@ -166,7 +166,7 @@ def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5, glosses: bo
         largest_first = sorted(siblings, key=lambda page: -pages_below[page])
         n_shown = branches if level < depth else _LAST_LEVEL_BRANCHES
         for page in largest_first[:n_shown]:
-            add_box(page, labels[page], COLOURS[level], parent, level)
+            add_box(page, labels[page], COLOURS[level % len(COLOURS)], parent, level)
             if pages_below[page] and level < depth:
                 children = tree["id"][tree["parent"] == page].tolist()
                 add_subtrees(children, page, level + 1)

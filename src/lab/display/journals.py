@@ -41,7 +41,8 @@ class _Column(NamedTuple):
 
 def journal_table(table: pd.DataFrame) -> JournalTable:
     """Lay out a table. It gets a note of sample data if its `attrs["sample"]` is true."""
-    if "p_holm" in table and not tables.has_values_as_headings(table):
+    has_score = ("low", "high") in tables.intervals_in(table).values()  # to put the stars on
+    if has_score and "p_holm" in table and not tables.has_values_as_headings(table):
         p_values = table["p_holm"]
         columns, score_column = _columns(_without_tests(table))
     else:
@@ -100,10 +101,12 @@ def _is_best(table: pd.DataFrame) -> list[bool]:
     Only methods compete, so the columns before `method`, such as the data set, make the groups.
     """
     scores = table.iloc[:, tables.score_position(table)]
-    if "lower" in set(table.get("better", ())):
-        scores = -1 * scores
+    if "better" in table:
+        scores = scores.mask(table["better"] == "lower", -scores)
     names = list(table.columns)
     group_names = names[: names.index("method")] if "method" in names else []
+    if "index" in group_names:  # the rows' old numbers, in a table that was sorted or filtered
+        group_names.remove("index")
     if not group_names:
         return list(scores == scores.max())
     best_of_group = scores.groupby([table[name] for name in group_names]).transform("max")

@@ -47,6 +47,8 @@ def design(
     """List the variants of an ablation. `kind` and the rest are as `lab.ablate` takes them."""
     require_choice("design", kind, ("one at a time", "grid"))
     methods = dict(method) if isinstance(method, Mapping) else {"": method}
+    if not methods:
+        raise LabError("There is no method to ablate.")
     if len(methods) > 1 and kind != "grid":
         raise LabError('Several methods can be ablated together only with design="grid".')
 

@@ -221,8 +221,8 @@ class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
         n_words_in_class = word_counts.sum(axis=1, keepdims=True)
         if self.vocabulary == "class":
             n_distinct = (word_counts > 0).sum(axis=1, keepdims=True)
-            # A class with no feature word at all still needs a denominator.
-            vocabulary_size = np.maximum(n_distinct, 1)
+            # A class with no feature word at all finds every word equally likely.
+            vocabulary_size = np.where(n_distinct > 0, n_distinct, counts.shape[1])
         else:
             vocabulary_size = counts.shape[1]
         self.log_likelihood_ = np.log((1 + word_counts) / (vocabulary_size + n_words_in_class))

@@ -224,7 +224,8 @@ class Addresses:
         """The saved page that a link leads to, if any. `base` is as the method `base` gives it."""
         href = href.partition("#")[0].strip()
         # Menus repeat on every page of a folder, so most links have been seen before.
-        relative_to = base.path if href[:1] == "?" else base.path.rpartition("/")[0]
+        is_only_a_query = _QUERY_MARK.match(href)
+        relative_to = base.path if is_only_a_query else base.path.rpartition("/")[0]
         key = (relative_to, href)
         if key not in self._resolved:
             self._resolved[key] = self._look_up(base, href) if href else None

@@ -121,8 +121,9 @@ class _LinkReader:
             return
 
         rel = attributes.get("rel") or attributes.get("accesskey") or ""
-        if rel and rel.lower() in _RELATIONS and target != self._source:
-            self.rel_links.setdefault(_RELATIONS[rel.lower()], target)
+        for word in rel.lower().split():  # as in rel="next nofollow"
+            if word in _RELATIONS and target != self._source:
+                self.rel_links.setdefault(_RELATIONS[word], target)
         if node.tag != "a":
             return
 

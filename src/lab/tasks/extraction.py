@@ -153,6 +153,8 @@ class Extraction:
         pages["id"] = contract.ids_of(pages)
         urls = pages.get("url", pages["id"])
         hosts = pages.get("group", urls.map(_host_of))
+        if hosts.isna().any():  # a page from nowhere is a host of its own
+            hosts = hosts.map(str).where(hosts.notna(), pages["id"].map("page {}".format))
         halves = pages.get("half", splits.halves(hosts))  # of all the pages, with gold or without
         pages = pages.assign(host=hosts, half=halves)
         has_gold = pages["text"].fillna("").str.strip() != ""

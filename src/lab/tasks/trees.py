@@ -252,7 +252,7 @@ class Trees:
         require_choice("thing to leave out", self.leave_out, ("site", "generator"))
         trees = {}
         pages = self.pages[self.pages["site"].isin(self.golds)]
-        for _, held_out in pages.groupby(self.leave_out)["site"]:
+        for _, held_out in pages.groupby(self.leave_out, dropna=False)["site"]:
             training_sites = set(self.golds) - set(held_out)
             if not training_sites:
                 raise LabError(f"Leaving one {self.leave_out} out needs at least two.")

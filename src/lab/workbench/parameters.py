@@ -82,10 +82,12 @@ class Parameter:
         if not isinstance(self.usual, list):
             return self._convert_one(given, type(self.usual))
         items = given if isinstance(given, list | tuple) else _split_items(str(given))
-        fewest = self.rules.get("fewest", 1)
-        if len(set(items)) < fewest:
+        kind = type(self.usual[0]) if self.usual else str
+        values = [self._convert_one(item, kind) for item in items]
+        fewest = self.rules.get("fewest", min(1, len(self.usual)))
+        if len(set(values)) < fewest:
             raise LabError(f"{self.name} needs {fewest} or more values, separated by commas.")
-        return [self._convert_one(item, type(self.usual[0])) for item in items]
+        return values
 
     def _convert_one(self, given: object, kind: type) -> Any:
         text = str(given)

@@ -7,6 +7,7 @@ in its turn, which `order` works out.
 """
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -261,15 +262,14 @@ def _is_imported(name: str, value: object) -> bool:
 
 def _split_at_start(cells: list[Cell]) -> tuple[list[Cell], list[Cell]]:
     """The cells down to the one with `lab.start`, and those between that and `finish`."""
-    start = _first_with("lab.start(", cells)
-    finish = start + _first_with(".finish(", cells[start:])
+    start = min(_calling("lab.start(", cells), default=len(cells))
+    # The last, since other things have a `finish` too, such as a progress bar.
+    finish = start + max(_calling(".finish(", cells[start:]), default=len(cells))
     between = [cell for cell in cells[start + 1 : finish] if cell.source.strip()]
     return cells[: start + 1], between
 
 
-def _first_with(code: str, cells: list[Cell]) -> int:
-    """The position of the first cell that holds this code, or else the number of cells."""
-    for position, cell in enumerate(cells):
-        if code in cell.source:
-            return position
-    return len(cells)
+def _calling(call: str, cells: list[Cell]) -> list[int]:
+    """The positions of the cells that hold this call, outside a comment."""
+    in_code = re.compile(rf"^[^#\n]*{re.escape(call)}", re.MULTILINE)
+    return [position for position, cell in enumerate(cells) if in_code.search(cell.source)]

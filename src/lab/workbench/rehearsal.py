@@ -7,6 +7,7 @@ behaviour, however the code has been moved, renamed or reworded since.
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +27,10 @@ REHEARSING = "LAB_REHEARSING"  # set in the rehearsal's kernel, which must not s
 MAX_REAL_SECONDS = 60  # a paper with no sample is rehearsed on its real data, if that is so quick
 Reading = dict[str, Any]  # a value for each of the paper's choices
 Figures = list[float | None]  # the numbers that one run's verdicts rest on
+
+
+class _RehearsalError(Exception):
+    """The notebook failed. That may pass, as when a kernel is killed, so it is never stored."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,8 @@ class Rehearsal:
         real_seconds = len(readings) * np.mean([run.seconds for run in swept])
         figures = []
         if notebook.has_sample or real_seconds <= MAX_REAL_SECONDS:
-            figures = _rehearse(notebook, readings, data)
+            with suppress(_RehearsalError):
+                figures = _rehearse(notebook, readings, data)
 
         places = {place for run in swept for place in run.modules if modules.is_own(place)}
         relative = [Path(os.path.relpath(place, notebook.folder)).as_posix() for place in places]
@@ -97,7 +103,10 @@ class Rehearsal:
         key = None
         if store.limit():
             key = json_digest([code, self.data, self.readings, modules.installed_packages()])
-        figures = store.recalled(key, lambda: _rehearse(notebook, self.readings, self.data))
+        try:
+            figures = store.recalled(key, lambda: _rehearse(notebook, self.readings, self.data))
+        except _RehearsalError:
+            return False
         now = np.array(figures, dtype=float)
         then = np.array(self.figures, dtype=float)
         if now.shape != then.shape:
@@ -110,7 +119,7 @@ def _settings(notebook: Notebook, reading: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _rehearse(notebook: Notebook, readings: list[Reading], data: str) -> list[Figures]:
-    """Run the notebook under each reading, and give their figures, or nothing if one fails.
+    """Run the notebook under each reading, and give their figures.
 
     The notebook's cells are repeated for each reading, so that only one kernel has to start.
     """
@@ -132,7 +141,7 @@ def _rehearse(notebook: Notebook, readings: list[Reading], data: str) -> list[Fi
         _, error = execute(notebook, {}, Watch(), content=content)
         runs = [read_run(out / notebook.name) for out in outs]
         if error or None in runs:
-            return []
+            raise _RehearsalError
         return [_claimed_figures(notebook, run) for run in runs if run]
 
 

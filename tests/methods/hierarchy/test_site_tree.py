@@ -10,6 +10,7 @@ from lab import LabError, Site
 from lab.ancestry import ancestors
 from lab.methods.hierarchy import ALL_CUES, categories, site_tree
 from lab.methods.hierarchy.ours.learning import ParentRanker
+from lab.methods.hierarchy.ours.pagination import first_pages
 from lab.methods.hierarchy.ours.ranker import shipped_weights
 from lab.methods.hierarchy.ours.survey import Survey
 from lab.tasks.trees import Trees
@@ -276,3 +277,11 @@ def test_a_date_archive_is_no_section(archive):
 
 def test_a_number_that_only_looks_like_a_year_is_a_section():
     assert tree({}, "2019/index.html", "2019/a.html")["2019/a.html"] == "2019/index.html"
+
+
+def test_pages_named_by_a_page_key_are_not_one_list():
+    names = ["index.php", "index.php?page=about", "index.php?page=news", "list.php"]
+    site = lab.Site.saved(dict.fromkeys([*names, "list.php?page=2"], ""))
+    first = first_pages(site)
+    assert [first[name] for name in names] == names
+    assert first["list.php?page=2"] == "list.php"

@@ -13,6 +13,8 @@ import lab
 from lab.errors import LabError
 from lab.evaluate.splits import halves
 from lab.methods.profiles import FACTORS, PAPER_FIELDS, profile
+from lab.methods.profiles.ours.patterns.pages import FACT
+from lab.methods.profiles.ours.values import normal_value
 from lab.pages.page import Page
 from lab.tasks.profiles import Profiles
 
@@ -526,3 +528,16 @@ def test_notices_and_adverts_without_a_title_are_about_nobody(lines):
 )
 def test_less_usual_ways_of_stating_a_field(lines, field, value):
     assert values(lines).get(field) == value
+
+
+@pytest.mark.parametrize("rank", ["实验师", "编审", "正高级工程师"])
+def test_any_rank_alone_shows_that_a_page_is_about_someone(rank):
+    assert FACT.match(rank)[0] == rank
+
+
+@pytest.mark.parametrize(
+    ("typed", "degree"),
+    [("Ph.D", "博士"), ("博物馆学硕士", "硕士"), ("工学学士", "学士"), ("大学本科", "大学本科")],
+)
+def test_a_typed_degree_is_not_mistaken_for_another(typed, degree):
+    assert normal_value("degree", typed) == degree

@@ -4,6 +4,7 @@
 `lab.tasks`, and are loaded only when they are asked for.
 """
 
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
@@ -122,4 +123,5 @@ def _make_task(name: str, table: pd.DataFrame, seed: int) -> Task:
     if name == "Classification.without_copies":
         return Classification.without_copies(table, seed=seed)
     constructor = resolve_name(f"{__name__}:{name}")
-    return constructor(table)
+    task = constructor(table)
+    return replace(task, seed=seed) if hasattr(task, "seed") else task

@@ -95,7 +95,7 @@ def _records_in(value: Any) -> list[Any]:
         return [value]
 
     # {"columns": ["title"], "data": [["a"], ["b"]]}, which is pandas's "split"
-    if {"columns", "data"} <= value.keys():
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
 
     # {"result": {"items": [{"title": "a"}, {"title": "b"}]}}

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from lab.errors import LabError, require_choice
 from lab.methods.classification import terms
@@ -83,6 +83,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if self.encoder and self.method != "best":
             raise LabError(f"An encoder goes with the best method, and not with {self.method}.")
         pages = as_pages(X)
+        check_consistent_length(pages, y)
         self.classes_, class_numbers = np.unique(np.asarray(y), return_inverse=True)
         if len(self.classes_) < 2:
             raise LabError("Training needs two classes or more, not 1 class.")
@@ -141,7 +142,7 @@ def _fit_model(
     pages: list[PageTexts], y: np.ndarray, classes: list[str], method: str, encoder_name: str | None
 ) -> Model:
     """Fit a model to pages, whose classes `y` gives as positions in `classes`."""
-    fields = [field for field in FIELDS if any(page.get(field) for page in pages)]
+    fields = [field for field in FIELDS if any(page.get(field, "").strip() for page in pages)]
     groups = [first_text_group(page, method, fields) for page in pages]
     texts = [as_one_text(group) for group in groups]
 

@@ -66,8 +66,13 @@ class _DisjointSets:
 def _without_number(address: Address, number: re.Pattern[str]) -> tuple[str, QueryPairs]:
     """An address's path and query without the page number, which `number` finds in the path."""
     path = _FILE_ENDING.sub("", "/" + address.path)
-    query = frozenset((key, value) for key, value in address.query if not _PAGE_KEYS.fullmatch(key))
+    query = frozenset(pair for pair in address.query if not _is_page_number(*pair))
     return number.sub("", path), query
+
+
+def _is_page_number(key: str, value: str) -> bool:
+    """Whether a part of a query numbers a list's page, as page=2 does and page=about does not."""
+    return bool(_PAGE_KEYS.fullmatch(key)) and (value.isdecimal() or not value)
 
 
 def _join_by_addresses(site: Site, lists: _DisjointSets) -> None:

@@ -69,6 +69,7 @@ def rank_parents(
         table.first_page.items(),  # a list's later pages go under its first; (x, x) is a cycle
         declared_by_others,
         _likeliest_first(table, weights),
+        ((page, site.home) for page in site.ids),  # if every other parent would close a cycle
     )
     parents = _greedy_tree(most_trusted_first, site.home)
     return {page: parents[page] for page in site.ids if page != site.home}

@@ -76,7 +76,8 @@ class CleanPage:
             link_lines = {i for i in _link_lines(page, lines) if lines[i] not in self.hidden_emails}
             boilerplate = link_lines | _footer_lines(page, lines) | _breadcrumb_lines(lines)
         # A line that follows a colon is some label's value, even if it is a link.
-        kept = [i for i in range(len(lines)) if i not in boilerplate or lines[i - 1][-1:] in "：:"]
+        after_colon = {i + 1 for i, line in enumerate(lines) if line.endswith(("：", ":"))}
+        kept = [i for i in range(len(lines)) if i not in boilerplate or i in after_colon]
         kept_lines = [lines[i] for i in kept]
         self.lines_above_links = [
             lines[i] for i in kept if i not in link_lines and i + 1 in link_lines

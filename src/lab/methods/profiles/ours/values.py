@@ -18,6 +18,7 @@ _DIGITS = str.maketrans(
     "〇○零一二三四五六七八九元正", "00012345678911"
 )  # 元月 and 正月 are month 1
 _TWO_DIGIT_MONTHS = {"十": "10", "十一": "11", "十二": "12"}
+_DEGREES = {"博士": r"博(士|$|研)|ph\.? ?d", "硕士": r"硕(士|$|研)", "学士": "学士"}
 _GENDERS = {"m": "男", "male": "男", "f": "女", "female": "女"}
 _PLACE_SUFFIX = re.compile("[省市县]")  # province, city, county
 
@@ -102,10 +103,10 @@ def normal_value(field: str, text: str) -> str:
                 return normal_role(role)
         return original
     if field == "degree":
-        for degree in ("博士", "硕士"):  # likewise
-            if degree[0] in simple:
+        for degree, pattern in _DEGREES.items():  # likewise
+            if re.search(pattern, simple, re.IGNORECASE):
                 return degree
-        return simple[-2:]  # 工学学士 is 学士
+        return simple
     if field == "email":
         return normal_email(original)
     if field == "gender":

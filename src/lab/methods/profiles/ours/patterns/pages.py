@@ -15,7 +15,9 @@ from lab.text.normalise import HAN
 
 # A word that states some fact about a person. The group that matched is the kind of fact.
 # A new word's first character must be among `_FACT_STARTS`, or the word is never tried.
-_FACT_STARTS = "教 研 副 助 讲 工 高 主 博 硕 院 毕 现 曾 历 职 性 男 女 生 出 学 专 从 @ 个 籍 先"
+_FACT_STARTS = (
+    "教 研 副 助 讲 工 高 主 实 编 正 博 硕 院 毕 现 曾 历 职 性 男 女 生 出 学 专 从 @ 个 籍 先"
+)
 FACT = re.compile(
     first_character_test(_FACT_STARTS) + rf"(?:(?P<rank>{RANK}|职 ?称|院士)|"
     r"(?P<calling>[专学]家[，。 \n])|"
