@@ -638,4 +638,4 @@ def test_a_comparisons_seed_draws_the_folds_of_any_task():
 def test_a_page_without_an_address_is_scored_with_the_others():
     pages = pd.DataFrame({"url": ["http://a.cn/1", None], "html": "<p>正文</p>", "text": "正文"})
     table = lab.compare({"all": lambda page: page.text}, Extraction(pages)).table()
-    assert table[["f1", "units"]].values.tolist() == [[1, 2]]
+    assert table["f1"].item() == 1 and table["low"].notna().all()  # an interval needs two pages
