@@ -12,6 +12,7 @@ ROOT = _BUNDLED if _BUNDLED.is_dir() else Path(__file__).parents[2]
 
 MODELS = Path(__file__).parent / "models"
 NOTEBOOKS = ROOT / "notebooks"
+STUDIES = NOTEBOOKS / "ours"  # the notebooks on our own methods
 CATALOGUE = ROOT / "datasets" / "catalogue"
 LABELS = ROOT / "datasets" / "labels"
 SAMPLE = ROOT / "datasets" / "sample"

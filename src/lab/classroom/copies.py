@@ -28,10 +28,13 @@ class Copied(NamedTuple):
 
 
 def copy_notebooks(folder: Path, language: str | None = None, solutions: bool = True) -> Copied:
-    """Copy the experiments, the tour and the students' lessons, and perhaps the solutions."""
+    """Copy the experiments, the studies, the tour and the lessons, and perhaps the solutions."""
     language = _choose_language(folder, language)
     sources = [*paths.NOTEBOOKS.glob("*.ipynb"), *paths.NOTEBOOKS.glob("*.toml")]
-    files = {folder / path.name: path.read_bytes() for path in sorted(sources)}
+    sources += [*paths.STUDIES.glob("*.ipynb"), *paths.STUDIES.glob("*.toml")]
+    files = {
+        folder / path.relative_to(paths.NOTEBOOKS): path.read_bytes() for path in sorted(sources)
+    }
     tour = editions.lecturer_edition(paths.NOTEBOOKS / "start.ipynb", language)
     files[folder / "start.ipynb"] = _as_bytes(tour)
     for name, lesson in _lecturers_lessons(language).items():

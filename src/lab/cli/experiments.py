@@ -47,6 +47,7 @@ def run_options(command: Command) -> Command:
 @click.argument("names", nargs=-1)
 @run_options
 @click.option("--out", type=FOLDER, default=DEFAULT_OUT, show_default=True)
+@click.option("--all", "with_studies", is_flag=True, help="Run the studies of our methods too.")
 @click.option("--fresh", is_flag=True, help="Compute everything: use no work that was kept.")
 def run(
     names: tuple[str, ...],
@@ -56,9 +57,10 @@ def run(
     scheduler: str | None,
     **plan_options: Any,
 ) -> None:
-    """Run notebooks (all, by default), and write their tables, verdicts and a report.
+    """Run notebooks, and write their tables, verdicts and a report.
 
-    Each of NAMES is a notebook's name or path, or a paper's folder.
+    Each of NAMES is a notebook's name or path, or a paper's folder. Without any, every paper's
+    experiment is run.
     """
     from lab.parallel import Workers
     from lab.workbench import runner
@@ -151,7 +153,7 @@ def list_notebooks(names: tuple[str, ...]) -> None:
     """Show the notebooks and their parameters."""
     from lab.workbench.notebooks import find_notebook, notebooks
 
-    chosen = [find_notebook(name) for name in names] if names else notebooks().values()
+    chosen = [find_notebook(name) for name in names] or notebooks(with_studies=True).values()
     for notebook in chosen:
         click.secho(notebook.name, bold=True, nl=False)
         click.echo(f": {notebook.about['title']}")

@@ -31,17 +31,26 @@ def print_failure(run: "Run") -> None:
 
 def print_verdicts(run: "Run") -> None:
     """Print a run's notes, and then each claim with its verdict and figures."""
-    from lab.display.report import claim_rows
+    from lab.display.report import GROUPS, claim_rows
 
     for note in run.notes:
         click.echo(f"  {note}", err=True)
-    for claim in claim_rows(run):
-        figures = _figures_text(claim)
-        text = f"{claim['claim']}: {figures}" if figures else claim["claim"]
-        _print_verdict(claim["verdict"], text)
-        if claim["survives"]:
-            click.secho(_UNDER_CLAIM + _survival_text(claim, "of the reference"), dim=True)
+    for group, heading in GROUPS.items():
+        claims = claim_rows(run, group)
+        if claims and group != "main":
+            click.echo(f"  {heading}:")
+        for claim in claims:
+            _print_claim(claim)
     click.echo(f"  Done in {run.seconds:.0f} s.")
+
+
+def _print_claim(claim: Claim) -> None:
+    text = f"  {claim['check']}" if claim["check"] else claim["claim"]
+    if figures := _figures_text(claim):
+        text += f": {figures}"
+    _print_verdict(claim["verdict"], text)
+    if claim["survives"]:
+        click.secho(_UNDER_CLAIM + _survival_text(claim, "of the reference"), dim=True)
 
 
 def print_survival(path: Path) -> None:
@@ -59,7 +68,7 @@ def print_survival(path: Path) -> None:
 
 
 def _print_verdict(verdict: str, text: str) -> None:
-    click.secho(f"  {verdict:<{_VERDICT_WIDTH}}", fg=_VERDICT_COLOURS.get(verdict), nl=False)
+    click.secho(f"  {verdict + ' ':<{_VERDICT_WIDTH}}", fg=_VERDICT_COLOURS.get(verdict), nl=False)
     click.echo(text)
 
 

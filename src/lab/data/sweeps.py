@@ -8,7 +8,7 @@ of a sweep over them also has `readings`, with these keys.
 
     choices     the names of the parameters that were varied
     default     their values in the default reading
-    fixed       the choices that were not varied
+    fixed       the choices that were not varied, or not through all their values
     declared    a digest of the claims and choices that the paper's .toml declared
     data        digests of the data sets
     rehearsal   the figures of a quick run on the sample, by which a change of behaviour is noticed

@@ -79,7 +79,10 @@ def _export_table(table: pd.DataFrame, path: Path) -> None:
 
 def _flattened(table: pd.DataFrame) -> pd.DataFrame:
     """Return a copy with one row of headings, and with the rows' labels, if any, as columns."""
-    has_row_labels = any(table.index.names) or not table.index.equals(pd.RangeIndex(len(table)))
+    # A table of methods that was sorted or filtered keeps its rows' old numbers, which say nothing.
+    has_old_numbers = "method" in table and table.index.dtype.kind == "i"
+    is_numbered = has_old_numbers or table.index.equals(pd.RangeIndex(len(table)))
+    has_row_labels = any(table.index.names) or not is_numbered
     index_names = [unused_name(name, table) if name else name for name in table.index.names]
     flat = table.rename_axis(index_names).reset_index(drop=not has_row_labels)
 

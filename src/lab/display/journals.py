@@ -105,8 +105,6 @@ def _is_best(table: pd.DataFrame) -> list[bool]:
         scores = scores.mask(table["better"] == "lower", -scores)
     names = list(table.columns)
     group_names = names[: names.index("method")] if "method" in names else []
-    if "index" in group_names:  # the rows' old numbers, in a table that was sorted or filtered
-        group_names.remove("index")
     if not group_names:
         return list(scores == scores.max())
     best_of_group = scores.groupby([table[name] for name in group_names]).transform("max")

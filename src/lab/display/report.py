@@ -28,35 +28,49 @@ _PLOT_MARGIN = 6
 VERDICT_KEY = (
     "Holds or reversed: a difference is shown, one way or the other; not supported: none is shown. "
     "Reached or not reached: the whole 95% interval is on one side of the paper's figure; "
-    "inconclusive: it spans it."
+    "inconclusive: it spans it. Mixed: the opposite verdict is as common under other readings."
 )
 SURVIVES = (
     "Survives counts the readings of the paper that give the same verdict. It is taken from the "
     "reference results, and lab sweep remakes it."
 )
 
+GROUPS = {  # the heading of the claims of each role
+    "main": "The papers' main claims",
+    "survey": "What a paper reports of other people's work",
+    "ours": "Our own questions, which no paper asks",
+}
+
 ClaimRow = dict[str, Any]  # `claim_rows` lists its keys
 
 
-def claim_rows(run: Run, ours: bool | None = None) -> list[ClaimRow]:
+def claim_rows(run: Run, group: str | None = None) -> list[ClaimRow]:
     """Return the run's claims, ready to be shown.
 
     Each has the columns of the run's table of claims, with its figures as text, and what the
     `.toml` declares of it, such as its `table` and `note`. It also has its `interval` as text, the
-    `line` that its figure must pass, and the `marks` of its small plot.
+    `line` that its figure must pass, and the `marks` of its small plot. `check` is empty unless it
+    checks the claim above it.
 
-    If `ours` is true, only our own questions are kept; if it is false, only the paper's claims.
+    With a `group`, which is a key of `GROUPS`, only the claims of that role and their checks are
+    kept. A check that a user's data cannot make is then left out.
     """
     measured_claims = run.table("claims").to_dict("records")
     rows = [
         _claim_row(measured, declared)
         for measured, declared in zip(measured_claims, run.claims, strict=True)
     ]
-    if ours is None:
+    if group is None:
         return rows
-    if ours:
-        return [row for row in rows if row["source"] == "ours"]
-    return [row for row in rows if row["source"] != "ours"]
+
+    kept = []
+    role = ""  # of the latest claim that is no check
+    for row in rows:
+        if not row["check"]:
+            role = row["role"]
+        if role == group and not (row["check"] and row.get("lacking")):
+            kept.append(row)
+    return kept
 
 
 def _claim_row(measured: dict[str, Any], declared: dict[str, Any]) -> ClaimRow:
@@ -74,7 +88,10 @@ def _claim_row(measured: dict[str, Any], declared: dict[str, Any]) -> ClaimRow:
         interval = "(too few units for an interval)"
     else:
         interval = ""
-    return measured | declared | texts | {"interval": interval, "line": line, "marks": marks}
+    # A run of format 1 or 2 records no roles.
+    unsaid = {"check": "", "role": "ours" if texts["source"] == "ours" else "main"}
+    shown = {"interval": interval, "line": line, "marks": marks}
+    return unsaid | measured | declared | texts | shown
 
 
 def _plot_positions(ours: float, low: float, high: float, line: float) -> dict[str, float]:
@@ -133,10 +150,11 @@ templates.globals.update(
     table_or_fault=_table_or_fault,
     picture=_data_url,
     tables=tables,
-    WORDS=VERDICT_KEY,
+    GROUPS=GROUPS,
+    VERDICT_KEY=VERDICT_KEY,
     SURVIVES=SURVIVES,
 )
-templates.filters["our_claims"] = lambda run: claim_rows(run, ours=True)
+templates.filters["claim_rows"] = claim_rows
 
 
 def html_report(runs: list[Run], shipped: list[Run]) -> str:
@@ -147,7 +165,8 @@ def html_report(runs: list[Run], shipped: list[Run]) -> str:
     earlier = [run.folder for run in runs if _is_superseded(run, runs)]
     finished = [run for run in runs if not run.error]
     latest = [run for run in finished if run.folder not in earlier]
-    verdicts = Counter(row["verdict"] for run in latest for row in claim_rows(run, ours=False))
+    main_claims = [row for run in latest for row in claim_rows(run) if row["role"] == "main"]
+    verdicts = Counter(row["verdict"] for row in main_claims)
     # A run that cannot be read has no start, so it cannot be known to be superseded.
     failed = [run for run in runs if run.error and (not run.started or run.folder not in earlier)]
     return templates.get_template("report.html").render(

@@ -61,6 +61,10 @@ class Claim:
         The paper's section or table, or "ours".
     higher_is_better
         For a table that does not come from a comparison, and so cannot say it.
+    survey
+        Whether the paper only reports it of other people's work.
+    check
+        If this only checks the claim before it, as on another data set, the words that say how.
     """
 
     text: str
@@ -78,9 +82,20 @@ class Claim:
     own: dict[str, Any] = field(default_factory=dict)
     source: str = ""
     higher_is_better: bool | None = None
+    survey: bool = False
+    check: str = ""
 
     def __post_init__(self) -> None:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))
+
+    @property
+    def role(self) -> str:
+        """One of "main", "check", "survey" and "ours". Only main claims are counted."""
+        if self.check:
+            return "check"
+        if self.source == "ours":
+            return "ours"
+        return "survey" if self.survey else "main"
 
     def rows(self, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         """Return the rows of the claim's table that match `row`. To be judged, it needs one."""
@@ -159,6 +174,9 @@ class Claim:
 
 
 def verdicts(claims: list[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """Judge each claim by a run's tables. The result has the `COLUMNS` and `source`."""
-    rows = [(claim.text, claim.paper, *claim.judge(tables), claim.source) for claim in claims]
-    return pd.DataFrame(rows, columns=[*COLUMNS, "source"])
+    """Judge each claim by a run's tables. The result has the `COLUMNS`, `source` and `role`."""
+    rows = [
+        (claim.text, claim.paper, *claim.judge(tables), claim.source, claim.role)
+        for claim in claims
+    ]
+    return pd.DataFrame(rows, columns=[*COLUMNS, "source", "role"])

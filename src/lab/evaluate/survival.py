@@ -15,18 +15,38 @@ COLUMNS = [*CLAIMS_CSV_COLUMNS, "matters_most", "moves", "lowest", "highest"]
 MIN_MOVE = 1e-9  # a figure that moves no further than this has moved only by rounding noise
 # The verdicts that say something about a claim, unlike "untested" and "sample data".
 _JUDGED = ("holds", "reversed", "not supported", "reached", "not reached", "inconclusive")
+_OPPOSITE = {
+    "holds": "reversed",
+    "reversed": "holds",
+    "reached": "not reached",
+    "not reached": "reached",
+}
+_MIXED = "mixed ({} here)"  # a verdict whose opposite is as common among the readings
+_OWN_VERDICT = {_MIXED.format(verdict): verdict for verdict in _OPPOSITE}
+
+
+def own_verdict(verdict: str) -> str:
+    """Return what one reading found, without regard to the others.
+
+    >>> own_verdict("mixed (holds here)"), own_verdict("holds")
+    ('holds', 'holds')
+    """
+    return _OWN_VERDICT.get(verdict, verdict)
 
 
 def survival(table: pd.DataFrame, reading: Mapping[str, object]) -> pd.DataFrame:
-    """Return each claim under `reading`, and how many of all the readings give it that verdict."""
+    """Return each claim under `reading`, and how many of all the readings give it that verdict.
+
+    If the opposite verdict is at least as common, the claim's verdict is marked as mixed.
+    """
     claims = table[is_reading(table, reading)].dropna(subset="claim")
     n_failed = int((table["verdict"] == "failed").sum())
     summaries = [
         _summarise_claim(table[table["claim"] == claim], list(reading), verdict, n_failed)
         for claim, verdict in zip(claims["claim"], claims["verdict"], strict=True)
     ]
-    judged = claims[["claim", "ours", "low", "high", "verdict"]].reset_index(drop=True)
-    return judged.join(pd.DataFrame(summaries, columns=COLUMNS))
+    judged = claims[["claim", "ours", "low", "high"]].reset_index(drop=True)
+    return judged.join(pd.DataFrame(summaries, columns=["verdict", *COLUMNS]))
 
 
 def is_reading(rows: pd.DataFrame, reading: Mapping[str, object]) -> pd.Series:
@@ -79,12 +99,13 @@ def _effect_of(choice: str, rows: pd.DataFrame, choices: list[str]) -> tuple[flo
 def _summarise_claim(
     rows: pd.DataFrame, choices: list[str], verdict: str, n_failed: int
 ) -> dict[str, str | float]:
-    """Return those of the `COLUMNS` that apply to one claim, given its rows under all readings.
+    """Return one claim's verdict, and the `COLUMNS` that apply, given its rows under all readings.
 
     A reading whose run failed counts against the verdict.
     """
     distinct, effects = readings_and_effects(rows, choices)
-    summary = {"lowest": distinct["ours"].min(), "highest": distinct["ours"].max()}
+    summary: dict[str, str | float] = {"verdict": verdict}
+    summary |= {"lowest": distinct["ours"].min(), "highest": distinct["ours"].max()}
     if len(effects):
         summary["matters_most"] = effects.index[0]
         summary["moves"] = effects["moves"].iloc[0]
@@ -93,6 +114,8 @@ def _summarise_claim(
 
     other_counts = distinct["verdict"][distinct["verdict"] != verdict].value_counts()
     n_same = len(distinct) - other_counts.sum()
+    if other_counts.get(_OPPOSITE.get(verdict), 0) >= n_same:
+        summary["verdict"] = _MIXED.format(verdict)
     if n_failed:
         other_counts["failed"] = n_failed
     summary["survives"] = f"{n_same} of {n_same + other_counts.sum()}"

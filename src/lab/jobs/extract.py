@@ -59,7 +59,7 @@ def extract(
     pages
         A file, a folder or an archive of pages, or a table with a column `html`.
     method
-        "best" is ours, and "paper" is that of Zhao, Zhao and Miao.
+        "best" is ours, and "paper" is that of Zhao, Zhao and Miao, which gives only title and text.
     columns
         Which of your headings to take for our names, as in {"title": "题目"}.
     jobs, scheduler

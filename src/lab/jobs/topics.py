@@ -73,7 +73,8 @@ def topics(
     period_hours
         The length of the period whose comments count as current.
     weights
-        Of the ranking's features. One on a feature that the table lacks is refused.
+        Of the features latest, earliest, main, clicks, comments, growth, average and current, as in
+        {"current": 2, "latest": 1}. One on a feature that the table lacks is refused.
     judgements
         A table of thread ids, `above` and `below`, to learn the weights from.
     columns

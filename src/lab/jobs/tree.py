@@ -61,10 +61,8 @@ def tree_table(
     which is the category as a list, and two columns for the tree's view: `title`, and `between`,
     the levels below the parent that have no saved page.
     """
-    if method == "best":
-        parents = hierarchy.site_tree(site)
-    else:
-        parents = hierarchy.paper_tree(site, repair=True)
+    grow = hierarchy.site_tree if method == "best" else hierarchy.paper_tree
+    parents = grow(site)
     table = hierarchy.categories(site, parents)
     table = table.assign(
         id=table["id"].map(ids),

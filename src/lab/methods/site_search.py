@@ -146,7 +146,7 @@ RANKINGS = ("text only", "PageRank", "topic PageRank", *_BASE_SET_METHODS)
 
 
 def rank_pages(
-    query: Query, method: str, root_share: float = 0.05, jump: float = 0.15
+    query: Query, method: str, root_share: float = 0.2, jump: float = 0.15
 ) -> np.ndarray:
     """Give every page's score for a query, under one of `RANKINGS`."""
     require_choice("ranking", method, RANKINGS)

@@ -2,16 +2,18 @@
 
 `FeatureWords` is the paper's step 1, which chooses the words that say most about the class.
 `TitleBayes` is its steps 3 to 5, naive Bayes on those words. `title_classifier` joins the two, and
-puts a segmenter before them.
+puts `TitleText` and a segmenter before them.
 """
 
-from typing import Self
+from collections.abc import Iterable
+from typing import Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import softmax, xlogy
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectorMixin, chi2
 from sklearn.linear_model import LogisticRegression
@@ -19,10 +21,12 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from lab.errors import require_choice
+from lab.errors import LabError, require_choice
 from lab.methods.tags import Matrix, OnCounts
 from lab.text.reuse import reusable
 from lab.text.segment import Words
+
+Texts: TypeAlias = pd.DataFrame | Iterable[str]
 
 _MAX_ITERATIONS = 1000  # of the maximum-entropy model's optimiser
 # Words' scores are rounded to this many decimals, so that a tie goes to the earlier word on every
@@ -180,7 +184,7 @@ class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    vocabulary : {"class", "whole"}, default "class"
+    vocabulary : {"class", "whole"}, default "whole"
         What |V| counts: the distinct words of the class, as in the paper, or all the words, as in
         textbooks.
 
@@ -206,7 +210,7 @@ class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
     ['a', 'b']
     """
 
-    def __init__(self, vocabulary: str = "class") -> None:
+    def __init__(self, vocabulary: str = "whole") -> None:
         self.vocabulary = vocabulary
 
     def fit(self, X: Matrix, y: ArrayLike) -> Self:
@@ -242,13 +246,64 @@ class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
         return self.classes_[likeliest]
 
 
+class TitleText(TransformerMixin, BaseEstimator):
+    """Take the text to count from a table of pages: each title, and in training perhaps its body.
+
+    The paper classifies a page by its title, but counts words in the training "documents". Texts
+    that are in no table pass as they are, and so does the `text` of a table without titles.
+
+    Parameters
+    ----------
+    trained_on : {"pages", "titles"}, default "pages"
+        Whether `fit_transform` adds each page's `text` to its title.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.methods.title_bayes import TitleText
+    >>> pages = pd.DataFrame({"title": ["主队获胜"], "text": ["比分是二比一。"]})
+    >>> TitleText().fit_transform(pages).tolist(), TitleText().transform(pages).tolist()
+    (['主队获胜 比分是二比一。'], ['主队获胜'])
+    """
+
+    def __init__(self, trained_on: str = "pages") -> None:
+        self.trained_on = trained_on
+
+    def fit(self, X: Texts, y: object = None) -> Self:
+        """Learn nothing."""
+        require_choice("thing to train on", self.trained_on, ("pages", "titles"))
+        return self
+
+    def fit_transform(self, X: Texts, y: object = None) -> Iterable[str]:
+        """Give the training texts."""
+        self.fit(X)
+        if self.trained_on == "pages" and isinstance(X, pd.DataFrame) and {"title", "text"} <= {*X}:
+            return X[["title", "text"]].fillna("").agg(" ".join, axis=1)
+        return self.transform(X)
+
+    def transform(self, X: Texts) -> Iterable[str]:
+        """Give the texts to classify."""
+        if not isinstance(X, pd.DataFrame):
+            return X
+        for column in ("title", "text"):
+            if column in X:
+                return X[column].fillna("")
+        raise LabError("The pages need a column title, or else text.")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+
 def title_classifier(
     selection: str = "maxent",
     features: int = 10_000,
-    vocabulary: str = "class",
+    vocabulary: str = "whole",
     segmenter: str = "rjieba",
+    trained_on: str = "pages",
 ) -> Pipeline:
-    """Make the paper's whole classifier, from texts to classes.
+    """Make the paper's whole classifier, from titles to classes. The defaults are the experiment's.
+
+    It takes texts, or a table of pages with `title` and perhaps `text`.
 
     Parameters
     ----------
@@ -256,15 +311,18 @@ def title_classifier(
         How `FeatureWords` scores words. "none" keeps them all.
     features : int, default 10000
         How many words to keep.
-    vocabulary : {"class", "whole"}, default "class"
-        Which vocabulary's size `TitleBayes` smooths with. The paper takes the class's own.
+    vocabulary : {"class", "whole"}, default "whole"
+        Which vocabulary's size `TitleBayes` smooths with. The paper's prose has the class's own,
+        which does as well on even classes, and far worse on uneven ones.
     segmenter : {"rjieba", "jieba"}, default "rjieba"
         What cuts the texts into words. rjieba is the faster.
+    trained_on : {"pages", "titles"}, default "pages"
+        Whether it learns from the training pages' bodies too. It classifies by the title alone.
 
     Returns
     -------
     Pipeline
-        An unfitted classifier with the steps "words", "select" and "bayes".
+        An unfitted classifier with the steps "text", "words", "select" and "bayes".
 
     Examples
     --------
@@ -273,13 +331,14 @@ def title_classifier(
     >>> model.predict(["今晚的比赛"]).tolist()
     ['sport']
 
-    Only 比赛 (match) is known. Its probability is 2/6 in sport, and 1/6 in finance.
+    Only 比赛 (match) is known. Its probability is 2/9 in sport, and 1/9 in finance.
 
     >>> model.predict_proba(["今晚的比赛"]).round(2).tolist()
     [[0.33, 0.67]]
     """
     return Pipeline(
         [
+            ("text", TitleText(trained_on)),
             ("words", CountVectorizer(analyzer=Words(segmenter))),
             ("select", FeatureWords(selection, features)),
             ("bayes", TitleBayes(vocabulary)),

@@ -117,7 +117,10 @@ class Page:
 
     @cached_property
     def text(self) -> str:
-        """All visible text, with a line for each block, such as a paragraph or a table's cell."""
+        """The body's text, with a line for each block, such as a paragraph or a table's cell.
+
+        Scripts and styles are left out. Text that a style hides is not.
+        """
         return visible_text(self.dom.body) if self.dom.body else ""
 
 

@@ -67,7 +67,7 @@ class Search:
     """
 
     pages: pd.DataFrame
-    template_share: float = 0.3
+    template_share: float = 0.1
     sections_per_site: int = 10
     seed: int = 0
 

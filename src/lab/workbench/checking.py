@@ -13,6 +13,7 @@ from lab.data import sweeps
 from lab.data.runs import TOLERANCE, Run, read_run
 from lab.errors import LabError
 from lab.evaluate.claims import COLUMNS
+from lab.evaluate.survival import own_verdict
 from lab.workbench import readings
 from lab.workbench.reference import reference_folder, require_shipped_data
 
@@ -95,10 +96,14 @@ def _differences_in(name: str, run: Run, reference: Run) -> list[str]:
         return [str(error)]
     if name == "claims":
         timed_rows = np.flatnonzero(_is_timed_claim(reference))
-        # The other columns are copied from the readings, and not measured.
-        actual = actual.drop(timed_rows, errors="ignore").filter(COLUMNS)
-        expected = expected.drop(timed_rows).filter(COLUMNS)
+        actual = _as_measured(actual.drop(timed_rows, errors="ignore"))
+        expected = _as_measured(expected.drop(timed_rows))
     return [f"{name}.csv, {line}" for line in _table_differences(actual, expected)]
+
+
+def _as_measured(claims: pd.DataFrame) -> pd.DataFrame:
+    """A table of claims without what is copied from the readings."""
+    return claims.filter(COLUMNS).assign(verdict=claims["verdict"].map(own_verdict))
 
 
 def sweep_differences(folder: Path) -> list[str]:
@@ -110,7 +115,7 @@ def sweep_differences(folder: Path) -> list[str]:
     if not run or not readings.can_be_reference(run, record["fixed"]):
         raise LabError(
             f"{folder} is a sweep, and the reference has one only for a paper's readings, on real "
-            "data with no parameter set. Its results are in sweep.csv. To check a paper, give "
+            "data with none left out. Its results are in sweep.csv. To check a paper, give "
             "lab check the folder that lab run wrote."
         )
     expected_record, expected = readings.reference_sweep(reference_folder(run), run.notebook)

@@ -1,7 +1,7 @@
 """A paper's `.toml`, read and checked so that no slip in it passes unnoticed."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
@@ -24,7 +24,7 @@ class Description(TypedDict):
     data: dict[str, dict[str, Any]]  # data sets that are not in the catalogue
     parameters: dict[str, dict[str, Any]]  # the rules of each parameter
     readings: dict[str, dict[str, Any]]
-    claims: list[dict[str, Any]]
+    claims: list[dict[str, Any]]  # each is followed by its checks
 
 
 # A schema is an example of a valid value, so a dict stands for a table and a list for a list.
@@ -65,8 +65,15 @@ _CLAIM_SCHEMA = {
     "baseline_wins": _TRUE_OR_FALSE,
     "needs": [_TEXT],
     "higher_is_better": _TRUE_OR_FALSE,
+    "survey": _TRUE_OR_FALSE,
 }
-_READING_SCHEMA = {"values": [_ANYTHING], "why": _TEXT, "crossed": _TRUE_OR_FALSE}
+_CLAIM_WITH_CHECKS_SCHEMA = _CLAIM_SCHEMA | {"checks": [_CLAIM_SCHEMA]}
+_READING_SCHEMA = {
+    "values": [_ANYTHING],
+    "why": _TEXT,
+    "crossed": _TRUE_OR_FALSE,
+    "imports": {_ANY_KEY: _TEXT},
+}
 _ORIGIN_SCHEMA = dict.fromkeys(
     ["repo", "commit", "paths", "list", "blobs", "url", "sha256", "size"], _ANYTHING
 )
@@ -94,7 +101,7 @@ _SCHEMA = {
     "stand_ins": [_TEXT],
     "data": {_ANY_KEY: _DATASET_SCHEMA},
     "parameters": {_ANY_KEY: _RULES_SCHEMA},
-    "claims": [_CLAIM_SCHEMA],
+    "claims": [_CLAIM_WITH_CHECKS_SCHEMA],
     "readings": {_ANY_KEY: _READING_SCHEMA},
 }
 _TYPE_NAMES = {
@@ -117,6 +124,8 @@ def read_description(path: Path) -> Description:
     """
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _check_types(content)
+        content["claims"] = list(_with_checks(content.get("claims", [])))
         _check_content(content)
     except ValueError as error:
         raise LabError(f"{path}: {error}") from error
@@ -136,7 +145,7 @@ def read_description(path: Path) -> Description:
     return cast(Description, defaults | content)
 
 
-def _check_content(content: Mapping[str, Any]) -> None:
+def _check_types(content: Mapping[str, Any]) -> None:
     meant_as_ours = {
         key: value
         for key, value in content.items()
@@ -144,7 +153,25 @@ def _check_content(content: Mapping[str, Any]) -> None:
     }
     _check_against(_SCHEMA, meant_as_ours, name="")
 
-    claims = content.get("claims", [])
+
+def _with_checks(claims: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Yield each claim, and after it each of its checks as a claim of its own.
+
+    A check takes from its claim what it does not say itself, and its text ends that of the claim.
+    """
+    for entry in claims:
+        claim = {key: value for key, value in entry.items() if key != "checks"}
+        yield claim
+        inherited = {key: value for key, value in claim.items() if key not in ("note", "own")}
+        for check in entry.get("checks", []):
+            if "text" not in check:
+                raise LabError(f"Each check of the claim {claim.get('text', '')!r} needs a text.")
+            whole_text = f"{claim.get('text', '')} ({check['text']})"
+            yield inherited | check | {"text": whole_text, "check": check["text"]}
+
+
+def _check_content(content: Mapping[str, Any]) -> None:
+    claims = content["claims"]
     for claim in claims:
         _require_claim_keys(claim)
     for name, reading in content.get("readings", {}).items():

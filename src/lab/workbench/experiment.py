@@ -214,6 +214,8 @@ class Experiment:
     def verdicts(self) -> HTML:
         """A table of the `.toml`'s claims, each judged by the tables kept so far."""
         judged = self._judged().rename(columns={"ours": "measured"})
+        if (judged["role"] == "main").all():
+            del judged["role"]
         filled_columns = judged.loc[:, (judged != "").any()]
         note = f"<p>{SURVIVES}</p>" if any(judged["survives"]) else ""
         return HTML(tables.to_html(filled_columns) + note)

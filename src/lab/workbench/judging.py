@@ -56,6 +56,8 @@ class Judge:
                 "note": claim.note,
                 "lacking": self._why_untested(claim, tables),
             }
+            if claim.check:
+                record["check"] = claim.check
             if claim.bar is not None:
                 record["bar"] = claim.bar
             records.append(record)

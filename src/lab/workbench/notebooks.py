@@ -45,7 +45,7 @@ class Notebook:
 
     @property
     def is_shipped(self) -> bool:
-        return self.folder == paths.NOTEBOOKS
+        return self.folder in (paths.NOTEBOOKS, paths.STUDIES)
 
     @property
     def name(self) -> str:
@@ -117,6 +117,10 @@ class Notebook:
         except LabError as error:
             raise LabError(f"{self.name}.toml, readings: {error}") from error
 
+    def needs_package(self, choice: str, value: object) -> str:
+        """The optional package without which a choice cannot take this value; empty if none."""
+        return self.about["readings"][choice].get("imports", {}).get(str(value), "")
+
     @property
     def usual_settings(self) -> dict[str, Any]:
         """The author's value of each setting, whatever the parameters cell has been edited to."""
@@ -170,10 +174,22 @@ def _in_folder(folder: Path) -> dict[str, Notebook]:
     }
 
 
-def notebooks() -> dict[str, Notebook]:
-    """The shipped notebooks, overridden or joined by any in `./notebooks` or the working folder."""
-    here = Path.cwd()
-    by_name = _in_folder(paths.NOTEBOOKS) | _in_folder(here / "notebooks") | _in_folder(here)
+def shipped_folder(name: str) -> Path:
+    """The folder in which a shipped notebook of this name would lie."""
+    is_study = (paths.STUDIES / f"{name}.ipynb").exists()
+    return paths.STUDIES if is_study else paths.NOTEBOOKS
+
+
+def notebooks(with_studies: bool = False) -> dict[str, Notebook]:
+    """The shipped notebooks, overridden or joined by any in `./notebooks` or the working folder.
+
+    The studies of our own methods are those in `ours`, below any of these folders.
+    """
+    by_name: dict[str, Notebook] = {}
+    for folder in (paths.NOTEBOOKS, Path.cwd() / "notebooks", Path.cwd()):
+        if with_studies:
+            by_name |= _in_folder(folder / paths.STUDIES.name)
+        by_name |= _in_folder(folder)
     in_order = sorted(by_name.values(), key=lambda notebook: notebook.about["order"])
     return {notebook.name: notebook for notebook in in_order}
 
@@ -184,7 +200,7 @@ def find_notebook(name: str | Path) -> Notebook:
     if running.stem == name and running.is_file():  # we are in a kernel of the runner's
         return Notebook(running, Path(os.environ[PAPER]))
 
-    known = notebooks()
+    known = notebooks(with_studies=True)
     bare_name = str(name).removesuffix(".ipynb")
     if bare_name in known:
         return known[bare_name]

@@ -18,7 +18,7 @@ import pandas as pd
 from lab import paths
 from lab.data.runs import BRIEF_PARAMETER, EXTRA_TABLE_PARAMETERS, TOLERANCE, Run
 from lab.data.sweeps import read_readings
-from lab.evaluate.survival import CLAIMS_CSV_COLUMNS, survival
+from lab.evaluate.survival import CLAIMS_CSV_COLUMNS, own_verdict, survival
 from lab.workbench.notebooks import Notebook
 from lab.workbench.rehearsal import REHEARSING, Rehearsal
 from lab.workbench.skipping import needs_of
@@ -155,10 +155,11 @@ def with_survival(
     is_close = np.isclose(
         expected["ours"].astype(float), judged["ours"], rtol=TOLERANCE, atol=TOLERANCE
     )
-    agrees = (expected["verdict"] == judged["verdict"]) & (is_close | is_timed)
+    agrees = (expected["verdict"].map(own_verdict) == judged["verdict"]) & (is_close | is_timed)
+    verdicts = judged["verdict"].mask(agrees, expected["verdict"])  # which may be mixed
     counts = expected[CLAIMS_CSV_COLUMNS].astype(object).where(agrees, axis=0).fillna("")
     is_stale = (~agrees & expected["ours"].notna()).any()
-    return judged.join(counts), bool(is_stale)
+    return judged.assign(verdict=verdicts).join(counts), bool(is_stale)
 
 
 def reference_sweep(papers_reference: Path, name: str) -> tuple[dict[str, Any], pd.DataFrame]:

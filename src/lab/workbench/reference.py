@@ -14,7 +14,7 @@ from lab.data.runs import Run, read_run, read_run_or_damaged, read_runs
 from lab.display.report import markdown_report
 from lab.errors import LabError
 from lab.workbench import readings
-from lab.workbench.notebooks import Notebook
+from lab.workbench.notebooks import Notebook, shipped_folder
 from lab.workbench.rehearsal import Rehearsal
 from lab.workbench.sources import DataChoice
 
@@ -36,7 +36,7 @@ def _is_of_shipped_paper(run: Run) -> bool:
 
 def _paper_folder(run: Run) -> Path:
     if _is_of_shipped_paper(run):
-        return paths.NOTEBOOKS
+        return shipped_folder(run.notebook)
     folder = Path(run.inputs["paper"])
     if not folder.is_dir():
         raise LabError(f"{run.notebook} is no longer in {folder}; run it again from where it is.")
@@ -95,7 +95,9 @@ def _checked_default_run(folder: Path) -> Run:
     record = sweeps.read_record(folder).get("readings") or {}
     run = read_run(folder / record["default"]) if record else None
     if not run or not readings.can_be_reference(run, record["fixed"]):
-        raise LabError(f"{folder} is not a sweep of readings on real data, with no parameter set.")
+        raise LabError(
+            f"{folder} is not a sweep of all readings on real data, with no parameter set."
+        )
 
     _, table = sweeps.read_readings(folder)
     if (table["verdict"] == "failed").any():

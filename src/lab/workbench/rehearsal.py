@@ -62,7 +62,9 @@ class Rehearsal:
         """Rehearse a paper now. `swept` are the runs of its sweep, on the real data."""
         readings = [default]
         for name, values in notebook.choices.items():
-            readings += [default | {name: value} for value in values if value != default[name]]
+            # A rehearsal must be possible on any machine.
+            common = [value for value in values if not notebook.needs_package(name, value)]
+            readings += [default | {name: value} for value in common if value != default[name]]
 
         data = "sample" if notebook.has_sample else "real"
         real_seconds = len(readings) * np.mean([run.seconds for run in swept])

@@ -161,7 +161,7 @@ class Result(comparison.Comparison):
         Parameters
         ----------
         path
-            The file, whose extension chooses the format, as in `lab.export`.
+            The file, whose extension chooses the format: a table's, or a picture's for the plot.
         metric
             By default, the first.
         """

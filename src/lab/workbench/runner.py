@@ -22,7 +22,7 @@ from lab.workbench import folders
 from lab.workbench.delivery import deliver, mark_unfinished
 from lab.workbench.fingerprints import job_fingerprints
 from lab.workbench.job import Files, Job, perform
-from lab.workbench.notebooks import PLACES, find_notebook, notebooks
+from lab.workbench.notebooks import PLACES, Notebook, find_notebook, notebooks
 from lab.workbench.sources import DataChoice
 from lab.workbench.watching import Watch
 
@@ -37,19 +37,23 @@ def plan(
     gold: str = "",
     columns: Mapping[str, str] | None = None,
     fresh: bool = False,
+    with_studies: bool = False,
 ) -> list[Job]:
-    """Check all that a user asked for, and make a job of each notebook named, or else of all.
+    """Check all that a user asked for, and make a job of each notebook named.
 
+    If none is named, that is each paper's notebook, and perhaps the studies of our methods too.
     Each parameter in `given` goes to every chosen notebook that has it, and one of them must.
     """
-    chosen = list(dict.fromkeys(map(find_notebook, names))) or list(notebooks().values())
+    if names and with_studies:
+        raise LabError("Give either the names of notebooks, or --all.")
+    named = list(dict.fromkeys(map(find_notebook, names)))
+    chosen = named or list(notebooks(with_studies).values())
     _ = store.limit()  # raises now, before any work, if LAB_WORK_MB is mistyped
     for name in given:
         if name in PLACES:
             option = name.removesuffix("s")  # columns is --column
             raise LabError(f"Set {name} with --{option}, not as a parameter.")
-        known = (parameter for notebook in chosen for parameter in notebook.parameters)
-        require_choice("parameter", name, known)
+        _require_parameter(name, chosen)
 
     jobs = []
     for notebook in chosen:
@@ -63,6 +67,18 @@ def plan(
     if not names and jobs[0].source.kind == "own":
         raise LabError(f"Name the notebook that your data is for: {', '.join(notebooks())}.")
     return jobs
+
+
+def _require_parameter(name: str, chosen: list[Notebook]) -> None:
+    """Refuse a parameter that no chosen notebook has. If another one has it, say which."""
+    known = [parameter for notebook in chosen for parameter in notebook.parameters]
+    if name not in known:
+        shipped = (each for each in notebooks(with_studies=True).values() if each.is_shipped)
+        if others := [notebook.name for notebook in shipped if name in notebook.parameters]:
+            raise LabError(
+                f"The parameter {name} is not for this run, but for {', '.join(others)}."
+            )
+    require_choice("parameter", name, known)
 
 
 def prepare(jobs: list[Job], targets: list[Path]) -> None:

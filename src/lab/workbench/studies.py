@@ -107,10 +107,16 @@ def compare(
     Parameters
     ----------
     methods
-        Functions or scikit-learn estimators, by name.
+        Functions or scikit-learn estimators, by name. The task says how a function is called.
     data
         A data set's name, a DataFrame, or a task from `lab.evaluate.tasks`. A table's columns
-        choose its task.
+        choose its task, and so a function's arguments and result. The commonest are:
+
+        - any columns, with `gold=`: a row, as a dict, gives its answer;
+        - `label`, with `title` or `text`: training and test pages give the test pages' labels;
+        - `html` and `text`: a `Page` gives its body.
+
+        Rows that share a `group` stay on one side of a split, and count as one in an interval.
     baseline
         The name of the method that the others are tested against. By default, the first.
     metric

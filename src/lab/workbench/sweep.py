@@ -1,11 +1,13 @@
 """`lab sweep`: one run for each reading, or each point of a grid, gathered in a table and plot."""
 
 import hashlib
+import logging
 import math
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sized
 from dataclasses import asdict, dataclass, replace
 from functools import cache
+from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -20,18 +22,20 @@ from lab.display.report import claim_rows
 from lab.display.sweep_plots import along_grid, specification_curves
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import COLUMNS
-from lab.evaluate.survival import survival
+from lab.evaluate.survival import own_verdict, survival
 from lab.parallel import Workers
 from lab.paths import from_home
 from lab.workbench import folders, readings, runner
 from lab.workbench.fingerprints import job_fingerprints, run_fingerprint
 from lab.workbench.job import Job
+from lab.workbench.notebooks import Notebook
 from lab.workbench.parameters import Parameter
 from lab.workbench.rehearsal import Rehearsal
 
 MAX_POINTS = 10_000
 MAX_NAME_CHARACTERS = 60  # of a point's folder
 NAME_DIGEST_CHARACTERS = 8  # added to a name that had to be altered
+log = logging.getLogger("lab")
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,24 @@ def _reading_points(job: Job, fixed: Container[str]) -> list[dict[str, Any]]:
         raise LabError(f"The readings of {job.notebook.name} {cause}; give a --grid to sweep.")
     _require_within_limit(free.values())
     default = {name: job.settings[name] for name in free}
-    return readings.combinations(job.notebook, default)
+    points = readings.combinations(job.notebook, default)
+    for name, value in _not_installed(job.notebook):
+        if name in free and value != default[name]:
+            package = job.notebook.needs_package(name, value)
+            log.warning(
+                "The reading %s = %s is left out: %s is not installed.", name, value, package
+            )
+            points = [point for point in points if point[name] != value]
+    return points
+
+
+def _not_installed(notebook: Notebook) -> Iterator[tuple[str, object]]:
+    """Each choice and value that needs a package which is not here."""
+    for name, values in notebook.choices.items():
+        for value in values:
+            package = notebook.needs_package(name, value)
+            if package and find_spec(package) is None:
+                yield name, value
 
 
 def _require_within_limit(axes: Iterable[Sized]) -> None:
@@ -180,6 +201,7 @@ def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd
         claims = [{"verdict": "failed"}] if run.error else run.table("claims").to_dict("records")
         rows += [claim | point.values | {"error": run.error} for claim in claims]
     table = pd.DataFrame(rows, columns=[*varied, *COLUMNS, "error"])
+    table["verdict"] = table["verdict"].map(own_verdict)
 
     contents: dict[str, pd.DataFrame | Figure] = {"sweep.csv": table}
     record = None
@@ -200,7 +222,8 @@ def _readings_record(default: Point, runs: list[Run]) -> dict[str, Any]:
     """What `sweep.json` says of a sweep of readings. The first run is the default's."""
     notebook = default.job.notebook
     choices = list(default.values)
-    fixed = sorted(notebook.choices.keys() - choices)
+    incomplete = {name for name, _ in _not_installed(notebook)}
+    fixed = sorted(notebook.choices.keys() - choices | incomplete)
     rehearsal = None
     if readings.can_be_reference(runs[0], fixed):  # no other sweep needs one
         reading = {name: default.job.settings[name] for name in choices}

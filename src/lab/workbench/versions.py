@@ -9,7 +9,7 @@ from typing import Any
 
 import lab
 from lab import modules, paths
-from lab.workbench.notebooks import Notebook
+from lab.workbench.notebooks import Notebook, shipped_folder
 from lab.workbench.sources import tree_digest
 
 # The store keeps what these packages' estimators answer, so even an edit in place must count.
@@ -64,7 +64,8 @@ def code_version(notebook: Notebook, settings: Mapping[str, Any]) -> str:
     The shipped notebooks have one version, and so share their work. Any other code could alter
     the library as it runs, and by a parameter, so it has a version for each of its settings.
     """
-    shipped = Notebook(paths.NOTEBOOKS / notebook.path.name, paths.NOTEBOOKS)
+    folder = shipped_folder(notebook.name)
+    shipped = Notebook(folder / notebook.path.name, folder)
     is_as_shipped = shipped.path.exists() and shipped.code() == notebook.code()
     users_code = []
     if not is_as_shipped:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from lab.errors import LabError
 from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, ask_about_rows, single_values
 from lab.evaluate.contract import MISSING_COLUMN, UNKNOWN_COLUMN, ask
@@ -124,6 +125,8 @@ class Classification:
             full_splits = splits.folds(self.pages, self.folds, self.seed)
         else:
             full_splits = splits.holdout(self.pages, self.test, self.seed)
+        if not all(len(train) for train, _ in full_splits):
+            raise LabError("No page is left to train on: are all the pages of one group?")
         if self.train_size is None:
             return full_splits
         return splits.limit_training(full_splits, self.pages["label"], self.train_size, self.seed)

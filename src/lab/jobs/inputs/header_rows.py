@@ -44,14 +44,19 @@ class _Header:
 
 
 def rows_below_header(
-    grid: Grid, wanted: WantedColumns, table_name: str, row_word: str, separator: str = ""
+    grid: Grid,
+    wanted: WantedColumns,
+    table_name: str,
+    row_word: str,
+    separator: str = "",
+    keep_empty: bool = False,
 ) -> PlacedRows:
     """Yield the place and the wanted cells of each row of data, and log which columns were taken.
 
     A place is made of `table_name` and `row_word`, which is "line", "row" or "record".
     `separator` is given only for delimited text, in which it may have split a cell by mistake.
     """
-    filled_rows = ((number, cells) for number, cells in grid if any(map(str.strip, cells)))
+    filled_rows = (row for row in grid if keep_empty or any(map(str.strip, row[1])))
     head = list(islice(filled_rows, HEAD_ROWS))
     if not head:
         return

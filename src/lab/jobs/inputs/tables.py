@@ -72,7 +72,8 @@ def is_table(source: Source) -> bool:
 def read_rows(source: Source, wanted: WantedColumns) -> Iterator[Row]:
     """Yield a table's rows, with the columns that `wanted` asks for.
 
-    Empty rows are passed over. A table without any row is an error.
+    A file's empty rows are passed over. A DataFrame's are kept, so that a result can be set beside
+    it. A table without any row is an error.
     """
     if isinstance(source, str | Path):
         placed_rows = _file_rows(Path(source), wanted)
@@ -110,7 +111,7 @@ def _frame_rows(frame: "pd.DataFrame", wanted: WantedColumns) -> PlacedRows:
     rows = (list(map(grids.cell_text, row)) for row in frame.to_numpy(object, na_value=None))
     header = list(map(str, frame.columns))
     grid = enumerate(chain([header], rows), grids.KNOWN_HEADER)
-    return rows_below_header(grid, wanted, "The table", "row")
+    return rows_below_header(grid, wanted, "The table", "row", keep_empty=True)
 
 
 def _file_rows(path: Path, wanted: WantedColumns) -> PlacedRows:

@@ -55,6 +55,11 @@ def breadth_first(site: Site) -> dict[str, str]:
     >>> breadth_first(site)
     {'tea.html': 'index.html', 'green.html': 'tea.html'}
     """
+    return all_under_home(site) | crawl_parents(site)
+
+
+def crawl_parents(site: Site) -> dict[str, str]:
+    """The pages in the order that a crawl from home finds them, each with where it was found."""
     parents: dict[str, str] = {}
     queue = deque([site.home])
     while queue:
@@ -63,7 +68,7 @@ def breadth_first(site: Site) -> dict[str, str]:
             if target not in parents and target != site.home:
                 parents[target] = page
                 queue.append(target)
-    return all_under_home(site) | parents
+    return parents
 
 
 def url_prefix(site: Site) -> dict[str, str]:

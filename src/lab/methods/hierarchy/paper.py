@@ -20,7 +20,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
+import pandas as pd
+
+from lab.ancestry import ancestors
 from lab.errors import require_choice
+from lab.methods.hierarchy.baselines import crawl_parents
 from lab.pages.site import Site
 from lab.store import stored
 
@@ -46,6 +50,8 @@ CLUSTERINGS: dict[str, Callable[[str], str]] = {
 }
 # Nor does it say how many members must link to a page for it to be shared.
 SHARING_RULES = ("two", "all", "keep")
+# Nor in what order the matrix has the pages, which decides every tie.
+PAGE_ORDERS = ("crawl", "saved")
 
 
 @dataclass(frozen=True)
@@ -71,8 +77,8 @@ class Reduction:
 def reduce_links(
     outlinks: Mapping[str, Iterable[str]],
     k: int = 3,
-    repair: bool = False,
-    clustering: str = "folder",
+    repair: bool = True,
+    clustering: str = "pattern",
     shared_by: str = "two",
 ) -> Reduction:
     """Reduce a link graph to a hierarchy, as in sections 2.1 to 2.8 of Deng, Zheng and Peng (2006).
@@ -80,17 +86,19 @@ def reduce_links(
     Each round takes the pages with the most links out as seeds, and finds the page that links to
     most of them. Its targets whose URLs are like a seed's are the members. They become its
     children, and their own targets become theirs. Then the links that were used are deleted.
+    The defaults are those of the experiment.
 
     Parameters
     ----------
     outlinks
-        The pages that each page links to. Every page must be a key. Ties go to the first.
+        The pages that each page links to. Every page must be a key. Ties go to the first, so list
+        the pages as a crawler finds them.
     k
         The number of seeds in a round. The paper's example has 3.
     repair
         As published, the method repeats an empty round for ever once nothing links to any seed,
-        and this function stops there. With `repair`, seeds are drawn only from pages that something
-        still links to, so every round deletes a link.
+        and without `repair` this function stops there. With it, seeds are drawn only from pages
+        that something still links to, so every round deletes a link.
     clustering
         Which URLs are alike, apart from their numbers: those in one "folder", or those of one
         whole "pattern". With "none", all are.
@@ -160,16 +168,24 @@ def reduce_links(
 
 
 def paper_tree(
-    site: Site, k: int = 3, repair: bool = False, clustering: str = "folder", shared_by: str = "two"
+    site: Site,
+    k: int = 3,
+    repair: bool = True,
+    clustering: str = "pattern",
+    shared_by: str = "two",
+    page_order: str = "crawl",
 ) -> dict[str, str]:
     """Build a site's tree by the paper's method: each page's oldest parent under `reduce_links`.
 
     Parameters
     ----------
     site
-        The saved site. Ties go to the page that comes first in it.
+        The saved site.
     k, repair, clustering, shared_by
-        As in `reduce_links`.
+        As in `reduce_links`. The defaults are those of the experiment.
+    page_order
+        Which page wins a tie: the first that a "crawl" from the home page finds, as in the paper's
+        example, or the first as the site was "saved", which is often by the alphabet.
 
     Returns
     -------
@@ -187,20 +203,77 @@ def paper_tree(
     >>> paper_tree(site, k=2)
     {'tea.html': 'index.html', 'green.html': 'tea.html'}
     """
-    parents = site_reduction(site, k, repair, clustering, shared_by).parents
+    parents = site_reduction(site, k, repair, clustering, shared_by, page_order).parents
     return {page: parents.get(page, [site.home])[0] for page in site.ids if page != site.home}
 
 
 def site_reduction(
-    site: Site, k: int = 3, repair: bool = False, clustering: str = "folder", shared_by: str = "two"
+    site: Site,
+    k: int = 3,
+    repair: bool = True,
+    clustering: str = "pattern",
+    shared_by: str = "two",
+    page_order: str = "crawl",
 ) -> Reduction:
     """The result of `reduce_links` on a site's links, which is worked out only once."""
-    return site.derived(_reduced, k, repair, clustering, shared_by)
+    require_choice("page order", page_order, PAGE_ORDERS)
+    return site.derived(_reduced, k, repair, clustering, shared_by, page_order)
 
 
 @stored
-def _reduced(site: Site, k: int, repair: bool, clustering: str, shared_by: str) -> Reduction:
-    return reduce_links(site.outlinks, k, repair, clustering, shared_by)
+def _reduced(
+    site: Site, k: int, repair: bool, clustering: str, shared_by: str, page_order: str
+) -> Reduction:
+    pages = _in_crawl_order(site) if page_order == "crawl" else site.ids
+    outlinks = {page: site.outlinks[page] for page in pages}
+    return reduce_links(outlinks, k, repair, clustering, shared_by)
+
+
+def _in_crawl_order(site: Site) -> list[str]:
+    """The home page, then the pages as a breadth-first crawl finds them, and then any others."""
+    return list(dict.fromkeys([site.home, *crawl_parents(site), *site.ids]))
+
+
+def paper_categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
+    """Name a tree's pages and their categories as the paper's section 3 and Figure 5 do.
+
+    A page's label is the text of the link to it: its parent's, or else the commonest.
+
+    Parameters
+    ----------
+    site
+        The saved site.
+    parents
+        Each page's parent.
+
+    Returns
+    -------
+    DataFrame
+        Each page's `id`, `parent` and `label`, and its `category`: the labels above it, from the
+        top down and without the home page's.
+
+    Examples
+    --------
+    >>> from lab.methods.hierarchy import paper_categories, paper_tree
+    >>> site = lab.Site.saved({
+    ...     "index.html": '<a href="tea.html">茶叶</a>',
+    ...     "tea.html": '<a href="green.html">绿茶</a>',
+    ...     "green.html": "",
+    ... })
+    >>> paper_categories(site, paper_tree(site))["category"].tolist()
+    [(), (), ('茶叶',)]
+    """
+    links = site.links[site.links["text"] != ""]
+    texts = links.groupby("target")["text"].agg(lambda texts: Counter(texts).most_common(1)[0][0])
+    from_parent = links[links["source"] == links["target"].map(parents)]
+    label = {page: page for page in site.ids} | texts.to_dict()
+    label |= dict(zip(from_parent["target"], from_parent["text"], strict=True))
+
+    rows = []
+    for page in site.ids:
+        above = [other for other in reversed(ancestors(parents, page)) if other != site.home]
+        rows.append((page, parents.get(page), label[page], tuple(label[other] for other in above)))
+    return pd.DataFrame(rows, columns=["id", "parent", "label", "category"])
 
 
 def _common_parent(graph: "_Graph", seeds: list[str]) -> str | None:

@@ -1,7 +1,9 @@
 """Zhu, Zhou, Yin, Chen and Liu: match feature words, then take the name nearest to them.
 
-The paper does not print its feature words. These patterns are reconstructed from its examples
-and from the failures that it reports, which they share.
+The paper's formulas are lost in our copy, so "nearest" is reconstructed from its prose. Nor does it
+print its feature words. `FEATURES` follow its examples, and share the failures that it reports. Its
+authors collected their words from the pages that they worked on, so `FITTED_FEATURES` add those
+that we found wanting on the development halves of ours.
 """
 
 import re
@@ -17,10 +19,10 @@ from lab.methods.profiles.fields import (
     normal_date,
     normal_role,
 )
+from lab.methods.profiles.name_tagger import tag_names
 from lab.pages.page import Page, remove_nodes, visible_text
 from lab.text.normalise import unspaced
 from lab.text.reuse import reusable
-from lab.text.segment import tagger
 
 _DATE = r"(\d{4})\s*年\s*(?:(\d{1,2})\s*月)?"
 # For each field, a pattern for its feature words. The groups hold the value.
@@ -35,7 +37,27 @@ FEATURES = {
         rf"(?:生于|籍贯)\W{{0,2}}([^\W\d]{{2,12}})|((?:{PROVINCES})[^，。；、\n]{{0,8}}?)人"
     ),
 }
-# jieba tags some of these as names, which is the tagger's fault and not the method's.
+_FULL_DATE = rf"{_DATE}(?:\d{{1,2}}\s*日)?"
+# For each field, patterns to try in turn. The first that matches anywhere gives the value.
+FITTED_FEATURES = {
+    "gender": [FEATURES["gender"], re.compile("性别([男女])")],
+    "title": [
+        re.compile(rf"(?:职称\W?|晋升为?|聘为)({RANKS})(?!、)"),  # 职称：教授, 1994年晋升为教授
+        re.compile(rf"({RANKS})(?!、(?:{RANKS}))"),  # the last of 助教、讲师、教授
+    ],
+    "supervisor_role": [FEATURES["supervisor_role"]],
+    "birth": [
+        re.compile(r"(?<=\w)[（(](\d{4})\.(\d{1,2})[.,]\d{1,2}\s*[-—－]"),  # 某某（1937.12.11- ）
+        re.compile(rf"{_FULL_DATE}\w{{0,3}}?生|(?:生于|出生年月)\W{{0,2}}{_DATE}"),
+    ],
+    "birthplace": [FEATURES["birthplace"], re.compile(r"[祖原]籍([^\W\d]{2,12})")],
+}
+FEATURE_WORDS = {
+    "fitted": FITTED_FEATURES,
+    "examples": {field: [pattern] for field, pattern in FEATURES.items()},
+}
+STEP_7_DROPS = ("name", "any field")
+# A tagger may take these for names, which is its fault and not the method's.
 _NOT_NAMES = re.compile(f"{RANKS}|{ROLES}|博士|硕士|导师|院士")
 
 
@@ -52,13 +74,15 @@ def body_text(page: Page, menus: str) -> str:
     return visible_text(dom.body) if dom.body else ""
 
 
-def feature_fields(text: str) -> Profile:
+def feature_fields(text: str, feature_words: str = "fitted") -> Profile:
     """Steps 2 and 3: find the first match of each field's feature words, and note its position.
 
     Parameters
     ----------
     text
         A page's text.
+    feature_words
+        "fitted", or only those of the paper's "examples".
 
     Returns
     -------
@@ -72,9 +96,11 @@ def feature_fields(text: str) -> Profile:
     {'title': Field(value='讲师', evidence='讲师', start=15),
      'birth': Field(value='1962-03', evidence='1962年3月生', start=4)}
     """
+    require_choice("set of feature words", feature_words, FEATURE_WORDS)
     fields = {}
-    for field, pattern in FEATURES.items():
-        if match := pattern.search(text):
+    for field, patterns in FEATURE_WORDS[feature_words].items():
+        matches = (pattern.search(text) for pattern in patterns)
+        if match := next(filter(None, matches), None):
             fields[field] = Field(_value_in(field, match), match[0], match.start())
     return fields
 
@@ -90,8 +116,8 @@ def _value_in(field: str, match: re.Match[str]) -> str:
     return unspaced(groups[0])
 
 
-@reusable()
-def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
+@reusable(on_disk=True)
+def name_candidates(text: str, segmenter: str = "surnames") -> list[Field]:
     """Steps 4 and 5: find the words that are tagged as personal names, other than feature words.
 
     Parameters
@@ -99,7 +125,8 @@ def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
     text
         A page's text.
     segmenter
-        The tagger: "rjieba", or the slower "jieba".
+        The tagger. "surnames" is jieba with a model of surnames, and "rjieba" and "jieba" are jieba
+        alone. "thulac" needs the extra of that name.
 
     Returns
     -------
@@ -114,13 +141,10 @@ def name_candidates(text: str, segmenter: str = "rjieba") -> list[Field]:
     """
     features = feature_fields(text).values()
     candidates = []
-    position = 0
-    for word, tag in tagger(segmenter)(text):
-        if tag.startswith("nr") and len(word) > 1 and not _NOT_NAMES.search(word):
-            name = Field(word, word, position)
-            if not any(_overlap(name, feature) for feature in features):
-                candidates.append(name)
-        position += len(word)
+    for start, word in tag_names(text, segmenter).items():
+        name = Field(word, word, start)
+        if not _NOT_NAMES.search(word) and not any(_overlap(name, other) for other in features):
+            candidates.append(name)
     return candidates
 
 
@@ -131,25 +155,33 @@ def _overlap(first: Field, second: Field) -> bool:
 def paper_profile(
     page: Page,
     limit: int | None = 30,
-    segmenter: str = "rjieba",
+    segmenter: str = "surnames",
     without: Collection[str] = (),
-    menus: str = "keep",
+    menus: str = "strip",
+    drops: str = "name",
+    feature_words: str = "fitted",
 ) -> Profile:
     """Extract a profile by the paper's steps 1 to 8: match features, and take the nearest name.
+
+    The defaults are those of the experiment.
 
     Parameters
     ----------
     page
         The page to read.
     limit
-        A field that is more than so many characters from all the others is dropped. The paper
-        gives 20 to 30. None keeps every field.
+        Step 7 drops what is more than so many characters from all the other fields. The paper gives
+        20 to 30. None drops nothing.
     segmenter
-        The tagger that proposes names: "rjieba", or the slower "jieba".
+        The tagger that proposes names, as in `name_candidates`.
     without
         Names of `FEATURES` to ignore, for an ablation.
     menus
         With "keep" all the page's text is read, and with "strip" no link's text is.
+    drops
+        What step 7 may drop: the "name", which is what its wording means in step 6, or "any field".
+    feature_words
+        As in `feature_fields`.
 
     Returns
     -------
@@ -165,13 +197,15 @@ def paper_profile(
     >>> {name: field.value for name, field in paper_profile(page).items()}
     {'gender': '男', 'title': '教授', 'name': '王志强'}
 
-    The title is seven characters from the nearest other field, so a limit of five drops it.
+    The title is seven characters from the nearest other field, so a limit of five can drop it.
 
-    >>> list(paper_profile(page, limit=5))
+    >>> list(paper_profile(page, limit=5, drops="any field"))
     ['gender', 'name']
     """
+    require_choice("thing for step 7 to drop", drops, STEP_7_DROPS)
     text = body_text(page, menus)
-    fields = {key: field for key, field in feature_fields(text).items() if key not in without}
+    matched = feature_fields(text, feature_words)
+    fields = {key: field for key, field in matched.items() if key not in without}
     names = name_candidates(text, segmenter)
 
     # Step 6. A tie goes to the earlier name.
@@ -181,9 +215,9 @@ def paper_profile(
     # Step 7.
     if limit is None or len(fields) < 2:
         return fields
-    return {
-        key: field for key, field in fields.items() if _distance_to_nearest(field, fields) <= limit
-    }
+    droppable = fields.keys() & {"name"} if drops == "name" else fields.keys()
+    too_far = {key for key in droppable if _distance_to_nearest(fields[key], fields) > limit}
+    return {key: field for key, field in fields.items() if key not in too_far}
 
 
 def _distance_to_nearest(field: Field, fields: Profile) -> int:

@@ -9,20 +9,39 @@ The paper's "accuracy" is the share of stated fields that are right, which is to
 "table" or "paragraph", or "none" if the page is about nobody.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from lab.evaluate.comparison import Comparison, stack
 from lab.evaluate.splits import halves
 from lab.evaluate.tasks import Profiles
+from lab.evaluate.trials import settings_of
 from lab.loaders.experts import model_written_pages
-from lab.methods.profiles import FIELDS, PAPER_FIELDS
+from lab.methods.profiles import FIELDS, PAPER_FIELDS, Profile
 from lab.methods.profiles.paper import body_text, feature_fields, name_candidates
 from lab.pages.page import Page, text_to_html
 
 _FIVE_FIELDS_QUERY = "field != 'supervisor_role'"  # the paper gives no figure for the sixth
+_PAPER_ON_MAIN_SET = "method == 'paper' and set == 'main'"
 _NEW_FIELDS = [field for field in FIELDS if field not in PAPER_FIELDS]
+# Each measure's metric, the paper's figure, and its fields. The precision is worked out from the
+# paper's counts.
+_MEASURES = {
+    "the paper's accuracy": ("recall", 0.9234, _FIVE_FIELDS_QUERY),
+    "the paper's recall": ("answered", 0.9443, _FIVE_FIELDS_QUERY),
+    "wrong names": ("wrong", 0.02, "field == 'name'"),
+    "precision": ("precision", 0.978, _FIVE_FIELDS_QUERY),
+}
+_SUBSETS = {
+    "all": "set == 'main'",
+    "held-out half": "set == 'main' and half == 'held out'",
+    "paragraph pages": "set == 'main' and layout == 'paragraph'",
+    "staff pages": "set == 'staff'",
+    "staff pages, held-out half": "set == 'staff' and half == 'held out'",
+}
 
 
 def with_gold(pages: pd.DataFrame, *extra: pd.DataFrame) -> Profiles:
@@ -128,13 +147,43 @@ def stated(pages: pd.DataFrame) -> pd.DataFrame:
     return pages.groupby(["source", "layout"]).count()[PAPER_FIELDS].reset_index()
 
 
+def records(pages: pd.DataFrame, method: Callable[[Page], Profile]) -> pd.DataFrame:
+    """List what a method finds on each page.
+
+    Parameters
+    ----------
+    pages
+        A table with `id` and `html`.
+    method
+        A function from a page to its profile.
+
+    Returns
+    -------
+    DataFrame
+        A row for each page, with its `id` and the paper's six fields.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.methods.profiles import paper_profile
+    >>> from lab.papers.expert_profiles import records
+    >>> records(pd.DataFrame({"id": ["a"], "html": "岑屿，男。"}), paper_profile)["name"].item()
+    '岑屿'
+    """
+    rows = []
+    for page in pages.itertuples():
+        found = method(Page(page.html))
+        rows.append({"id": page.id} | {key: field.value for key, field in found.items()})
+    return pd.DataFrame(rows, columns=["id", *PAPER_FIELDS])
+
+
 def error_rates(result: Comparison, published: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
     """Make Table 1: how often the paper's method gets each field wrong, and how often it misses it.
 
     Parameters
     ----------
     result
-        A comparison that has the method "paper".
+        A comparison on `paper_task`, that has the method "paper". Only its main set counts.
     published
         Under "wrong" and "missing", the paper's own rate for each field.
 
@@ -150,103 +199,88 @@ def error_rates(result: Comparison, published: Mapping[str, Mapping[str, float]]
 
     >>> import pandas as pd
     >>> from lab.methods.profiles import paper_profile
-    >>> from lab.papers.expert_profiles import error_rates, with_gold
-    >>> pages = pd.DataFrame({"html": ["1962年3月生", "（1962.3.14- ）"], "birth": "1962-03"})
-    >>> result = lab.compare({"paper": paper_profile}, with_gold(pages))
+    >>> from lab.papers.expert_profiles import error_rates, paper_task
+    >>> pages = pd.DataFrame({"html": ["1962年3月生", "1962.3"], "birth": "1962-03"})
+    >>> result = lab.compare({"paper": paper_profile}, paper_task(pages))
     >>> error_rates(result, {"missing": {"birth": 0.1222}})[["error", "field", "paper", "rate"]]
          error  field   paper  rate
     0  missing  birth  0.1222   0.5
     """
     tables = {}
     for error, rates in published.items():
-        table = result.table(error, by="field", where="method == 'paper'", baseline=False)
+        table = result.table(error, by="field", where=_PAPER_ON_MAIN_SET, baseline=False)
         table.insert(1, "paper", table["field"].map(rates))
         tables[error] = table.rename(columns={error: "rate"}).drop(columns="method")
     return stack(tables, "error")
 
 
-def measures(result: Comparison, published: Mapping[str, tuple[str, float]]) -> pd.DataFrame:
-    """Set the paper's overall figures beside ours, on its five fields, for each layout of page.
+def paper_task(experts: pd.DataFrame, staff: pd.DataFrame | None = None) -> Profiles:
+    """Make the task on which the paper's claims are judged: pages that are about someone.
+
+    Parameters
+    ----------
+    experts
+        The main set of pages, which is called "main".
+    staff
+        The pages of other institutions, which are called "staff".
+
+    Returns
+    -------
+    Profiles
+        Each page has its `set`. With `staff`, it also has its `half`: the feature words and the
+        tagger were fitted on the "development" half, and never on the "held out" one.
+
+    Examples
+    --------
+    >>> from lab.papers.expert_profiles import paper_task
+    >>> set(paper_task(lab.load("expert-pages", sample=True)).pages["set"])
+    {'main'}
+    """
+    pages = experts.assign(set="main")
+    if staff is not None:
+        pages["half"] = halves(pages["id"])
+        staff = staff.assign(set="staff", id="staff/" + staff["id"], half=halves(staff["source"]))
+        pages = pd.concat([pages, staff[staff["layout"] != "none"]], ignore_index=True)
+    return with_gold(pages)
+
+
+def measures(result: Comparison) -> pd.DataFrame:
+    """Set the paper's overall figures beside ours, on its five fields, for each kind of page.
 
     Parameters
     ----------
     result
-        A comparison that has the method "paper".
-    published
-        Under the name of each measure, the metric that computes it and the paper's figure.
+        A comparison on `paper_task`, that has the method "paper".
 
     Returns
     -------
     DataFrame
-        A row for each `measure`, on all `pages` and then on those of each layout. It has the
-        `paper`'s figure, and the `measured` one with its interval.
+        A row for each `measure` and each choice of `pages`. It has the `paper`'s figure, and the
+        `measured` one with its interval.
 
     Examples
     --------
     >>> import pandas as pd
-    >>> from lab.methods.profiles import paper_profile
-    >>> from lab.papers.expert_profiles import measures, with_gold
-    >>> pages = pd.DataFrame({"html": ["1962年3月生", "（1962.3.14- ）"], "birth": "1962-03"})
-    >>> result = lab.compare({"paper": paper_profile}, with_gold(pages))
-    >>> measures(result, {"accuracy": ("recall", 0.9234)}).drop(columns=["low", "high"])
-      pages   measure   paper  measured
-    0   all  accuracy  0.9234       0.5
+    >>> from lab.papers.expert_profiles import measures, paper_task
+    >>> task = paper_task(pd.DataFrame({"html": "", "name": ["岑屿", "卫采薇"]}))
+    >>> result = lab.compare({"paper": lambda page: {"name": "岑屿"}}, task)
+    >>> measures(result)[["measure", "measured"]]
+                    measure  measured
+    0  the paper's accuracy       0.5
+    1    the paper's recall       1.0
+    2           wrong names       0.5
+    3             precision       0.5
     """
-    conditions = {"all": _FIVE_FIELDS_QUERY}
-    for layout in sorted(set(result.predictions.get("layout", []))):
-        conditions[layout] = f"{_FIVE_FIELDS_QUERY} and layout == {layout!r}"
-    tables = {name: _measures_where(result, published, where) for name, where in conditions.items()}
-    return stack(tables, "pages")
-
-
-def _measures_where(
-    result: Comparison, published: Mapping[str, tuple[str, float]], where: str
-) -> pd.DataFrame:
-    tables = {}
-    for name, (metric, figure) in published.items():
-        table = result.table(metric, where=f"method == 'paper' and {where}", baseline=False)
-        table = table.assign(paper=figure, measured=table[metric])
-        tables[name] = table[["paper", "measured", "low", "high"]]
-    return stack(tables, "measure")
-
-
-def as_claimed(result: Comparison) -> pd.DataFrame:
-    """Measure what the paper claims, on its five fields, for the pages that are about someone.
-
-    Parameters
-    ----------
-    result
-        A comparison that has the method "paper", on pages that have a `layout`.
-
-    Returns
-    -------
-    DataFrame
-        A row for each `measure`, with the `measured` figure and its interval.
-
-    Examples
-    --------
-    The method gives the same name for both pages, so it always answers and is right once.
-
-    >>> import pandas as pd
-    >>> from lab.papers.expert_profiles import as_claimed, with_gold
-    >>> pages = pd.DataFrame({"html": "", "name": ["岑屿", "卫采薇"], "layout": "paragraph"})
-    >>> result = lab.compare({"paper": lambda page: {"name": "岑屿"}}, with_gold(pages))
-    >>> as_claimed(result).set_index("measure")["measured"].to_dict()
-    {"the paper's accuracy": 0.5, 'the same, on paragraph pages': 0.5,
-     "the paper's recall": 1.0, 'wrong names': 0.5}
-    """
-    people = f"method == 'paper' and layout != 'none' and {_FIVE_FIELDS_QUERY}"
-    claims = {
-        "the paper's accuracy": ("recall", people),
-        "the same, on paragraph pages": ("recall", f"{people} and layout == 'paragraph'"),
-        "the paper's recall": ("answered", people),
-        "wrong names": ("wrong", f"{people} and field == 'name'"),
-    }
-    tables = {}
-    for name, (metric, where) in claims.items():
-        table = result.table(metric, where=where, baseline=False)
-        tables[name] = table.rename(columns={metric: "measured"})
-    return pd.concat(tables, names=["measure", None]).reset_index(0).drop(columns="method")
+    items = result.predictions
+    subsets = _SUBSETS if "half" in items else {"all": "set == 'main'"}
+    rows = []
+    for measure, (metric, published, fields) in _MEASURES.items():
+        for pages, condition in subsets.items():
+            where = f"method == 'paper' and {fields} and {condition}"
+            if items.eval(where).any():
+                score = result.table(metric, where=where, baseline=False).iloc[0]
+                rows.append((measure, pages, published, *score[[metric, "low", "high"]]))
+    return pd.DataFrame(rows, columns=["measure", "pages", "paper", "measured", "low", "high"])
 
 
 def old_and_new(result: Comparison, by: str) -> pd.DataFrame:
@@ -352,9 +386,7 @@ def left_empty(result: Comparison) -> pd.DataFrame:
     return groups.agg(pages="size", empty="sum").reset_index()
 
 
-def error_kinds(
-    items: pd.DataFrame, pages: pd.DataFrame, segmenter: str, menus: str = "keep"
-) -> pd.DataFrame:
+def error_kinds(items: pd.DataFrame, pages: pd.DataFrame, method: partial[Profile]) -> pd.DataFrame:
     """Count the errors of the paper's method by their kind, which names the step that caused them.
 
     Parameters
@@ -363,8 +395,8 @@ def error_kinds(
         The method's predictions, as `result.of("paper")` gives them.
     pages
         The pages that it was run on, with `id` and `html`.
-    segmenter, menus
-        The settings that it was run with.
+    method
+        The `partial` of `paper_profile` that was run.
 
     Returns
     -------
@@ -373,39 +405,42 @@ def error_kinds(
 
     Examples
     --------
+    >>> from functools import partial
     >>> import pandas as pd
     >>> from lab.methods.profiles import paper_profile
     >>> from lab.papers.expert_profiles import error_kinds, with_gold
     >>> pages = pd.DataFrame([{"id": "a", "html": "曾任讲师，现任教授。", "title": "教授"}])
-    >>> error_kinds(with_gold(pages).predict(paper_profile), pages, "rjieba")
+    >>> error_kinds(with_gold(pages).predict(paper_profile), pages, partial(paper_profile))
        field                  kind  errors
     0  title  an earlier match won       1
     """
-    texts = {page.id: body_text(Page(page.html), menus) for page in pages.itertuples()}
+    settings: dict[str, Any] = settings_of(method)
+    texts = {page.id: body_text(Page(page.html), settings["menus"]) for page in pages.itertuples()}
     errors = items[~items["outcome"].isin(["right", "absent"])].to_dict("records")
-    kinds = [(error["field"], _kind_of(error, texts[error["id"]], segmenter)) for error in errors]
+    kinds = [(error["field"], _kind_of(error, texts[error["id"]], settings)) for error in errors]
     counts = pd.DataFrame(kinds, columns=["field", "kind"]).groupby(["field", "kind"]).size()
     return counts.sort_values(ascending=False, kind="stable").reset_index(name="errors")
 
 
-def _kind_of(error: Mapping[str, str], text: str, segmenter: str) -> str:
+def _kind_of(error: Mapping[str, str], text: str, settings: Mapping[str, Any]) -> str:
     """Say why the paper's method made this error on a page with this text."""
     if error["outcome"] == "spurious":
         return "given, but the page states none"
+    features = feature_fields(text, settings["feature_words"])
     gold = error["gold"]
     predicted = error["predicted"]
     is_wrong = error["outcome"] == "wrong"  # or else it is missing
     if is_wrong and (predicted in gold or gold in predicted):
         return "cut short or run on"
     if error["field"] == "name":
-        if gold not in {name.value for name in name_candidates(text, segmenter)}:
+        if gold not in {name.value for name in name_candidates(text, settings["segmenter"])}:
             return "never tagged as a name"
         if is_wrong:
             return "another name was nearer"
-        return "too far away" if feature_fields(text) else "no feature to be near"
+        return "too far away" if features else "no feature to be near"
     if is_wrong:
         return "an earlier match won"
-    return "too far away" if error["field"] in feature_fields(text) else "no feature word matched"
+    return "too far away" if error["field"] in features else "no feature word matched"
 
 
 def by_kind(kinds: pd.DataFrame) -> pd.DataFrame:

@@ -63,7 +63,7 @@ def _draw(biography: str, limit: int) -> str:
 def _paper_marks(page: Page, limit: int) -> list[_Mark]:
     """Mark each feature and each name that the paper's method considers."""
     features = paper.feature_fields(page.text)
-    chosen = paper.paper_profile(page, limit)
+    chosen = paper.paper_profile(page, limit, menus="keep")  # so that positions are in `page.text`
     marks = []
     for key, field in features.items():
         if key in chosen:

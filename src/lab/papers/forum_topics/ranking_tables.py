@@ -8,6 +8,7 @@ first. No person made those: they are read from what happened, and the weights a
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import pandas as pd
 from sklearn.pipeline import Pipeline
@@ -22,6 +23,7 @@ from lab.methods.ranking.activity import last_time
 from lab.methods.ranking.ours.forum import (
     DEFAULT_WEIGHTS,
     forum_features,
+    missing_features_by_cause,
     require_nonzero_scores,
     require_usable_weights,
 )
@@ -31,7 +33,8 @@ from lab.workbench.studies import compare
 DAY = pd.Timedelta(days=1)
 HUGE_THREAD_REPLIES = 1000  # a few threads with so many replies drive the forum's figures
 MIN_FORUM_SPAN = 7 * DAY  # for a user's forum to make a contest
-CLAIMED_RANKERS = ("learnt weights", "last update", "clicks")  # those that the thesis compares
+CLAIMED_RANKERS = ["learnt weights", "last update", "clicks"]  # those that the thesis compares
+WITH_CURRENT_COMMENTS = ["learnt weights", "current comments"]
 # The shipped forum's replies go on for months after its last thread, so its hot list is made when
 # this share of the threads has begun.
 HOT_LIST_QUANTILE = 0.8
@@ -124,10 +127,10 @@ def rankers(task: Ranking) -> dict[str, ranking.TopicRanker]:
     return methods
 
 
-def against_one_feature(tasks: Mapping[str, Ranking], seed: int) -> pd.DataFrame:
-    """Compare learnt weights with the thesis's two rivals: last update alone, and clicks alone.
+def ranking_scores(tasks: Mapping[str, Ranking], seed: int) -> list[pd.DataFrame]:
+    """Score the rankers in each contest, and test learnt weights against single features.
 
-    The tests of the thesis's claims are corrected as one family, apart from our other comparisons.
+    The tests of the thesis's claims are corrected as one family, apart from our own question.
 
     Parameters
     ----------
@@ -138,24 +141,27 @@ def against_one_feature(tasks: Mapping[str, Ranking], seed: int) -> pd.DataFrame
 
     Returns
     -------
-    DataFrame
-        A row for each `contest` and `method`, with its `ndcg` and its paired test.
+    list of DataFrame
+        Three tables with a row for each `contest` and `method`: every ranker's `ndcg`, without
+        tests; the tests against the last update and clicks, which are the thesis's two rivals;
+        and those against current comments.
 
     Examples
     --------
     >>> from lab.evaluate.tasks import Ranking
     >>> from lab.papers import forum_ranking
     >>> task = Ranking.of_threads(lab.load("s1-games-2022", sample=True))
-    >>> forum_ranking.against_one_feature({"forum": task}, seed=0)["method"].tolist()
+    >>> scores, claimed, against_current = forum_ranking.ranking_scores({"forum": task}, seed=0)
+    >>> claimed["method"].tolist()
     ['learnt weights', 'last update']
     """
-    tables = {}
+    scores, claimed, against_current = {}, {}, {}
     for contest, task in tasks.items():
-        methods = {
-            name: ranker for name, ranker in rankers(task).items() if name in CLAIMED_RANKERS
-        }
-        tables[contest] = compare(methods, task, seed=seed).table()
-    return stack(tables, "contest")
+        result = compare(rankers(task), task, seed=seed)
+        scores[contest] = result.table(baseline=False)
+        claimed[contest] = result.table(where=f"method in {CLAIMED_RANKERS}")
+        against_current[contest] = result.table(where=f"method in {WITH_CURRENT_COMMENTS}")
+    return [stack(tables, "contest") for tables in (scores, claimed, against_current)]
 
 
 def default_and_baseline() -> dict[str, ranking.TopicRanker]:
@@ -202,6 +208,36 @@ def learnt_weights(tasks: Mapping[str, Ranking]) -> pd.DataFrame:
     """
     weights = {name: task.fitted(ranking.TopicRanker()).weights_ for name, task in tasks.items()}
     return pd.DataFrame(weights).reset_index(names="feature")
+
+
+def thesis_weights(tasks: Mapping[str, Ranking], threads: pd.DataFrame) -> dict[str, float]:
+    """Give the weights for the thesis's own hot list: those that are learnt on the forum.
+
+    Parameters
+    ----------
+    tasks
+        The contests, by name. Without one called "forum" there is nothing to learn from, and the
+        features weigh the same.
+    threads
+        The threads to be ranked. A feature that they cannot supply gets no weight.
+
+    Returns
+    -------
+    dict
+        Each feature's weight.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.papers import forum_ranking
+    >>> threads = pd.DataFrame({"time": pd.date_range("2024-05-01", periods=3)})
+    >>> forum_ranking.thesis_weights({}, threads)
+    {'latest': 1.0, 'earliest': 1.0, 'main': 1.0}
+    """
+    if "forum" in tasks:
+        return tasks["forum"].fitted(ranking.TopicRanker()).weights_.to_dict()
+    missing = set(chain.from_iterable(missing_features_by_cause(threads).values()))
+    return {feature: 1.0 for feature in ranking.FEATURES if feature not in missing}
 
 
 def moment_of(run: Experiment, forum: pd.DataFrame, typed: str) -> pd.Timestamp:
@@ -271,7 +307,13 @@ class HotList:
     daily: pd.DataFrame
 
 
-def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed: str) -> HotList:
+def hot_list(
+    threads: pd.DataFrame,
+    now: pd.Timestamp,
+    detector: Pipeline,
+    typed: str,
+    untyped: Mapping[str, float] = DEFAULT_WEIGHTS,
+) -> HotList:
     """Detect a forum's topics, and list the ten hottest.
 
     Parameters
@@ -283,8 +325,9 @@ def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed
     detector
         Its `fit_predict` gives each thread a topic.
     typed
-        The features' weights as the user typed them, such as "current=2,latest=1". With "", they
-        are those of `lab topics`.
+        The features' weights as the user typed them, such as "current=2,latest=1".
+    untyped
+        The weights to use if `typed` is "". By default they are those of `lab topics`.
 
     Returns
     -------
@@ -313,7 +356,7 @@ def hot_list(threads: pd.DataFrame, now: pd.Timestamp, detector: Pipeline, typed
     labels = detector.fit_predict(threads)
     activity = ranking.thread_activity(threads, labels)
     features = forum_features(threads, labels, now, DAY)
-    ranker = ranking.TopicRanker(weights or DEFAULT_WEIGHTS).fit(features)
+    ranker = ranking.TopicRanker(weights or dict(untyped)).fit(features)
     if weights:
         require_nonzero_scores(ranker, features)
 

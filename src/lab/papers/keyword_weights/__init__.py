@@ -2,7 +2,7 @@
 
 The paper's Table 1 compares kinds of keyword, by the recall of its football class. Table 2 adds
 training on the other classes' pages, for football and medicine. Table 3 adds word frequencies and
-the page's markup. The paper's pages are lost, so three public sets stand in for them: see `Sets`.
+the page's markup. The paper's pages are lost, so four public sets stand in for them: see `Sets`.
 """
 
 from collections.abc import Callable, Mapping
@@ -29,6 +29,7 @@ from lab.workbench.experiment import Experiment
 ClassifierFactory = Callable[..., Pipeline]  # `keyword_classifier`, or a `partial` of it
 SAMPLE_TRAIN_SIZE = 8  # pages; with more, the sample's tidy news is all classified rightly
 SHOWN_KEYWORDS = 12  # of each class
+_HTML_SETS = {"Sina": "sina-football-pages", "portals": "zh-portal-channels"}
 
 
 class _Field(NamedTuple):
@@ -49,7 +50,7 @@ _FIELDS = [
 
 @dataclass(frozen=True)
 class Sets:
-    """The three tasks that stand in for the paper's pages. `sets` makes them.
+    """The tasks that stand in for the paper's pages. `sets` makes them.
 
     Parameters
     ----------
@@ -58,11 +59,11 @@ class Sets:
     hard
         A harder set, which holds the class that stands for medicine. The tables call it "Sogou".
     marked_up
-        Pages that have all four fields of markup, for Table 3. The tables call it "games".
+        By name, the sets of real HTML pages, which have all four fields of markup.
     football, medicine
         The labels of the classes that stand for the paper's two.
     own
-        Whether all three tasks are a user's own data, which the tables call "yours".
+        Whether all the tasks are a user's own data, which the tables call "yours".
     stand_in
         The name of the set that holds the class for football.
 
@@ -71,13 +72,13 @@ class Sets:
     >>> from lab.evaluate.tasks import Classification
     >>> from lab.papers.keyword_weights import Sets
     >>> task = Classification(lab.load("thucnews-fulltext", sample=True))
-    >>> list(Sets(task, task, task, football="体育", medicine="健康").tasks)
-    ['news', 'Sogou', 'games']
+    >>> list(Sets(task, task, {"Sina": task}, football="体育", medicine="健康").tasks)
+    ['Sina', 'news', 'Sogou']
     """
 
     news: Classification
     hard: Classification
-    marked_up: Classification
+    marked_up: Mapping[str, Classification]
     football: str
     medicine: str
     own: bool = False
@@ -89,12 +90,10 @@ class Sets:
         `stand_in` names the set for football. If `boilerplate` is "strip", each field of markup
         loses the words that nearly all the pages have there, such as the site's name.
         """
-        pages = self.marked_up.pages
+        marked_up = self.marked_up
         if boilerplate == "strip":
-            columns = pages.columns.intersection([field.column for field in _FIELDS])
-            stripped = {column: without_boilerplate(pages[column]) for column in columns}
-            pages = pages.assign(**stripped)
-        return replace(self, marked_up=replace(self.marked_up, pages=pages), stand_in=stand_in)
+            marked_up = {name: _without_boilerplate(task) for name, task in marked_up.items()}
+        return replace(self, marked_up=marked_up, stand_in=stand_in)
 
     @property
     def sport(self) -> Classification:
@@ -109,7 +108,7 @@ class Sets:
         """The distinct tasks, by their names in the tables."""
         if self.own:
             return {"yours": self.news}
-        return {"news": self.news, "Sogou": self.hard, "games": self.marked_up}
+        return {**self.marked_up, "news": self.news, "Sogou": self.hard}
 
     def sizes(self) -> pd.DataFrame:
         """Count each set's classes, pages, groups of near-copies, and tested pages."""
@@ -125,6 +124,12 @@ class Sets:
         )
 
 
+def _without_boilerplate(task: Classification) -> Classification:
+    columns = task.pages.columns.intersection([field.column for field in _FIELDS])
+    stripped = {column: without_boilerplate(task.pages[column]) for column in columns}
+    return replace(task, pages=task.pages.assign(**stripped))
+
+
 def sets(
     run: Experiment,
     classes: list[str],
@@ -134,9 +139,9 @@ def sets(
     folds: int,
     seed: int,
 ) -> Sets:
-    """Load the experiment's three sets, remove their copies, and split them.
+    """Load the experiment's four sets, remove their copies, and split them.
 
-    A user's own data takes the place of all three, and is cross-validated. Its two largest classes
+    A user's own data takes the place of them all, and is cross-validated. Its two largest classes
     then stand for football and medicine.
 
     Parameters
@@ -152,14 +157,14 @@ def sets(
     test_share
         The share of the news pages to hold back for testing.
     folds
-        The number of folds in which the other two sets are cross-validated.
+        The number of folds in which the other sets are cross-validated.
     seed
         Seeds the choice of pages and the splits.
 
     Returns
     -------
     Sets
-        The three tasks.
+        The tasks.
 
     Examples
     --------
@@ -167,25 +172,29 @@ def sets(
     >>> run = lab.start("keyword_weights", {"data": "sample"})
     >>> sets = keyword_weights.sets(run, ["体育", "科技"], ["健康", "IT"], 20, 0.2, folds=5, seed=0)
     >>> sets.sizes()[["set", "classes", "pages", "tested"]]
-         set  classes  pages  tested
-    0   news        2     40       8
-    1  Sogou        2     60      60
-    2  games       10    300     300
+           set  classes  pages  tested
+    0     Sina       10    300     300
+    1  portals       10    150     150
+    2     news        2     40       8
+    3    Sogou        2     60      60
     """
     if run.own:
         task = Classification.without_copies(run.load("thucnews-fulltext"), folds=folds, seed=seed)
         largest, second = task.pages["label"].value_counts().index[:2]
-        return Sets(task, task, task, football=largest, medicine=second, own=True)
+        return Sets(task, task, {"yours": task}, football=largest, medicine=second, own=True)
 
     news = distinct(splits.of_classes(run.load("thucnews-fulltext"), classes), "text")
     news = splits.per_class(news, pages_per_class, seed)
     sogou = distinct(splits.of_classes(run.load("sogouc-3000"), hard_classes), "text")
-    games = distinct(run.load("17yy-game-pages"), "text")
+    marked_up = {}
+    for name, dataset in _HTML_SETS.items():
+        pages = run.load(dataset).drop(columns="html")
+        marked_up[name] = Classification.without_copies(pages, folds=folds, seed=seed)
     train_size = SAMPLE_TRAIN_SIZE if run.sample else None
     return Sets(
         news=Classification(news, test_share, train_size=train_size, seed=seed),
         hard=Classification(sogou, folds=folds, seed=seed),
-        marked_up=Classification(games, folds=folds, seed=seed),
+        marked_up=marked_up,
         football=classes[0],
         medicine=hard_classes[0],
     )
@@ -278,7 +287,7 @@ def table2(
     >>> task = Classification(lab.load("thucnews-titles", sample=True), test=100)
     >>> methods = {"own": keyword_classifier(other_classes=False), "all": keyword_classifier()}
     >>> result = lab.compare(methods, task)
-    >>> sets = Sets(task, task, task, football="体育", medicine="健康")
+    >>> sets = Sets(task, task, {}, football="体育", medicine="健康")
     >>> table2(sets, result, result, [0.790, 0.859, 0.516, 0.700])[["class", "method", "paper"]]
           class method  paper
     0  football    own  0.790
@@ -332,6 +341,46 @@ def with_markup(paper: ClassifierFactory, has: Callable[[str], bool]) -> dict[st
         all_weights = {field.parameter: settings[field.parameter] for field in _FIELDS}
         classifiers["with all four"] = on_body(**all_weights)
     return classifiers
+
+
+def table3(
+    results: Mapping[str, Comparison], published: Mapping[str, float]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Make the paper's Table 3, and test the two steps in it that the paper claims to help.
+
+    Only the second table has tests, so each comparison has one p-value.
+
+    Parameters
+    ----------
+    results
+        For each set of pages, the comparison of the classifiers of `with_markup`.
+    published
+        The paper's figure for each of those.
+
+    Returns
+    -------
+    scores : DataFrame
+        Each `method`'s mean recall over the classes of each `set`, beside the paper's figure.
+    tests : DataFrame
+        "no frequencies" and "with all four", each against "body frequencies".
+
+    Examples
+    --------
+    >>> from lab.methods.keyword_weights import keyword_classifier
+    >>> from lab.papers import keyword_weights
+    >>> methods = keyword_weights.with_markup(keyword_classifier, lambda field: True)
+    >>> result = lab.compare(methods, lab.load("zh-portal-channels", sample=True))
+    >>> scores, tests = keyword_weights.table3({"portals": result}, {"with title": 0.526})
+    >>> len(scores), tests["method"].tolist()
+    (7, ['no frequencies', 'body frequencies', 'with all four'])
+    """
+    claimed = "method in ['no frequencies', 'body frequencies', 'with all four']"
+    scores = {}
+    tests = {}
+    for name, result in results.items():
+        scores[name] = beside_paper(result.table("macro_recall", baseline=False), published)
+        tests[name] = result.table("macro_recall", where=claimed, baseline="body frequencies")
+    return stack(scores, "set"), stack(tests, "set")
 
 
 def baselines(paper: ClassifierFactory, seed: int) -> dict[str, Pipeline]:

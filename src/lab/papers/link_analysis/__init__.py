@@ -29,7 +29,7 @@ MIN_PLOTTED_CHANGE = 1e-8  # the plot has a log scale, which cannot show 0
 MIN_NORM = 1e-300  # so that scores which are all 0 can be scaled
 
 
-def rankings(root_share: float = 0.05, jump: float = 0.15) -> Rankings:
+def rankings(root_share: float = 0.2, jump: float = 0.15) -> Rankings:
     """Make the methods that are compared on a `Search` task.
 
     Parameters
@@ -187,7 +187,12 @@ def _mean_by_site(task: Search, rows: list[pd.Series]) -> pd.DataFrame:
 
 
 def communities(
-    task: Search, root_share: float, jump: float, threshold: float, seed: int
+    task: Search,
+    root_share: float,
+    jump: float,
+    threshold: float,
+    seed: int,
+    other_root: str = "smaller",
 ) -> pd.DataFrame:
     """Measure how well communities match the sections, and how much HITS needs its root set.
 
@@ -201,12 +206,15 @@ def communities(
         A community's members have a topic-sensitive PageRank above this multiple of an even share.
     seed
         For the intervals.
+    other_root
+        Which two root sets HITS is given: the usual one and a "smaller", which is its better half,
+        or two "disjoint" halves of it.
 
     Returns
     -------
     DataFrame
         The mean `share` for each `measure`, with an interval. Two are the community's precision and
-        recall. The third is the share of the top ten that HITS finds from both halves of its root.
+        recall. The third is the share of the top ten that HITS finds from both root sets.
 
     Examples
     --------
@@ -224,19 +232,23 @@ def communities(
         shares = {
             "community precision": n_correct / max(1, len(members)),
             "community recall": n_correct / len(section.pages),
-            "HITS, top ten shared": _shared_authorities(section.query, root_share),
+            "HITS, top ten shared": _shared_authorities(section.query, root_share, other_root),
         }
         rows.append(pd.Series(shares))
     return column_means(_mean_by_site(task, rows), "measure", "share", seed)
 
 
-def _shared_authorities(query: Query, root_share: float) -> float:
-    """The share of the top authorities that HITS finds from both halves of the root set."""
-    root = query.root(root_share)
-    first_half = root[::2]
-    second_half = root[1::2] if len(root) > 1 else root
-    first_top = _top_authorities(query, first_half)
-    second_top = _top_authorities(query, second_half)
+def _shared_authorities(query: Query, root_share: float, other_root: str) -> float:
+    """The share of the top authorities that HITS finds from both of two root sets."""
+    root = query.root(root_share)  # the best match first
+    if other_root == "smaller":
+        first_root = root
+        second_root = root[: max(1, len(root) // 2)]
+    else:
+        first_root = root[::2]
+        second_root = root[1::2] if len(root) > 1 else root
+    first_top = _top_authorities(query, first_root)
+    second_top = _top_authorities(query, second_root)
     return len(first_top & second_top) / max(1, len(first_top), len(second_top))
 
 

@@ -7,12 +7,14 @@ better than their text does, is tested in `sections`.
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lab.data.catalogue import find
 from lab.data.loading import load
+from lab.display.graphs import View, clipped, tree_view
 from lab.errors import require_choice
 from lab.evaluate.statistics import column_means
 from lab.evaluate.tasks import Clustering, Trees
@@ -26,6 +28,7 @@ from lab.workbench.studies import compare
 
 TreeMethod = Callable[[Site], Mapping[str, str]]  # from a site to each page's parent
 SHOWN_CATEGORIES = 10  # the most rows in a table of categories
+LABEL_WIDTH = 16  # characters of a merged category's name, in a drawing
 
 
 def example() -> Site:
@@ -176,7 +179,7 @@ def with_any_parent(task: Trees, paper: partial[dict[str, str]]) -> TreeMethod:
     return best_parents
 
 
-def site_summary(task: Trees, k: int, clustering: str, shared_by: str) -> pd.DataFrame:
+def site_summary(task: Trees, paper: partial[dict[str, str]]) -> pd.DataFrame:
     """List the sites, and where the method as published stops on each.
 
     The paper goes on while links remain. But once no seed has an in-link, a round changes nothing:
@@ -186,8 +189,8 @@ def site_summary(task: Trees, k: int, clustering: str, shared_by: str) -> pd.Dat
     ----------
     task
         Its pages need the columns `kind` and `language`.
-    k, clustering, shared_by
-        The paper's settings, as in `lab.methods.hierarchy.reduce_links`.
+    paper
+        A `partial` of `paper_tree`. Its keywords are the settings to use, except for `repair`.
 
     Returns
     -------
@@ -198,9 +201,11 @@ def site_summary(task: Trees, k: int, clustering: str, shared_by: str) -> pd.Dat
     Examples
     --------
     >>> from lab.evaluate.tasks import Trees
+    >>> from functools import partial
+    >>> from lab.methods.hierarchy import paper_tree
     >>> from lab.papers import site_hierarchy
     >>> task = Trees(lab.load("sites", sample=True).query("site == 'example'"))
-    >>> sites = site_hierarchy.site_summary(task, k=3, clustering="folder", shared_by="two")
+    >>> sites = site_hierarchy.site_summary(task, partial(paper_tree))
     >>> sites[["site", "pages", "links", "links_left"]]
           site  pages  links  links_left
     0  example     12     26           2
@@ -208,10 +213,8 @@ def site_summary(task: Trees, k: int, clustering: str, shared_by: str) -> pd.Dat
     sites = task.pages.groupby("site", sort=False).agg(
         kind=("kind", "first"), language=("language", "first"), pages=("id", "size")
     )
-    reductions = [
-        site_reduction(site, k, repair=False, clustering=clustering, shared_by=shared_by)
-        for site in task.sites.values()
-    ]
+    as_published: dict[str, Any] = paper.keywords | {"repair": False}
+    reductions = [site_reduction(site, **as_published) for site in task.sites.values()]
     return sites.reset_index().assign(
         links=[len(site.links) for site in task.sites.values()],
         rounds=[len(reduction.rounds) for reduction in reductions],
@@ -328,8 +331,34 @@ def site_to_show(sites: pd.DataFrame, asked: str, sample: bool) -> tuple[str, st
     return asked or default, ""
 
 
+def site_named(task: Trees, name: str) -> Site:
+    """Give one of the task's sites, or an error that suggests the nearest name.
+
+    Parameters
+    ----------
+    task
+        The sites.
+    name
+        The name of one of them.
+
+    Returns
+    -------
+    Site
+        That site.
+
+    Examples
+    --------
+    >>> from lab.evaluate.tasks import Trees
+    >>> from lab.papers import site_hierarchy
+    >>> site_hierarchy.site_named(Trees(lab.load("sites", sample=True)), "example")
+    Site(12 pages, home='index.html')
+    """
+    require_choice("site", name, task.sites)
+    return task.sites[name]
+
+
 def categories(task: Trees, name: str, grow: TreeMethod) -> pd.DataFrame:
-    """Find one site's tree, and give each page its category: the path of names above it.
+    """Find one site's tree, and give each page its category: the link texts above it.
 
     Parameters
     ----------
@@ -343,7 +372,7 @@ def categories(task: Trees, name: str, grow: TreeMethod) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each page, as `lab.methods.hierarchy.categories` gives it.
+        A row for each page, as `lab.methods.hierarchy.paper_categories` gives it.
 
     Examples
     --------
@@ -353,11 +382,10 @@ def categories(task: Trees, name: str, grow: TreeMethod) -> pd.DataFrame:
     >>> task = Trees(lab.load("sites", sample=True))
     >>> tree = site_hierarchy.categories(task, "example", breadth_first)
     >>> len(tree), list(tree.columns)
-    (12, ['id', 'parent', 'label', 'category', 'between'])
+    (12, ['id', 'parent', 'label', 'category'])
     """
-    require_choice("site", name, task.sites)
-    site = task.sites[name]
-    return hierarchy.categories(site, grow(site))
+    site = site_named(task, name)
+    return hierarchy.paper_categories(site, grow(site))
 
 
 def largest(tree: pd.DataFrame) -> pd.DataFrame:
@@ -387,10 +415,8 @@ def largest(tree: pd.DataFrame) -> pd.DataFrame:
     return paths.value_counts().head(SHOWN_CATEGORIES).reset_index(name="pages")
 
 
-def merged_categories(
-    task: Trees, names: list[str], grow: TreeMethod, similarity: float
-) -> pd.DataFrame:
-    """Merge several sites' trees, and list the ten merged categories that span the most sites.
+def merged_tree(task: Trees, names: list[str], grow: TreeMethod, similarity: float) -> pd.DataFrame:
+    """Merge the top two levels of several sites' trees into one tree, as the paper proposes.
 
     Parameters
     ----------
@@ -406,8 +432,8 @@ def merged_categories(
     Returns
     -------
     DataFrame
-        Each merged `category`, the `labels` that it joins and the `sites` that they came from, all
-        as text, and the number of `pages` at or below it.
+        A row for each merged `category`, those that span the most sites first. It has the `labels`
+        that it joins, the `sites` that they came from, and the number of `pages` at or below it.
 
     Examples
     --------
@@ -415,17 +441,55 @@ def merged_categories(
     >>> from lab.methods.hierarchy import url_prefix
     >>> from lab.papers import site_hierarchy
     >>> task = Trees(lab.load("sites", sample=True))
-    >>> names = ["college", "teashop"]
-    >>> table = site_hierarchy.merged_categories(task, names, url_prefix, similarity=0.4)
-    >>> list(table.columns)
+    >>> list(site_hierarchy.merged_tree(task, ["college", "teashop"], url_prefix, similarity=0.4))
     ['category', 'labels', 'sites', 'pages']
     """
     trees = {name: categories(task, name, grow) for name in names}
     table = merge_trees(trees, similarity)
-    most_sites_first = table.sort_values("sites", key=lambda sites: -sites.map(len), kind="stable")
-    top = most_sites_first.head(SHOWN_CATEGORIES)
+    order = table.assign(n_sites=table["sites"].map(len)).sort_values(["n_sites", "pages"])
+    return table.loc[order.index[::-1]].reset_index(drop=True)
+
+
+def merged_outputs(merged: pd.DataFrame) -> tuple[pd.DataFrame, View]:
+    """List the ten merged categories that span the most sites, and draw the merged tree.
+
+    Parameters
+    ----------
+    merged
+        The table that `merged_tree` gives.
+
+    Returns
+    -------
+    table : DataFrame
+        Its first rows, with every cell as text.
+    view : View
+        The merged tree. After each name, square brackets say how many sites it joins.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from lab.papers import site_hierarchy
+    >>> row = {"category": ("新闻",), "labels": ["新闻", "新闻中心"], "sites": ["a"], "pages": 3}
+    >>> table, view = site_hierarchy.merged_outputs(pd.DataFrame([row]))
+    >>> table["labels"].item()
+    '新闻, 新闻中心'
+    """
+    top = merged.head(SHOWN_CATEGORIES)
     lists_as_text = top[["labels", "sites"]].map(", ".join)
-    return top.assign(category=top["category"].map(" > ".join), **lists_as_text)
+    table = top.assign(category=top["category"].map(" > ".join), **lists_as_text)
+    return table, tree_view(_as_tree_of_pages(merged))
+
+
+def _as_tree_of_pages(merged: pd.DataFrame) -> pd.DataFrame:
+    """A tree for `tree_view`: the categories, each with a leaf for each page directly in it."""
+    rows: list[tuple[str, str | None, str]] = [(str(()), None, "All sites")]
+    for node in merged.itertuples():
+        label = f"{clipped(node.category[-1], LABEL_WIDTH)} [{len(node.sites)}]"
+        rows.append((str(node.category), str(node.category[:-1]), label))
+        is_child = [category[:-1] == node.category for category in merged["category"]]
+        n_direct = node.pages - merged["pages"][is_child].sum()
+        rows += [(f"{node.category} {page}", str(node.category), "") for page in range(n_direct)]
+    return pd.DataFrame(rows, columns=["id", "parent", "label"])
 
 
 def merging_scores(task: Trees, similarity: float, seed: int) -> pd.DataFrame:

@@ -2,11 +2,10 @@
 
 The paper has two parts. It extracts a news page's body from its paragraph tags, which
 `extraction_tables` scores. It then classifies the page by its title alone, with naive Bayes, which
-`classification_tables` scores.
+`classification_tables` scores. `system` runs the two together.
 """
 
 from lab.papers.title_classification.classification_tables import (
-    against_full_text,
     by_confidence,
     calibration,
     headlines,
@@ -17,23 +16,34 @@ from lab.papers.title_classification.classification_tables import (
 from lab.papers.title_classification.extraction_tables import (
     by_half,
     by_kind_of_page,
+    chinese_articles,
     fields,
-    on_chinese_articles,
     papers_page,
     with_bodies,
 )
+from lab.papers.title_classification.system import (
+    FullText,
+    System,
+    example_pages,
+    on_titles,
+    speedups,
+)
 
 __all__ = [
-    "against_full_text",
+    "FullText",
+    "System",
     "by_confidence",
     "by_half",
     "by_kind_of_page",
     "calibration",
+    "chinese_articles",
+    "example_pages",
     "fields",
     "headlines",
     "informative_shares",
-    "on_chinese_articles",
+    "on_titles",
     "papers_page",
+    "speedups",
     "titles",
     "training_sizes",
     "with_bodies",

@@ -5,25 +5,18 @@ method is faster than an SVM on the full text. Its feature words are the words t
 naive Bayes to count.
 """
 
-import time
-from collections.abc import Mapping
-from functools import partial
-
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from lab.evaluate.comparison import Comparison, stack
-from lab.evaluate.statistics import column_means, interval, ratio
-from lab.evaluate.tasks import Classification, distinct, whole_text
+from lab.evaluate.statistics import column_means
+from lab.evaluate.tasks import Classification, distinct
 from lab.evaluate.validation import reliability
-from lab.text.reuse import reusing
 from lab.workbench.experiment import Experiment
-from lab.workbench.studies import compare
 
 N_CLASSES = 10  # as in the paper
-MAX_TEST_SHARE = 0.3  # of the pages, since a small set cannot spare the paper's 1,000
-TIMING_BATCHES = 20  # timed apart, so that a speedup has an interval
+MAX_TEST_SHARE = 1 / 3  # of the pages, since a small set cannot spare the paper's 1,000
 
 # A word "points to" a class if it is in at least so many training titles, and at least this share
 # of them are of that class. The definition is ours: the paper gives none.
@@ -32,7 +25,7 @@ MIN_PURITY = 0.7
 
 
 def headlines(run: Experiment, title_set: str, seed: int) -> pd.DataFrame:
-    """Load the titles on which the paper's claims are judged.
+    """Load the bare headlines, in ten classes, on which the paper's accuracy is checked.
 
     Parameters
     ----------
@@ -108,7 +101,7 @@ def informative_shares(
     Parameters
     ----------
     model
-        A `title_classifier`. It is fitted in place.
+        A `title_classifier` that was trained on `train`.
     train, test
         Each has the columns `title` and `label`.
     seed
@@ -128,15 +121,14 @@ def informative_shares(
     >>> from lab.papers.title_classification import informative_shares
     >>> train = pd.DataFrame({"title": ["足球", "股票"] * 3, "label": ["sport", "money"] * 3})
     >>> test = pd.DataFrame({"title": ["足球 比赛", "股票 比赛"], "label": "sport"})
-    >>> informative_shares(title_classifier(), train, test)[["definition", "share"]]
+    >>> model = title_classifier().fit(train, train["label"])
+    >>> informative_shares(model, train, test)[["definition", "share"]]
                 definition  share
     0     any feature word    1.0
     1    points to a class    1.0
     2  points to its class    0.5
     3   to its class alone    0.5
     """
-    with reusing():
-        model.fit(train["title"], train["label"])
     train_has_word = model["words"].transform(train["title"]) > 0  # (n_train, n_words)
     test_has_word = model["words"].transform(test["title"]) > 0  # (n_test, n_words)
     train_classes = pd.get_dummies(train["label"], dtype=float)  # (n_train, n_classes)
@@ -226,15 +218,15 @@ def training_sizes(wanted: list[int], most: int) -> list[int]:
     return [*sorted(smaller), most]
 
 
-def by_confidence(model: Pipeline, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+def by_confidence(model: Pipeline, test: pd.DataFrame) -> pd.DataFrame:
     """Measure a classifier's accuracy by the probability that it gives its best class.
 
     Parameters
     ----------
     model
-        A classifier of titles that has `predict_proba`. It is fitted in place.
-    train, test
-        Each has the columns `title` and `label`.
+        A trained classifier of titles that has `predict_proba`.
+    test
+        It has the columns `title` and `label`.
 
     Returns
     -------
@@ -248,99 +240,12 @@ def by_confidence(model: Pipeline, train: pd.DataFrame, test: pd.DataFrame) -> p
     >>> from lab.papers.title_classification import by_confidence
     >>> train = pd.DataFrame({"title": ["足球", "股票"] * 10, "label": ["sport", "money"] * 10})
     >>> test = pd.DataFrame({"title": ["足球", "股票"], "label": "sport"})
-    >>> by_confidence(title_classifier(), train, test)
+    >>> by_confidence(title_classifier().fit(train, train["label"]), test)
       confidence  titles  accuracy
     0   over 0.9       2       0.5
     """
-    with reusing():
-        model.fit(train["title"], train["label"])
     confidence = model.predict_proba(test["title"]).max(axis=1)
     bands = pd.cut(confidence, [0, 0.5, 0.9, 1], labels=["under 0.5", "0.5 to 0.9", "over 0.9"])
     is_right = model.predict(test["title"]) == test["label"]
     table = is_right.groupby(bands).agg(titles="size", accuracy="mean")
     return table.reset_index(names="confidence")
-
-
-def against_full_text(
-    pages: pd.DataFrame, on_text: Pipeline, on_titles: Pipeline, test_size: int, seed: int
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Compare the paper's classifier of titles with an SVM on the full text, in accuracy and speed.
-
-    Parameters
-    ----------
-    pages
-        They need a `title`, a `text` and a `label`.
-    on_text, on_titles
-        The SVM and the paper's classifier. Both take texts, and both are fitted in place.
-    test_size
-        The number of pages to hold back, up to 30% of them.
-    seed
-        Seeds the split, intervals and tests.
-
-    Returns
-    -------
-    accuracy : DataFrame
-        Each model's accuracy, and the `seconds` that it took to train and test.
-    speed : DataFrame
-        The `seconds` that each fitted model takes to classify the test pages, and its `speedup`
-        over the SVM, with an interval.
-
-    Examples
-    --------
-    >>> from lab.methods.learners import word_svm
-    >>> from lab.methods.title_bayes import title_classifier
-    >>> from lab.papers.title_classification import against_full_text
-    >>> pages = lab.load("thucnews-fulltext", sample=True).query("label in ['体育', '财经']")
-    >>> accuracy, speed = against_full_text(pages, word_svm(), title_classifier(), 18, seed=0)
-    >>> speed["method"].tolist()
-    ['SVM, on full text', 'paper, on titles']
-    """
-    kept = distinct(pages.assign(text=whole_text(pages)), "text")
-    n_test = min(test_size, MAX_TEST_SHARE * len(kept))
-    task = Classification(kept, n_test, seed=seed)
-    svm = "SVM, on full text"
-    paper = "paper, on titles"
-
-    # Being functions, these methods fit the models themselves, which can then be timed.
-    methods = {
-        svm: partial(_fit_and_predict, on_text, "text"),
-        paper: partial(_fit_and_predict, on_titles, "title"),
-    }
-    accuracy = compare(methods, task, seed=seed).table(also=("seconds",))
-
-    _, test = task.parts()
-    seconds = _time_batches({svm: (on_text, test["text"]), paper: (on_titles, test["title"])})
-    return accuracy, _speedups(seconds, baseline=svm, seed=seed)
-
-
-def _fit_and_predict(
-    model: Pipeline, column: str, train: pd.DataFrame, test: pd.DataFrame
-) -> np.ndarray:
-    return model.fit(train[column], train["label"]).predict(test[column])
-
-
-def _time_batches(models: Mapping[str, tuple[Pipeline, pd.Series]]) -> pd.DataFrame:
-    """Time each fitted model on its texts. The seconds have shape (n_batches, n_models).
-
-    The models take turns batch by batch, so that all meet the same load on the machine.
-    """
-    seconds = pd.DataFrame(0.0, index=range(TIMING_BATCHES), columns=list(models))
-    for batch in range(TIMING_BATCHES):
-        for name, (model, texts) in models.items():
-            first = batch % len(texts)  # no batch is empty, however few the texts
-            batch_texts = texts.iloc[first::TIMING_BATCHES]
-            started = time.perf_counter()
-            model.predict(batch_texts)
-            seconds.loc[batch, name] = time.perf_counter() - started
-    return seconds
-
-
-def _speedups(seconds: pd.DataFrame, baseline: str, seed: int) -> pd.DataFrame:
-    """Return how many times faster than the baseline each model is. Intervals resample batches."""
-    rows = []
-    for name in seconds.columns:
-        pairs = seconds[[baseline, name]].to_numpy()  # (n_batches, 2)
-        speedup = float(ratio(np.sum(pairs, axis=0)))
-        low, high = interval(pairs, ratio, seed, "amount")
-        rows.append((name, speedup, low, high, seconds[name].sum()))
-    return pd.DataFrame(rows, columns=["method", "speedup", "low", "high", "seconds"])

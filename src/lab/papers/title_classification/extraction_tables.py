@@ -167,32 +167,30 @@ def by_kind_of_page(bodies: Comparison) -> pd.DataFrame:
     return stack(tables, "pages")
 
 
-def on_chinese_articles(bodies: Comparison) -> pd.DataFrame:
-    """Score the extractors on each set's Chinese articles, the pages that the paper is about.
+def chinese_articles(benchmark: pd.DataFrame, chinese_pages: pd.DataFrame) -> dict[str, Extraction]:
+    """Make a task of each set's Chinese articles, the kind of page that the paper is about.
 
     Parameters
     ----------
-    bodies
-        A comparison on `with_bodies`, of the benchmark and `chinese-pages`.
+    benchmark, chinese_pages
+        The two sets, as `lab.load` gives them.
 
     Returns
     -------
-    DataFrame
-        F1 for each `set` and method.
+    dict
+        The tasks "benchmark" and "chinese-pages".
 
     Examples
     --------
     >>> from lab.papers import title_classification as analysis
-    >>> pages = lab.load("chinese-pages", sample=True)[::5]
-    >>> bodies = lab.compare({"paper": analysis.papers_page}, analysis.with_bodies(pages, pages))
-    >>> analysis.on_chinese_articles(bodies)["set"].tolist()
-    ['benchmark', 'chinese-pages']
+    >>> pages = lab.load("chinese-pages", sample=True)
+    >>> set(analysis.chinese_articles(pages, pages)["benchmark"].pages["kind"])
+    {'article'}
     """
-    tables = {
-        "benchmark": bodies.table(where=_SUBSETS["Chinese articles"]),
-        "chinese-pages": bodies.table(where=_SUBSETS["chinese-pages: articles"]),
+    return {
+        "benchmark": Extraction(benchmark.query("kind == 'article' and chinese")),
+        "chinese-pages": Extraction(chinese_pages.query("kind == 'article'")),
     }
-    return stack(tables, "set")
 
 
 def by_half(bodies: Comparison) -> pd.DataFrame:

@@ -30,10 +30,10 @@ from lab.methods.profiles.ours.patterns.names import (
     NAME,
     NAME_LINE,
     NOT_NAME,
-    SURNAME,
     TRANSLITERATED_NAME,
     name_as_title_part,
 )
+from lab.methods.profiles.surnames import SURNAME
 from lab.text.normalise import unspaced
 from lab.text.segment import tag_by_dictionary
 

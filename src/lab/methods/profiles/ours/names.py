@@ -9,10 +9,10 @@ from lab.methods.profiles.ours.patterns.names import (
     NON_CHINESE_NAME,
     NOT_NAME,
     PADDING,
-    SURNAME,
     TRANSLITERATED_NAME,
 )
 from lab.methods.profiles.ours.values import folded
+from lab.methods.profiles.surnames import SURNAME
 from lab.text.normalise import squeeze
 from lab.text.segment import tag_by_dictionary
 

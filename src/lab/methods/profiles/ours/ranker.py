@@ -91,7 +91,7 @@ def profile(
     answers: dict[str, Field | None] = {"name": passage.name}
     for field in DETAIL_FIELDS:
         answers[field] = choose(field_candidates(passage, field), weights.get(field, {}))
-    for label in labels:
+    for label in [labels] if isinstance(labels, str) else labels:
         answers[label] = clean.labels.value_of(
             label, page, clean.original, passage.start, passage.end
         )

@@ -10,34 +10,14 @@ from lab.methods.profiles.ours.patterns.common import (
     RANK,
     ROLE,
 )
+from lab.methods.profiles.surnames import COMPOUND_SURNAMES, SURNAMES
 from lab.text.normalise import HAN
 
 _HAN = f"[{HAN}\U00020000-\U0003134f]"  # with the rare characters that only names have
 
 # What a name is made of.
 
-_COMPOUND_SURNAMES = (
-    "欧阳|司马|司徒|上官|诸葛|皇甫|令狐|慕容|夏侯|东方|尉迟|公孙|长孙|宇文|端木|南宫|呼延|闻人"
-)
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏"
-    "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵"
-    "万覃武钱戴严莫孔向常汤康易乔赖文施洪辛柯庄温牛樊葛邢安齐伍庞颜倪聂章鲁岳翟殷詹申耿关兰焦俞"
-    "左柳甘祝包宁尚符舒阮纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游靳欧管柴蒙鲍华喻祁蒲房滕屈饶"
-    "解牟艾尤阳时穆农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂全佟应臧闵苟邬"
-    "边卞姬师和仇栾隋商刁沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原"
-    "栗燕楚鄢劳谌奚皮粟冼蔺楼盘满闻厉伊仝郜海阚花权强帅屠朴盖练廉禹井祖漆巴丰支卿国狄平计索宣晋"
-    "相初门云容敬来扈晁芮都普阙浦戈伏鹿薄邸雍辜羊乌母裘亓修邰赫杭况那宿鲜印逯隆茹诸战慕危玉银亢"
-    "嵇湛宾戎勾茅利居揭干尉冶斯元束檀衣展阴昝智幸奉植衡富尧闭由傅萧阎鄂文郗贲钮滑竺宓濮水过忻"
-    "年山么汝红贡郦逄荀秋宛昌台汲昂雒寿冒岩税銮赛肇谯蹇糜蓟戢訾隗郇钦綦禤豆"
-)
-_N_COMMON = 130  # the first so many of `_SURNAMES` count as common, and the rest as rare
-SURNAME = re.compile(
-    f"(?P<compound>{_COMPOUND_SURNAMES})|"
-    f"(?P<common>[{_SURNAMES[:_N_COMMON]}])|"
-    f"(?P<rare>[{_SURNAMES[_N_COMMON:]}])"
-)
-SURNAME_AND_GIVEN_NAME = rf"(?:[{_SURNAMES}]|{_COMPOUND_SURNAMES}) ?{_HAN}{{1,2}}?"
+SURNAME_AND_GIVEN_NAME = rf"(?:[{SURNAMES}]|{COMPOUND_SURNAMES}) ?{_HAN}{{1,2}}?"
 # The longest run of characters that could be a name.
 NAME = re.compile(
     rf"{_HAN}{{1,7}}+(?:[·•]{_HAN}{{1,7}}){{1,2}}|"  # 阿依娜·砚木
