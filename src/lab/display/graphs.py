@@ -124,7 +124,8 @@ def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5, glosses: bo
     Parameters
     ----------
     tree
-        A row for each page, with its `id`, `parent` and `label`, as `lab.tree` gives them.
+        A row for each page, with its `id`, `parent` and `label`, as `lab.tree` gives them. If
+        it has a column `pages`, that is shown in place of the number of rows below.
     depth
         The number of levels to draw below the home page.
     branches
@@ -148,6 +149,8 @@ def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5, glosses: bo
     """
     parents = tree.dropna(subset="parent").set_index("id")["parent"].to_dict()
     pages_below = Counter(ancestor for page in tree["id"] for ancestor in ancestors(parents, page))
+    if "pages" in tree:
+        pages_below = Counter(dict(zip(tree["id"], tree["pages"], strict=True)))
     labels = {}
     for page, label in zip(tree["id"], tree["label"], strict=True):
         english = gloss(label) if glosses else ""
@@ -181,7 +184,7 @@ def tree_view(tree: pd.DataFrame, depth: int = 2, branches: int = 5, glosses: bo
         "direction": "LR",
         "sortMethod": "directed",
         "nodeSpacing": 34,
-        "levelSeparation": 300,
+        "levelSeparation": 380,
     }
     options = {"layout": {"hierarchical": layout}, "physics": {"enabled": False}}
     key = say("Each level has a colour. A number counts the pages below. Grey: pages not drawn.")

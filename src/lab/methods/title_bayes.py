@@ -144,6 +144,8 @@ class FeatureWords(OnCounts, SelectorMixin, BaseEstimator):
     ----------
     scores_ : ndarray of shape (n_words,)
         Each word's score.
+    is_kept_ : ndarray of shape (n_words,)
+        Whether each is a feature word.
 
     Examples
     --------
@@ -165,15 +167,14 @@ class FeatureWords(OnCounts, SelectorMixin, BaseEstimator):
         counts, labels = validate_data(self, X, y, accept_sparse="csr")
         check_non_negative(counts, "FeatureWords")
         self.scores_ = SELECTIONS[self.selection](counts, labels)
+        n_kept = len(self.scores_) if self.selection == "none" else self.features
+        best_first = np.argsort(-self.scores_.round(_SCORE_DECIMALS), kind="stable")
+        self.is_kept_ = np.argsort(best_first) < n_kept
         return self
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self)
-        if self.selection == "none":
-            return np.ones(len(self.scores_), dtype=bool)
-        best_first = np.argsort(-self.scores_.round(_SCORE_DECIMALS), kind="stable")
-        ranks = np.argsort(best_first)
-        return ranks < self.features
+        return self.is_kept_
 
 
 class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):

@@ -20,9 +20,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-import pandas as pd
-
-from lab.ancestry import ancestors
 from lab.errors import require_choice
 from lab.methods.hierarchy.baselines import crawl_parents
 from lab.pages.site import Site
@@ -232,48 +229,6 @@ def _reduced(
 def _in_crawl_order(site: Site) -> list[str]:
     """The home page, then the pages as a breadth-first crawl finds them, and then any others."""
     return list(dict.fromkeys([site.home, *crawl_parents(site), *site.ids]))
-
-
-def paper_categories(site: Site, parents: Mapping[str, str]) -> pd.DataFrame:
-    """Name a tree's pages and their categories as the paper's section 3 and Figure 5 do.
-
-    A page's label is the text of the link to it: its parent's, or else the commonest.
-
-    Parameters
-    ----------
-    site
-        The saved site.
-    parents
-        Each page's parent.
-
-    Returns
-    -------
-    DataFrame
-        Each page's `id`, `parent` and `label`, and its `category`: the labels above it, from the
-        top down and without the home page's.
-
-    Examples
-    --------
-    >>> from lab.methods.hierarchy import paper_categories, paper_tree
-    >>> site = lab.Site.saved({
-    ...     "index.html": '<a href="tea.html">茶叶</a>',
-    ...     "tea.html": '<a href="green.html">绿茶</a>',
-    ...     "green.html": "",
-    ... })
-    >>> paper_categories(site, paper_tree(site))["category"].tolist()
-    [(), (), ('茶叶',)]
-    """
-    links = site.links[site.links["text"] != ""]
-    texts = links.groupby("target")["text"].agg(lambda texts: Counter(texts).most_common(1)[0][0])
-    from_parent = links[links["source"] == links["target"].map(parents)]
-    label = {page: page for page in site.ids} | texts.to_dict()
-    label |= dict(zip(from_parent["target"], from_parent["text"], strict=True))
-
-    rows = []
-    for page in site.ids:
-        above = [other for other in reversed(ancestors(parents, page)) if other != site.home]
-        rows.append((page, parents.get(page), label[page], tuple(label[other] for other in above)))
-    return pd.DataFrame(rows, columns=["id", "parent", "label", "category"])
 
 
 def _common_parent(graph: "_Graph", seeds: list[str]) -> str | None:

@@ -331,34 +331,8 @@ def site_to_show(sites: pd.DataFrame, asked: str, sample: bool) -> tuple[str, st
     return asked or default, ""
 
 
-def site_named(task: Trees, name: str) -> Site:
-    """Give one of the task's sites, or an error that suggests the nearest name.
-
-    Parameters
-    ----------
-    task
-        The sites.
-    name
-        The name of one of them.
-
-    Returns
-    -------
-    Site
-        That site.
-
-    Examples
-    --------
-    >>> from lab.evaluate.tasks import Trees
-    >>> from lab.papers import site_hierarchy
-    >>> site_hierarchy.site_named(Trees(lab.load("sites", sample=True)), "example")
-    Site(12 pages, home='index.html')
-    """
-    require_choice("site", name, task.sites)
-    return task.sites[name]
-
-
 def categories(task: Trees, name: str, grow: TreeMethod) -> pd.DataFrame:
-    """Find one site's tree, and give each page its category: the link texts above it.
+    """Find one site's tree, and give each page its category: the path of names above it.
 
     Parameters
     ----------
@@ -372,7 +346,7 @@ def categories(task: Trees, name: str, grow: TreeMethod) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each page, as `lab.methods.hierarchy.paper_categories` gives it.
+        A row for each page, as `lab.methods.hierarchy.categories` gives it.
 
     Examples
     --------
@@ -382,10 +356,11 @@ def categories(task: Trees, name: str, grow: TreeMethod) -> pd.DataFrame:
     >>> task = Trees(lab.load("sites", sample=True))
     >>> tree = site_hierarchy.categories(task, "example", breadth_first)
     >>> len(tree), list(tree.columns)
-    (12, ['id', 'parent', 'label', 'category'])
+    (12, ['id', 'parent', 'label', 'category', 'between'])
     """
-    site = site_named(task, name)
-    return hierarchy.paper_categories(site, grow(site))
+    require_choice("site", name, task.sites)
+    site = task.sites[name]
+    return hierarchy.categories(site, grow(site))
 
 
 def largest(tree: pd.DataFrame) -> pd.DataFrame:
@@ -415,7 +390,9 @@ def largest(tree: pd.DataFrame) -> pd.DataFrame:
     return paths.value_counts().head(SHOWN_CATEGORIES).reset_index(name="pages")
 
 
-def merged_tree(task: Trees, names: list[str], grow: TreeMethod, similarity: float) -> pd.DataFrame:
+def merged_tree(
+    task: Trees, names: list[str], grow: TreeMethod, similarity: float, idf: bool = True
+) -> pd.DataFrame:
     """Merge the top two levels of several sites' trees into one tree, as the paper proposes.
 
     Parameters
@@ -428,6 +405,8 @@ def merged_tree(task: Trees, names: list[str], grow: TreeMethod, similarity: flo
         A method from a site to its tree.
     similarity
         How alike two labels must be to merge, from 0 to 1.
+    idf
+        Whether the characters that many labels have count for less.
 
     Returns
     -------
@@ -445,7 +424,7 @@ def merged_tree(task: Trees, names: list[str], grow: TreeMethod, similarity: flo
     ['category', 'labels', 'sites', 'pages']
     """
     trees = {name: categories(task, name, grow) for name in names}
-    table = merge_trees(trees, similarity)
+    table = merge_trees(trees, similarity, idf=idf)
     order = table.assign(n_sites=table["sites"].map(len)).sort_values(["n_sites", "pages"])
     return table.loc[order.index[::-1]].reset_index(drop=True)
 
@@ -477,22 +456,21 @@ def merged_outputs(merged: pd.DataFrame) -> tuple[pd.DataFrame, View]:
     top = merged.head(SHOWN_CATEGORIES)
     lists_as_text = top[["labels", "sites"]].map(", ".join)
     table = top.assign(category=top["category"].map(" > ".join), **lists_as_text)
-    return table, tree_view(_as_tree_of_pages(merged))
+    return table, tree_view(_as_tree(merged))
 
 
-def _as_tree_of_pages(merged: pd.DataFrame) -> pd.DataFrame:
-    """A tree for `tree_view`: the categories, each with a leaf for each page directly in it."""
-    rows: list[tuple[str, str | None, str]] = [(str(()), None, "All sites")]
+def _as_tree(merged: pd.DataFrame) -> pd.DataFrame:
+    """The merged categories under one root, as `tree_view` takes them."""
+    is_top = merged["category"].map(len) == 1
+    rows: list[tuple[str, str | None, str, int]]
+    rows = [(str(()), None, "All sites", merged["pages"][is_top].sum())]
     for node in merged.itertuples():
         label = f"{clipped(node.category[-1], LABEL_WIDTH)} [{len(node.sites)}]"
-        rows.append((str(node.category), str(node.category[:-1]), label))
-        is_child = [category[:-1] == node.category for category in merged["category"]]
-        n_direct = node.pages - merged["pages"][is_child].sum()
-        rows += [(f"{node.category} {page}", str(node.category), "") for page in range(n_direct)]
-    return pd.DataFrame(rows, columns=["id", "parent", "label"])
+        rows.append((str(node.category), str(node.category[:-1]), label, node.pages))
+    return pd.DataFrame(rows, columns=["id", "parent", "label", "pages"])
 
 
-def merging_scores(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
+def merging_scores(task: Trees, similarity: float, seed: int, idf: bool = True) -> pd.DataFrame:
     """Score the merging of labels: do the true top sections cluster by what they are for?
 
     The project's labels say what each top section is for, such as news or contact. The baseline
@@ -506,6 +484,8 @@ def merging_scores(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
         How alike two labels must be to merge, from 0 to 1.
     seed
         Seeds the intervals and tests.
+    idf
+        As in `merged_tree`.
 
     Returns
     -------
@@ -531,7 +511,7 @@ def merging_scores(task: Trees, similarity: float, seed: int) -> pd.DataFrame:
         return rows["title"]
 
     def clustered_labels(rows: pd.DataFrame) -> pd.Series:
-        return rows["title"].map(cluster_names(rows["title"], similarity))
+        return rows["title"].map(cluster_names(rows["title"], similarity, idf))
 
     methods = {"same label only": same_label, "clustered labels": clustered_labels}
     result = compare(methods, Clustering(sections.assign(title=titles)), seed=seed)
