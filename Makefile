@@ -9,7 +9,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test test-slow test-all lint install cache encoder reproduce readings reference models bench lock translations
+.PHONY: run test test-slow test-all lint install cache encoder thulac reproduce readings reference models bench lock translations
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -45,19 +45,23 @@ encoder: install
 	$(BIN)/pip install --quiet -c requirements.lock torch==2.13.0 transformers==5.27.1
 	$(BIN)/python -c 'from lab.text.pretrained import fetch; fetch("$(ENCODER)")'
 
+# An independent tagger of names, about 500 MB. Only one reading of the expert profiles needs it.
+thulac: install
+	$(BIN)/pip install --quiet thulac==0.2.2
+
 reproduce: install
-	$(BIN)/lab run --data real --fresh
+	$(BIN)/lab run --all --data real --fresh
 	$(BIN)/lab check
 
-readings: cache
+readings: cache thulac
 	for name in $(basename $(notdir $(wildcard notebooks/*.toml))); do \
 		$(BIN)/lab sweep $$name --data real --jobs -1 && $(BIN)/lab reference results/sweep/$$name || exit 1; \
 	done
 
 # Remakes the committed results; commit them with the change that moved them.
 reference: cache encoder
-	$(BIN)/lab run --data real --fresh -p encoder $(ENCODER) --out results/latest
-	$(BIN)/lab run --data sample --fresh --out results/sample
+	$(BIN)/lab run --all --data real --fresh -p encoder $(ENCODER) --out results/latest
+	$(BIN)/lab run --all --data sample --fresh --out results/sample
 	$(BIN)/lab reference results/latest results/sample
 
 models: cache

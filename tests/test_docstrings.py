@@ -15,6 +15,7 @@ SOURCE = Path(lab.__file__).parent
 AS_SHOWN = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE  # "..." stands for anything
 ANALYSES = [
     "lab.papers.expert_profiles",
+    "lab.papers.expert_profiles.examples",
     "lab.papers.forum_topics",
     "lab.papers.forum_topics.ranking_tables",
     "lab.papers.forum_topics.small_forums",

@@ -254,6 +254,8 @@ def test_data_commands(lab_command):
         ("nlpcc2017-headlines", 36_000),
         ("sogouc-3000", 3_000),
         ("17yy-game-pages", 3_603),
+        ("sina-football-pages", 3_322),
+        ("zh-portal-channels", 1_972),
         ("magic-html-benchmark", 261),
         ("sites", 10_315),
         ("expert-pages", 100),
@@ -278,3 +280,15 @@ def test_every_entry_has_a_credit_a_licence_and_a_digest():
     for entry in catalogue().values():
         assert entry.credit and entry.licence
         assert all(len(part.digest) == 64 and part.origin for part in entry.parts)
+
+
+@pytest.mark.slow
+def test_no_title_names_its_channel_after_the_headline(mirror):
+    sina = lab.load("sina-football-pages")
+    assert sum(page.label in page.title for page in sina.itertuples()) == 488  # as its source says
+    assert not sina["html"].str.contains('og:url"|name="sudameta"').any()
+    portals = lab.load("zh-portal-channels")
+    assert not portals["title"].str.contains("_|-直播吧").any()
+    assert portals["group"].nunique() == 143
+    for pages in (sina, portals):
+        assert [lab.Page(html).title for html in pages["html"][:50]] == pages["title"][:50].tolist()

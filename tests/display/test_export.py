@@ -9,6 +9,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 
 import lab
 from lab.display.journals import journal_table
+from lab.display.records import Answer, Record, records_view
 from lab.methods.keyword_weights import keyword_classifier
 
 NEWS = lab.load("thucnews-fulltext", sample=True)
@@ -80,3 +81,9 @@ def test_each_group_is_ranked_in_its_own_direction():
 def test_p_values_stay_where_there_is_no_score_to_put_stars_on():
     laid_out = journal_table(pd.DataFrame({"method": ["a"], "p_holm": [0.02]}))
     assert (laid_out.rows, laid_out.notes) == ([["a", "0.020"]], [])
+
+
+def test_a_records_text_stays_text():
+    record = Record("<b>h</b>", "<i>岑屿</i>", [(3, 5)], [Answer("name", "<u>", "<s>", False)])
+    page = records_view([record]).page
+    assert "&lt;i&gt;<mark>岑屿</mark>" in page and not re.search("<[bius]>", page)

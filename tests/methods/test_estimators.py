@@ -15,7 +15,7 @@ import lab.methods
 from lab.methods.keyword_weights import KeywordCounts, KeywordWeights
 from lab.methods.learners import BodyExtractor, Encoder, ParentRanker, ProfileRanker, TextClassifier
 from lab.methods.ranking import TopicRanker
-from lab.methods.title_bayes import FeatureWords, TitleBayes
+from lab.methods.title_bayes import FeatureWords, TitleBayes, TitleText
 from lab.methods.topics import ConceptSpace, Regrouping, SinglePass, ThreadVectors
 
 ON_MATRICES = [
@@ -29,6 +29,7 @@ ON_MATRICES = [
 # The other checks feed an estimator random numbers, where these take pages, sites or threads.
 ON_PAGES = [
     KeywordCounts(),
+    TitleText(),
     TextClassifier(),
     Encoder("any"),
     ThreadVectors(),

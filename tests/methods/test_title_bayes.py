@@ -58,5 +58,13 @@ def test_bigram_scores_by_hand():
 
 
 def test_a_class_without_feature_words_does_not_win_every_title():
-    bayes = TitleBayes().fit([[3, 0, 0], [0, 1, 1], [0, 0, 0]], ["a", "b", "empty"])
+    bayes = TitleBayes("class").fit([[3, 0, 0], [0, 1, 1], [0, 0, 0]], ["a", "b", "empty"])
     assert bayes.predict([[0, 1, 0]]).tolist() == ["b"]  # 2/4, against 1/4 and 1/3
+
+
+def test_it_learns_from_bodies_and_classifies_by_the_title_alone():
+    train = pd.DataFrame({"title": ["消息", "新闻"], "text": ["足球 比赛", "股票 上涨"]})
+    test = pd.DataFrame({"title": ["足球", "股票"], "text": ["股票 股票", "足球 足球"]})
+    assert title_classifier().fit(train, ["b", "a"]).predict(test).tolist() == ["b", "a"]
+    on_titles = title_classifier(trained_on="titles").fit(train, ["b", "a"])
+    assert on_titles.predict_proba(test).round(6).tolist() == [[0.5, 0.5]] * 2

@@ -32,7 +32,7 @@ def test_every_control_changes_its_picture_and_text_stays_text(news):
         lessons.headline(title_classifier().fit(news["title"], news["label"]), "足球联赛"),
         lessons.page_blocks({"a": "", "b": "<p>&lt;img src=x&gt;正文"}),
         lessons.beta(news[::2], news[1::2], MARKUP),
-        lessons.biography("王志强，男。" + "。" * 40 + "教授"),
+        lessons.biography("王志强" + "。" * 40 + "男，教授"),
         lessons.hot_list(forum.assign(title=MARKUP)),
         lessons.hot_list(forum.assign(clicks=range(len(forum)))),
     ]

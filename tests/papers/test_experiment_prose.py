@@ -51,15 +51,15 @@ def test_the_keywords_and_the_harm_that_are_promised_of_the_real_data():
     assert {"球队", "录取", "面料", "像素", "导语"} <= {
         *" ".join(table("real", "keyword_weights", "keywords")["keywords"]).split()
     }
-    readings = pd.read_csv(paths.REFERENCE / "readings/keyword_weights/sweep.csv")
-    kept = readings.query("boilerplate == 'keep' and update == 'always' and seed == 0")
-    assert set(kept[kept["claim"].str.startswith("Title")]["verdict"]) == {"reversed"}
+    sina = table("real", "keyword_weights", "overall").query("set == 'Sina'")
+    accuracy = sina.set_index("method")["accuracy"]
+    assert accuracy["paper, update = mistakes"] > accuracy["paper"] + 0.05
 
 
 @each_reference
 def test_the_second_headlines_are_others_and_unsure_answers_are_worse(data):
     first, second = (
-        table(data, "title_classification", name)["accuracy"] for name in ("titles", "headlines")
+        table(data, "our_classifier", name)["accuracy"] for name in ("titles", "headlines")
     )
     assert not set(first) & set(second)
     assert table(data, "title_classification", "errors")["accuracy"].is_monotonic_increasing
@@ -73,7 +73,7 @@ def test_the_second_headlines_have_more_classes(sample):
 @each_reference
 def test_hits_drifts_and_sites_differ(data):
     assert table(data, "link_analysis", "drift_by_site")["HITS"].max() >= 0.4
-    by_site = table(data, "site_hierarchy", "parents_by_site")["paper, repaired"]
+    by_site = table(data, "our_trees", "parents_by_site")["paper, repaired"]
     assert by_site.max() - by_site.min() > 0.4
 
 
@@ -103,8 +103,9 @@ def test_the_suggested_site_is_drawn_or_explained(sample):
     assert len(site_hierarchy.categories(task, shown, hierarchy.url_prefix)) > 30
 
 
-def test_the_labels_that_are_said_to_merge_wrongly_do():
-    assert len(set(cluster_names(pd.Series(["会员中心", "视频中心"]), 0.4).values())) == 1
+def test_the_labels_that_are_said_to_merge_wrongly_without_idf_do():
+    labels = pd.Series(["会员中心", "视频中心"])
+    assert [len(set(cluster_names(labels, 0.4, idf).values())) for idf in (False, True)] == [1, 2]
 
 
 def test_the_suggested_moment_and_weights_make_a_hot_list(sample):

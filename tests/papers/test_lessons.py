@@ -108,7 +108,7 @@ def test_site_hierarchy(lesson):
     shop, hierarchy = (results["variables"][name] for name in ("shop", "hierarchy"))
     a, _, _, _, e, f, g, h, _, j, k, last = shop.ids
     assert results["shop"] == ("A", {"B": ["E", "F"], "C": ["H"], "D": ["I"]})
-    assert hierarchy.reduce_links(shop.outlinks).remaining == [(f, j), (h, last)]
+    assert hierarchy.reduce_links(shop.outlinks, repair=False).remaining == [(f, j), (h, last)]
     assert hierarchy.reduce_links(shop.outlinks, repair=True).parents[j] == [e, f]
     assert "Stuck" in seen(results["rounds"], round=5)
     assert "Every link is used" in seen(results["rounds"], repair=True)
@@ -160,7 +160,10 @@ def test_expert_profiles(lesson):
         "李建国": 5,
     }
     papers, ours = seen(results["biography"]).split("Ours")
-    assert "欧阳岚（" in papers and "李建国 name, at distance 0 教授 job title" in papers
+    assert (
+        "副教授 job title" not in papers and "姓李的 教授 job title" in papers
+    assert "欧阳岚 name, at distance 6" in papers
+    )
     assert "欧阳岚 name" in ours and "副教授 job title" in ours
 
 

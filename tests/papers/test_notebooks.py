@@ -1,9 +1,13 @@
 """The shipped notebooks, run on the sample as a user without the real data would."""
 
 import ast
+import inspect
 import json
+import re
 from pathlib import Path
+from pkgutil import resolve_name
 
+import pandas as pd
 import pytest
 
 from lab import paths
@@ -11,24 +15,29 @@ from lab.data.runs import read_run
 from lab.workbench.notebooks import notebooks
 
 ENCODER = "google-bert/bert-base-chinese"  # of the reference results
+SHIPPED = notebooks(with_studies=True)
+each_notebook = pytest.mark.parametrize("name", SHIPPED)
 
 
-@pytest.mark.parametrize("name", notebooks())
+@each_notebook
 @pytest.mark.slow
 def test_it_runs_on_the_sample_and_matches_the_reference(lab_command, name):
-    result = lab_command("run", name, "-p", "ablations", "true")
+    has_ablations = "ablations" in SHIPPED[name].parameters
+    result = lab_command("run", name, *(["-p", "ablations", "true"] if has_ablations else []))
     assert result.exit_code == 0, result.output
     assert "lab data fetch" in result.output
     check = lab_command("check")
     assert check.exit_code == 0, check.output
 
     run = read_run(Path("results/latest", name))
-    assert run.changed == {} and any(o.name.startswith("ablation_") for o in run.outputs)
-    assert set(run.table("claims")["verdict"]) == {"sample data"}
+    assert run.changed == {}
+    assert any(output.name.startswith("ablation_") for output in run.outputs) == has_ablations
+    assert set(run.table("claims")["verdict"]) <= {"sample data"}
     for output in run.outputs:
         assert "sample data" in output.caption
         assert output.kind != "table" or set(run.table(output.name)["data"]) == {"sample data"}
-    assert "not from this run" in Path("results/latest/report.html").read_text("utf-8")
+    report = Path("results/latest/report.html").read_text("utf-8")
+    assert ("not from this run" in report) == bool(run.claims)
     assert "<mi>\\" not in (run.folder / f"{name}.html").read_text("utf-8"), (
         "an unknown LaTeX command"
     )
@@ -36,9 +45,9 @@ def test_it_runs_on_the_sample_and_matches_the_reference(lab_command, name):
     assert not [o for cell in cells for o in cell.get("outputs", []) if o.get("name") == "stderr"]
 
 
-@pytest.mark.parametrize("name", notebooks())
+@each_notebook
 def test_defaults_are_the_settings_that_the_claims_fix(name):
-    notebook = notebooks()[name]
+    notebook = SHIPPED[name]
     for claim in notebook.about["claims"]:
         assert claim.get("settings", {}).items() <= notebook.settings({}).items()
     assert set(notebook.about["parameters"]) <= set(notebook.parameters)
@@ -66,6 +75,45 @@ def test_notebooks_are_short_and_import_only_documented_modules(path):
                     or f"`{node.module}.{name.name}`" in manual
                     or node.module.startswith("lab.papers")
                 )
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "n_shared"),
+    [
+        ("site_hierarchy", "lab.methods.hierarchy:paper_tree", 5),
+        ("site_hierarchy", "lab.methods.hierarchy:reduce_links", 4),
+        ("title_classification", "lab.methods.title_bayes:title_classifier", 5),
+        ("title_classification", "lab.methods.title_bayes:TitleBayes", 1),
+        ("keyword_weights", "lab.methods.keyword_weights:keyword_classifier", 9),
+        ("expert_profiles", "lab.methods.profiles:paper_profile", 5),
+        ("forum_topics", "lab.methods.topics:paper_detector", 3),
+        ("link_analysis", "lab.methods.site_search:rank_pages", 2),
+        ("link_analysis", "lab.evaluate.tasks:Search", 3),
+    ],
+)
+def test_a_public_functions_defaults_are_its_experiments(name, function, n_shared):
+    settings = SHIPPED[name].usual_settings
+    parameters = inspect.signature(resolve_name(function)).parameters
+    defaults = {key: parameters[key].default for key in parameters if key in settings}
+    defaults.pop("query", None)  # an argument of `rank_pages`, and no setting of it
+    assert len(defaults) == n_shared and defaults.items() <= settings.items()
+
+
+@pytest.mark.parametrize("name", notebooks())
+def test_an_experiment_is_its_papers_alone(name):
+    notebook = SHIPPED[name]
+    roles = read_run(paths.REFERENCE / "real" / name).table("claims")["role"].tolist()
+    assert roles.count("main") in (3, 4) or set(roles) == {"survey"}
+    assert not re.search('full run|"ours"', "".join(notebook.code()))
+
+
+def test_one_comparison_has_one_p_value():
+    """Rows with the same wins, losses and size of difference are the same comparison."""
+    tables = [pd.read_csv(path) for path in paths.REFERENCE.glob("real/*/*.csv")]
+    rows = pd.concat([table for table in tables if "p_holm" in table]).dropna(subset="p_holm")
+    counts = rows[["wins", "losses"]]
+    comparison = [rows["difference"].abs().round(5), counts.min(axis=1), counts.max(axis=1)]
+    assert len(rows) > 100 and rows.groupby(comparison)["p_holm"].nunique().max() == 1
 
 
 def test_no_notebook_is_stored_with_outputs():

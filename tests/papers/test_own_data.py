@@ -46,18 +46,25 @@ def files(lab_command):
     ("name", "options", "made", "scored"),
     [
         ("site_hierarchy", [SHOP], "categories", False),
-        ("site_hierarchy", [SHOP, "--gold", SHOP_GOLD], "parents", True),
+        ("site_hierarchy", [SHOP, "--gold", SHOP_GOLD], "trivial", True),
+        ("our_trees", [SHOP], "categories", False),
+        ("our_trees", [SHOP, "--gold", SHOP_GOLD], "parents", False),
         ("link_analysis", [SHOP], "top_pages", False),
         ("link_analysis", [SHOP, "--gold", SHOP_GOLD], "precision", True),
-        ("title_classification", ["titles.txt"], "titles", True),
+        ("title_classification", ["titles.txt"], "accuracy", True),
+        ("title_classification", ["news.csv", "--column", "title=一句话"], "speed", True),
+        ("our_classifier", ["titles.txt"], "titles", False),
+        ("our_extractor", ["pages", "--gold", "bodies.xlsx"], "own_extraction", False),
         ("title_classification", ["pages", "--gold", "bodies.xlsx"], "own_extraction", False),
         ("keyword_weights", ["news.csv", "--column", "title=一句话"], "table3", True),
         ("keyword_weights", ["titles.txt"], "overall", True),
         ("expert_profiles", ["pages"], "profiles", False),
         ("expert_profiles", [paths.SAMPLE / "experts.jsonl"], "measures", True),
+        ("our_profiles", [paths.SAMPLE / "experts.jsonl"], "overall", False),
         ("forum_topics", ["bare.csv"], "hot_list", False),
         ("forum_topics", ["four.csv"], "hot_list", False),
         ("forum_topics", ["threads.csv", "-p", "replies", "replies.csv"], "ranking", True),
+        ("our_topics", ["threads.csv", "-p", "replies", "replies.csv"], "default_ranking", False),
     ],
 )
 @pytest.mark.slow
@@ -73,8 +80,9 @@ def test_it_runs(files, lab_command, name, options, made, scored):
     assert "<b>$x$" not in report
     assert not re.search("football|medicine|stand-in", report)
     assert set(re.findall('href="#(.*?)"', report)) <= set(re.findall('id="(.*?)"', report))
-    assert report.count("Not judged: ") == sum(bool(claim["lacking"]) for claim in run.claims)
-    if "titles.txt" in options or "news.csv" in options:
+    not_judged = [claim for claim in run.claims if claim["lacking"] and "check" not in claim]
+    assert report.count("Not judged: ") == len(not_judged)
+    if run.claims and ("titles.txt" in options or "news.csv" in options):
         assert "=1+1 &lt;b&gt;$x$" in report
         assert not any("\n=1+1" in path.read_text("utf-8") for path in run.folder.glob("*.csv"))
 
@@ -97,7 +105,7 @@ def test_gold_scores_only_the_pages_and_fields_that_it_has(lab_command):
     )
     result = lab_command("run", "expert_profiles", "--data", "people.csv", "--gold", "gold.csv")
     run = read_run(Path("results/latest/expert_profiles"))
-    assert run.table("overall").set_index("method")["f1"]["ours"] == 1
+    assert run.table("measures").set_index("measure")["measured"]["the paper's accuracy"] == 1
     assert run.table("claims")["verdict"][0] == "untested"
     assert "the data has no gender or title or birthplace" in result.output
 

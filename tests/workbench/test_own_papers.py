@@ -63,8 +63,8 @@ def test_a_users_data_stands_only_for_the_sets_that_say_so(lab_command):
     lab.load("expert-pages", sample=True).rename(columns={"html": "原文"}).to_csv("p.csv")
     run = lab.start("expert_profiles", {"data": "p.csv", "columns": {"html": "原文"}})
     assert len(run.load("expert-pages")) == 30
-    with pytest.raises(lab.LabError, match="does not stand for resume-ner"):
-        run.load("resume-ner")
+    with pytest.raises(lab.LabError, match="does not stand for staff-pages"):
+        run.load("staff-pages")
 
 
 def test_in_a_notebook_an_error_is_one_sentence_that_names_the_parameter():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import lab
 from lab import paths
 from lab.data.runs import read_run
-from lab.evaluate.survival import survival
+from lab.evaluate.survival import own_verdict, survival
 from lab.workbench import readings
 from lab.workbench.notebooks import find_notebook, notebooks
 
@@ -137,11 +137,12 @@ def test_every_shipped_verdict_has_a_source_and_the_declared_readings(name):
     assert all(notebook.settings({})[key] in values for key, values in notebook.choices.items())
     run = read_run(paths.REFERENCE / "real" / name)
     claims = run.table("claims").astype(object).fillna("")
-    assert all(claims["source"]) and all(claims["survives"])
+    assert all(claims["source"]) and all(claims["survives"][claims["verdict"] != "untested"])
     timed = [claim["table"] == "speed" for claim in run.claims]
-    again, stale = readings.with_survival(
-        run.table("claims")[["claim", "ours", "verdict"]], notebook, run, timed
-    )
+    judged = run.table("claims")[["claim", "ours", "verdict"]]
+    judged["verdict"] = judged["verdict"].map(own_verdict)
+    again, stale = readings.with_survival(judged, notebook, run, timed)
+    assert again["verdict"].tolist() == claims["verdict"].tolist()
     assert not stale and again["survives"].tolist() == claims["survives"].tolist()
 
 
@@ -193,3 +194,58 @@ def test_other_data_puts_the_readings_out_of_date(lab_command):
     )  # another reading's word
     assert lab.run("moods").notes == [readings.STALE]
     assert "has changed since swept was swept" in lab_command("reference", "swept").output
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "expected"),
+    [
+        (["holds", "reversed", "not supported"], "mixed (holds here)"),
+        (["holds", "holds", "reversed"], "holds"),
+        (["holds", "not supported", "not supported"], "holds"),
+        (["not reached", "reached", "reached"], "mixed (not reached here)"),
+    ],
+)
+def test_a_verdict_is_mixed_if_its_opposite_is_as_common(verdicts, expected):
+    table = pd.DataFrame({"rule": list("abc"), "ours": [1, 2, 3], "verdict": verdicts})
+    table = table.assign(claim="it helps", low=0, high=4)
+    assert survival(table, {"rule": "a"})["verdict"].tolist() == [expected]
+
+
+@pytest.mark.slow
+def test_a_mixed_verdict_reaches_a_run_and_does_not_feed_back(lab_command, write_notebook):
+    write_notebook()
+    declare('[readings.score]\nvalues = [0.9, 0.5]\nwhy = "Lost."\n')
+    plain = lab.run("toy", out="before")
+    assert lab_command("reference", "before").exit_code == 0
+    lab.sweep("toy", out="readings")
+    assert lab_command("reference", "readings").exit_code == 0
+    assert plain.table("claims")["verdict"][0] == "reached"
+    assert lab.run("toy").table("claims")["verdict"][0] == "mixed (reached here)"
+    assert lab_command("check").exit_code == 0
+    assert lab.sweep("toy", out="again")["verdict"].tolist() == ["reached", "not reached"]
+
+
+@pytest.mark.slow
+def test_a_reading_that_needs_a_missing_package_is_left_out(lab_command, write_notebook):
+    write_notebook()
+    declare('[readings.score]\nvalues = [0.9, 0.5, 0.7]\nwhy = "Lost."\n')
+    declare('imports = { "0.5" = "no_such_package", "0.7" = "pandas" }\n')
+    result = lab_command("sweep", "toy", "--out", "readings")
+    assert "score = 0.5 is left out: no_such_package is not installed" in result.output
+    assert pd.read_csv("readings/sweep.csv")["score"].tolist() == [0.9, 0.7]
+    assert lab_command("reference", "readings").exit_code == 2
+
+
+@pytest.mark.slow
+def test_a_check_is_shown_under_its_claim_and_is_not_counted(lab_command, write_notebook):
+    write_notebook()
+    declare('[[claims.checks]]\ntext = "and even 0.99"\npaper = 0.99\n')
+    result = lab_command("run", "toy")
+    assert "not reached     and even 0.99: 0.900" in result.output
+    claims = read_run(Path("results/latest/toy")).table("claims")
+    assert claims[["claim", "role"]].values.tolist() == [
+        ["It scores 0.8", "main"],
+        ["It scores 0.8 (and even 0.99)", "check"],
+    ]
+    report = Path("results/latest/report.html").read_text("utf-8")
+    assert ">1 reached<" in report and ">1 not reached<" not in report

@@ -27,7 +27,9 @@ def snapshot(folder):
     [
         ("keyword_weight", "Did you mean 'keyword_weights'"),
         ("-p betta 0.3", "Did you mean 'beta'"),
-        ("site_hierarchy -p beta 0.3", "Unknown parameter 'beta'"),
+        ("site_hierarchy -p betta 0.3", "Unknown parameter 'betta'"),
+        ("title_classification -p encoder bert", "not for this run, but for our_classifier"),
+        ("site_hierarchy --all", "either the names of notebooks, or --all"),
         ("-p beta 1.5", "above 0 and below 1"),
         ("-p beta nan", "must be a number"),
         ("-p k 2.5", "whole number"),

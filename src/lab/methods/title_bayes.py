@@ -204,7 +204,7 @@ class TitleBayes(OnCounts, ClassifierMixin, BaseEstimator):
 
     >>> import numpy as np
     >>> from lab.methods.title_bayes import TitleBayes
-    >>> bayes = TitleBayes().fit([[2, 1, 0], [0, 0, 1]], ["a", "b"])
+    >>> bayes = TitleBayes(vocabulary="class").fit([[2, 1, 0], [0, 0, 1]], ["a", "b"])
     >>> np.exp(bayes.log_likelihood_[0]).round(2).tolist()
     [0.6, 0.4, 0.2]
     >>> bayes.predict([[1, 0, 0], [0, 0, 1]]).tolist()
@@ -290,6 +290,10 @@ class TitleText(TransformerMixin, BaseEstimator):
             if column in X:
                 return X[column].fillna("")
         raise LabError("The pages need a column title, or else text.")
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        """Name the one thing that it gives, as a pipeline's own method of this name requires."""
+        return np.array(["text"], dtype=object)
 
     def __sklearn_is_fitted__(self) -> bool:
         return True

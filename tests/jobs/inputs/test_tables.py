@@ -134,7 +134,8 @@ def test_a_workbook_loses_no_text_and_runs_no_formula(tmp_path):
 
 def test_a_dataframe_is_a_table_too():
     assert rows_of(pd.DataFrame({"标题": ["甲", None], "类别": [1.0, None]})) == [
-        ("1", {"title": "甲", "label": "1"})
+        ("1", {"title": "甲", "label": "1"}),
+        ("2", {"title": "", "label": ""}),  # so that a result has a row for each of the user's
     ]
 
 

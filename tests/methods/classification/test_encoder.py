@@ -213,9 +213,9 @@ def test_without_a_name_pytorch_is_not_loaded():
 
 
 def test_the_experiment_gains_a_curve_and_still_passes_the_check(bert, lab_command):
-    words = ["keyword_weights", "--data", "sample", "-p", "encoder", bert, "--out", "out"]
+    words = ["our_classifier", "--data", "sample", "-p", "encoder", bert, "--out", "out"]
     assert lab_command("run", *words).exit_code == 0
-    curve = pd.read_csv("out/keyword_weights/encoder_curve.csv")
+    curve = pd.read_csv("out/our_classifier/encoder_articles.csv")
     assert curve["method"][:4].tolist() == ["encoder", "paper", "ours", "ours with encoder"]
     assert lab_command("check", "out").exit_code == 0
 

@@ -44,7 +44,8 @@ def test_round_one_is_the_papers(repair):
 
 
 def test_the_published_method_stalls():
-    assert list(map(spell, hierarchy.reduce_links(SITE.outlinks).remaining)) == ["FJ", "HL"]
+    stalled = hierarchy.reduce_links(SITE.outlinks, repair=False)
+    assert list(map(spell, stalled.remaining)) == ["FJ", "HL"]
 
 
 def test_the_repair_ends_with_two_parents_for_j():
@@ -135,3 +136,20 @@ def test_methods_never_see_the_breadcrumbs():
     page = next(page for page in site.ids if page != site.home)
     assert lab.Page(site.html[page]).dom.css(".breadcrumb")
     assert not site.page(page).dom.css(".breadcrumb")
+
+
+@given(st.permutations(SITE.ids))
+def test_in_crawl_order_the_tree_does_not_depend_on_how_the_site_was_saved(order):
+    shuffled = lab.Site({page: SITE.html[page] for page in order}, SITE.home, SITE.prefixes)
+    as_saved = lab.Site(SITE.html, SITE.home, SITE.prefixes)
+    assert hierarchy.paper_tree(shuffled) == hierarchy.paper_tree(as_saved)
+
+
+def test_a_tie_for_the_first_parent_goes_to_the_home_page():
+    menu = '<a href="l1.html">一</a><a href="l2.html">二</a><a href="l3.html">三</a>'
+    items = "".join(f'<a href="{name}.html">文</a>' for name in "wxyz")
+    pages = {"about.html": menu, "index.html": menu} | dict.fromkeys(["w.html", "x.html"], "")
+    pages |= dict.fromkeys(["l1.html", "l2.html", "l3.html"], items)
+    site = lab.Site(pages | dict.fromkeys(["y.html", "z.html"], ""), "index.html")
+    assert hierarchy.paper_tree(site)["l1.html"] == "index.html"
+    assert hierarchy.paper_tree(site, page_order="saved")["l1.html"] == "about.html"
