@@ -131,7 +131,7 @@ def profiles(scale: int) -> tuple[Work, Work]:
     return over(
         lab.load("expert-pages")["html"].tolist() * scale,
         lambda html: profile(lab.Page(html)),
-        lambda html: paper_profile(lab.Page(html), segmenter="jieba"),
+        lambda html: paper_profile(lab.Page(html), segmenter="jieba", menus="keep"),
     )
 
 

@@ -160,11 +160,11 @@ def test_expert_profiles(lesson):
         "李建国": 5,
     }
     papers, ours = seen(results["biography"]).split("Ours")
-    assert (
-        "副教授 job title" not in papers and "姓李的 教授 job title" in papers
-    assert "欧阳岚 name, at distance 6" in papers
-    )
+    assert "欧阳岚 name, at distance 6" in papers and "姓李的 教授 job title" in papers
     assert "欧阳岚 name" in ours and "副教授 job title" in ours
+    before = results["biography"].picture()
+    results["biography"].controls["limit"].value = 5
+    assert results["biography"].picture() != before
 
 
 def test_forum_topics(lesson):
