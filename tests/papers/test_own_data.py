@@ -179,3 +179,16 @@ def test_a_quoted_tilde_is_the_home_folder(lab_command, monkeypatch):
     assert lab_command("extract", "~/shop", "-o", "~/pages.csv").exit_code == 0
     assert len(pd.read_csv("home/pages.csv")) == len(lab.extract("~/shop"))
     assert not Path("~").exists()
+
+
+@pytest.mark.slow
+def test_the_end_of_a_title_tag_does_not_give_the_class_away(lab_command):
+    news = lab.load("thucnews-fulltext", sample=True)[:60]
+    for number, page in enumerate(news.itertuples()):
+        channel = ["体育", "财经"][number % 2]  # which has nothing to do with the page
+        Path("pages", channel).mkdir(parents=True, exist_ok=True)
+        html = (
+            f"<title>{page.title}_{channel}频道_青禾网</title><h1>{page.title}</h1><p>{page.text}"
+        )
+        Path("pages", channel, f"{number}.html").write_text(html, encoding="utf-8")
+    assert lab.run("title_classification", data="pages").table("accuracy")["accuracy"][0] < 0.8

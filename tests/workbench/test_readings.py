@@ -249,3 +249,12 @@ def test_a_check_is_shown_under_its_claim_and_is_not_counted(lab_command, write_
     ]
     report = Path("results/latest/report.html").read_text("utf-8")
     assert ">1 reached<" in report and ">1 not reached<" not in report
+
+
+def test_a_check_with_its_own_target_does_not_inherit_the_claims(lab_command, write_notebook):
+    write_notebook()
+    declare('[[claims.checks]]\ntext = "lower"\nbar = 0.1\n')
+    assert "paper" not in find_notebook("toy").about["claims"][1]
+    declare('[[claims.checks]]\ntext = "the same"\n')
+    with pytest.raises(lab.LabError, match="something that differs"):
+        find_notebook("toy")

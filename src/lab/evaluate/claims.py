@@ -93,7 +93,7 @@ class Claim:
         """One of "main", "check", "survey" and "ours". Only main claims are counted."""
         if self.check:
             return "check"
-        if self.source == "ours":
+        if self.source.lower() == "ours":
             return "ours"
         return "survey" if self.survey else "main"
 

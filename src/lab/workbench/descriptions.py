@@ -162,10 +162,16 @@ def _with_checks(claims: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for entry in claims:
         claim = {key: value for key, value in entry.items() if key != "checks"}
         yield claim
-        inherited = {key: value for key, value in claim.items() if key not in ("note", "own")}
         for check in entry.get("checks", []):
-            if "text" not in check:
-                raise LabError(f"Each check of the claim {claim.get('text', '')!r} needs a text.")
+            if "text" not in check or len(check) == 1:
+                raise LabError(
+                    f"Each check of the claim {claim.get('text', '')!r} needs a text, and "
+                    "something that differs from the claim."
+                )
+            not_inherited = {"note", "own"}
+            if check.keys() & {"kind", "paper", "bar"}:  # it has another figure to reach, or none
+                not_inherited |= {"paper", "bar"}
+            inherited = {key: value for key, value in claim.items() if key not in not_inherited}
             whole_text = f"{claim.get('text', '')} ({check['text']})"
             yield inherited | check | {"text": whole_text, "check": check["text"]}
 

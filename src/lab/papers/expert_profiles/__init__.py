@@ -272,7 +272,7 @@ def measures(result: Comparison) -> pd.DataFrame:
     3             precision       0.5
     """
     items = result.predictions
-    subsets = _SUBSETS if "half" in items else {"all": "set == 'main'"}
+    subsets = _SUBSETS if "layout" in items else {"all": "set == 'main'"}
     rows = []
     for measure, (metric, published, fields) in _MEASURES.items():
         for pages, condition in subsets.items():

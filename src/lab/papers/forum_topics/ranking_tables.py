@@ -210,16 +210,20 @@ def learnt_weights(tasks: Mapping[str, Ranking]) -> pd.DataFrame:
     return pd.DataFrame(weights).reset_index(names="feature")
 
 
-def thesis_weights(tasks: Mapping[str, Ranking], threads: pd.DataFrame) -> dict[str, float]:
+def thesis_weights(
+    tasks: Mapping[str, Ranking], threads: pd.DataFrame, now: pd.Timestamp
+) -> dict[str, float]:
     """Give the weights for the thesis's own hot list: those that are learnt on the forum.
 
     Parameters
     ----------
     tasks
-        The contests, by name. Without one called "forum" there is nothing to learn from, and the
-        features weigh the same.
+        The contests, by name. Without one called "forum" whose early days are over by `now`, there
+        is nothing to learn from, and the features weigh the same.
     threads
         The threads to be ranked. A feature that they cannot supply gets no weight.
+    now
+        The moment of the list.
 
     Returns
     -------
@@ -231,10 +235,10 @@ def thesis_weights(tasks: Mapping[str, Ranking], threads: pd.DataFrame) -> dict[
     >>> import pandas as pd
     >>> from lab.papers import forum_ranking
     >>> threads = pd.DataFrame({"time": pd.date_range("2024-05-01", periods=3)})
-    >>> forum_ranking.thesis_weights({}, threads)
+    >>> forum_ranking.thesis_weights({}, threads, threads["time"].max())
     {'latest': 1.0, 'earliest': 1.0, 'main': 1.0}
     """
-    if "forum" in tasks:
+    if "forum" in tasks and tasks["forum"].cut <= now:
         return tasks["forum"].fitted(ranking.TopicRanker()).weights_.to_dict()
     missing = set(chain.from_iterable(missing_features_by_cause(threads).values()))
     return {feature: 1.0 for feature in ranking.FEATURES if feature not in missing}

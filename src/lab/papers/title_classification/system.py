@@ -42,6 +42,9 @@ class System:
         Whether extraction keeps the links in a paragraph.
     seed
         Seeds the split.
+    title_tags
+        Whether titles come from `html`. If not, they come from `title`, as they must where the tag
+        ends in the channel's name, which gives the class away.
 
     Examples
     --------
@@ -56,6 +59,7 @@ class System:
     test_size: int = 1000
     keep_links: bool = False
     seed: int = 0
+    title_tags: bool = True
 
     @cached_property
     def _distinct_pages(self) -> pd.DataFrame:
@@ -77,7 +81,8 @@ class System:
         if not row.get("html"):
             return {"title": row["title"], "text": row.get("text", "")}
         page = Page(row["html"])
-        return {"title": page.title or row["title"], "text": paragraph_text(page, self.keep_links)}
+        title = page.title if self.title_tags else row["title"]
+        return {"title": title, "text": paragraph_text(page, self.keep_links)}
 
     @property
     def bodies(self) -> Extraction:
