@@ -24,7 +24,7 @@ def by_site(file):
     return pd.read_csv(paths.REFERENCE / "real" / file, index_col="site")
 
 
-PARENTS = by_site("site_hierarchy/parents_by_site.csv")
+PARENTS = by_site("our_trees/parents_by_site.csv")
 DRIFT = by_site("link_analysis/drift_by_site.csv")
 
 

@@ -107,7 +107,7 @@ def test_a_users_paper_is_swept_and_later_runs_quote_it(lab_command, write_noteb
 
     assert lab_command("sweep", "toy", "--grid", "score=0.9").exit_code == 0
     assert not Path("results/sweep/toy/survival.csv").exists()
-    assert "not a sweep of readings" in lab_command("reference", "results/sweep/toy").output
+    assert "not a sweep of all readings" in lab_command("reference", "results/sweep/toy").output
 
 
 @pytest.mark.parametrize(
@@ -226,12 +226,12 @@ def test_a_mixed_verdict_reaches_a_run_and_does_not_feed_back(lab_command, write
 
 
 @pytest.mark.slow
-def test_a_reading_that_needs_a_missing_package_is_left_out(lab_command, write_notebook):
+def test_a_reading_that_needs_a_missing_package_is_left_out(lab_command, write_notebook, caplog):
     write_notebook()
     declare('[readings.score]\nvalues = [0.9, 0.5, 0.7]\nwhy = "Lost."\n')
     declare('imports = { "0.5" = "no_such_package", "0.7" = "pandas" }\n')
     result = lab_command("sweep", "toy", "--out", "readings")
-    assert "score = 0.5 is left out: no_such_package is not installed" in result.output
+    assert "score = 0.5 is left out: no_such_package is not installed" in caplog.text + result.output
     assert pd.read_csv("readings/sweep.csv")["score"].tolist() == [0.9, 0.7]
     assert lab_command("reference", "readings").exit_code == 2
 

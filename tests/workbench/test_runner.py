@@ -81,7 +81,7 @@ def test_a_new_paper_needs_only_its_notebook_and_toml(lab_command, write_noteboo
         "low",
         "high",
         "verdict",
-        *("source", "survives", "otherwise", "depends_on"),
+        *("source", "survives", "otherwise", "depends_on", "role"),
     ]
     record = json.loads((folder / "run.json").read_bytes())
     assert record["parameters"] == {"score": 0.6, "code": "007", "flag": False, "seed": 0}

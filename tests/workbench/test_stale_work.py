@@ -122,4 +122,4 @@ def test_a_reproduction_computes_everything(lab_command, write_notebook):
         plan = subprocess.check_output(
             ["make", "-n", "reproduce"], cwd=paths.ROOT, env={"PATH": os.environ["PATH"]}, text=True
         )
-        assert "lab run --data real --fresh" in plan
+        assert "lab run --all --data real --fresh" in plan

@@ -40,6 +40,7 @@ class Judge:
         judged = verdicts(claims, tables)
         is_timed = [claim.table in timed for claim in claims]
         judged, is_stale = with_survival(judged, self._notebook, self._run, is_timed)
+        judged["role"] = judged.pop("role")  # last, so that the other columns keep their places
         if is_stale and STALE not in self._run.notes:
             self._run.notes.append(STALE)
         if self._run.data == "sample":

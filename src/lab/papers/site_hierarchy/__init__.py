@@ -497,7 +497,8 @@ def merging_scores(task: Trees, similarity: float, seed: int, idf: bool = True) 
     >>> from lab.evaluate.tasks import Trees
     >>> from lab.papers import site_hierarchy
     >>> task = Trees(lab.load("sites", sample=True))
-    >>> site_hierarchy.merging_scores(task, similarity=0.4, seed=0)[["method", "recall"]].round(2)
+    >>> table = site_hierarchy.merging_scores(task, similarity=0.4, seed=0, idf=False)
+    >>> table[["method", "recall"]].round(2)
                  method  recall
     0   same label only    0.75
     1  clustered labels    0.88

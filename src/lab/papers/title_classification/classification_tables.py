@@ -64,7 +64,7 @@ def titles(pages: pd.DataFrame, test_size: int, train_size: int, seed: int) -> C
     pages
         They need a `title` and a `label`. Other text, such as the body, is dropped.
     test_size
-        The number of titles to hold back, up to 30% of them.
+        The number of titles to hold back, up to a third of them.
     train_size
         The most titles to train on.
     seed
@@ -81,7 +81,7 @@ def titles(pages: pd.DataFrame, test_size: int, train_size: int, seed: int) -> C
     >>> pages = lab.load("thucnews-titles", sample=True)  # 300 titles
     >>> task = title_classification.titles(pages, test_size=1000, train_size=100, seed=0)
     >>> [len(part) for part in task.parts()]
-    [100, 90]
+    [100, 100]
     """
     kept = distinct(pages.filter(["id", "label", "title", "split"]), "title")
     n_test = min(test_size, MAX_TEST_SHARE * len(kept))
