@@ -231,7 +231,9 @@ def test_a_reading_that_needs_a_missing_package_is_left_out(lab_command, write_n
     declare('[readings.score]\nvalues = [0.9, 0.5, 0.7]\nwhy = "Lost."\n')
     declare('imports = { "0.5" = "no_such_package", "0.7" = "pandas" }\n')
     result = lab_command("sweep", "toy", "--out", "readings")
-    assert "score = 0.5 is left out: no_such_package is not installed" in caplog.text + result.output
+    assert (
+        "score = 0.5 is left out: no_such_package is not installed" in caplog.text + result.output
+    )
     assert pd.read_csv("readings/sweep.csv")["score"].tolist() == [0.9, 0.7]
     assert lab_command("reference", "readings").exit_code == 2
 
