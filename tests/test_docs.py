@@ -91,16 +91,19 @@ def test_the_map_of_the_papers_names_real_functions_and_tests():
 
 
 def test_the_readmes_count_of_claims_is_the_references():
-    claims = pd.concat(map(pd.read_csv, ROOT.glob("results/reference/real/*/claims.csv"))).query(
-        "source != 'ours'"
-    )
-    always = claims["survives"].str.fullmatch(r"(\d+) of \1")
-    stands, missed = (
-        claims["verdict"].isin(["holds", "reached"]),
-        (claims["verdict"] == "not reached") & always,
-    )
-    unshown = claims["verdict"].isin(["not supported", "inconclusive"])
-    counts = [len(claims), *(rows.sum() for rows in (stands, stands & always, missed, unshown))]
+    tables = map(pd.read_csv, ROOT.glob("results/reference/real/*/claims.csv"))
+    claims = pd.concat([table for table in tables if len(table)]).query("role == 'main'")
+    verdicts = claims["verdict"]
+    stands = verdicts.isin(["holds", "reached"])
+    always = claims["survives"].fillna("").str.fullmatch(r"(\d+) of \1")
+    undecided = verdicts.isin(["not supported", "inconclusive", "untested"])
+    groups = [
+        stands,
+        stands & always,
+        verdicts == "mixed (reached here)",
+        verdicts == "not reached",
+    ]
+    counts = [len(claims), *(rows.sum() for rows in [*groups, undecided])]
     for name in ("README.md", "README.zh.md"):
         lead = next(part for part in (ROOT / name).read_text("utf-8").split("\n\n") if "**" in part)
         assert list(map(int, re.findall(r"\d+", lead))) == counts

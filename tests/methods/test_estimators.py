@@ -69,7 +69,7 @@ def test_estimators_of_pages(estimator):
     for check in WITHOUT_DATA:
         check(type(estimator).__name__, clone(estimator))
     assert repr(pickle.loads(pickle.dumps(estimator))) == repr(estimator)
-    if not isinstance(estimator, KeywordCounts):
+    if not isinstance(estimator, KeywordCounts | TitleText):  # these learn nothing
         with pytest.raises(NotFittedError):
             getattr(estimator, "predict" if hasattr(estimator, "predict") else "transform")([])
 
