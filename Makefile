@@ -9,7 +9,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test test-slow test-all lint install cache encoder thulac reproduce readings reference models bench lock translations
+.PHONY: run test test-slow test-all lint install cache encoder thulac recipes reproduce readings reference models bench lock translations
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -40,7 +40,7 @@ $(INSTALLED): pyproject.toml requirements.lock
 cache: install
 	$(if $(LAB_MIRROR),$(BIN)/lab data fetch --offline)
 
-# PyTorch and the reference's encoder, about 1 GB on a CPU. No other target but reference needs them.
+# PyTorch and the reference's encoder, about 1 GB on a CPU. Only reference and recipes need them.
 encoder: install
 	$(BIN)/pip install --quiet -c requirements.lock torch==2.13.0 transformers==5.27.1
 	$(BIN)/python -c 'from lab.text.pretrained import fetch; fetch("$(ENCODER)")'
@@ -48,6 +48,11 @@ encoder: install
 # An independent tagger of names, about 500 MB. Only one reading of the expert profiles needs it.
 thulac: install
 	$(BIN)/pip install --quiet thulac==0.2.2
+
+# What the tests of docs/baselines.md need.
+recipes: encoder
+	$(BIN)/pip install --quiet -c requirements.lock -c benchmarks/requirements.lock \
+		sentence-transformers==6.3.0 trafilatura lxml-html-clean
 
 reproduce: install
 	$(BIN)/lab run --all --data real --fresh

@@ -28,7 +28,7 @@ ANALYSES = [
 ]
 # No user calls the constructors of these.
 NOT_CONSTRUCTED = {"lab.LabError", "lab.Result", "lab.Task", "lab.evaluate.tasks.Task"}
-STARTS_A_KERNEL = {"run", "Run", "sweep"}
+STARTS_A_KERNEL = {"run", "Run", "runs", "diff", "sweep"}
 
 
 def documented_modules():

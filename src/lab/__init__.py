@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from lab.lazy import on_first_use
 
 _HOMES = {
+    "Benchmark": "lab.workbench.benchmarks:Benchmark",
     "LabError": "lab.errors:LabError",
     "Page": "lab.pages.page:Page",
     "Result": "lab.workbench.results:Result",
@@ -12,14 +13,20 @@ _HOMES = {
     "Site": "lab.pages.site:Site",
     "Task": "lab.evaluate.tasks:Task",
     "ablate": "lab.workbench.studies:ablate",
+    "benchmark": "lab.workbench.benchmarks:benchmark",
+    "browse": "lab.workbench.item_tools:browse",
     "classify": "lab.jobs.classify:classify",
     "compare": "lab.workbench.studies:compare",
+    "diff": "lab.workbench.differences:diff",
     "export": "lab.display.export:export",
+    "export_items": "lab.workbench.item_tools:export_items",
     "extract": "lab.jobs.extract:extract",
     "load": "lab.data.loading:load",
     "mine": "lab.jobs.mine:mine",
     "profiles": "lab.jobs.profiles:profiles",
+    "remember": "lab.workbench.remembering:remember",
     "run": "lab.workbench.runner:run",
+    "runs": "lab.workbench.history:runs",
     "stack": "lab.evaluate.comparison:stack",
     "start": "lab.workbench.experiment:start",
     "sweep": "lab.workbench.sweep:sweep",
@@ -44,7 +51,14 @@ if TYPE_CHECKING:  # editors and type checkers see the real things
     from lab.jobs.tree import tree as tree
     from lab.pages.page import Page as Page
     from lab.pages.site import Site as Site
+    from lab.workbench.benchmarks import Benchmark as Benchmark
+    from lab.workbench.benchmarks import benchmark as benchmark
+    from lab.workbench.differences import diff as diff
     from lab.workbench.experiment import start as start
+    from lab.workbench.history import runs as runs
+    from lab.workbench.item_tools import browse as browse
+    from lab.workbench.item_tools import export_items as export_items
+    from lab.workbench.remembering import remember as remember
     from lab.workbench.results import Result as Result
     from lab.workbench.runner import run as run
     from lab.workbench.studies import ablate as ablate

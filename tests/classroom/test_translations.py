@@ -78,6 +78,7 @@ def test_the_chinese_edition_differs_only_in_prose_comments_and_strings(path):
 
 def test_all_that_is_said_has_its_chinese_with_the_same_blanks():
     code = "\n".join(path.read_text("utf-8") for path in SOURCES)
+    code = re.sub(r'"\n +"', "", code)  # a long text goes on in the next line
     said = {text for _, text in re.findall(r"""\bsay\(\s*(["'])(.+?)\1""", code)}
     said |= {
         hint for exercise in EXERCISES.values() for hint in (exercise.hint, *exercise.mistakes)

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import pandas as pd
 import pytest
 
+import lab
 from lab.display.graphs import tree_view
 from lab.display.tree_page import tree_page
 
@@ -151,6 +152,66 @@ def test_markup_in_a_graphs_labels_and_tooltips_is_only_text(page, tmp_path):
     expect(page.locator(".vis-tooltip")).to_have_text(MARKUP)
 
 
+def saved_gold(page, frame, folder):
+    with page.expect_download() as download:
+        frame.get_by_role("button", name="gold.csv").click()
+    download.value.save_as(folder / "gold.csv")
+    return folder / "gold.csv"
+
+
+def test_items_are_filtered_shown_as_text_and_their_gold_corrected(page, tmp_path):
+    titles = ["球队获胜", "主帅下课", MARKUP, "股市上涨", "银行降息", "😀球市火爆"]
+    labels = ["sport", "sport", "sport", "=money", "=money", "=money"]
+    news = pd.DataFrame({"id": ["a", "b", '-c,"', "d", "e", "f"], "title": titles, "label": labels})
+    methods = {
+        "sport": lambda train, test: ["sport"] * len(test),
+        MARKUP: lambda train, test: ["sport" if "球" in t else "=money" for t in test["title"]],
+    }
+    lab.compare(methods, news).browse().save(tmp_path / "items.html")
+    page.goto((tmp_path / "items.html").as_uri())
+    expect(page.locator("#position")).to_have_text("1 / 3")
+    page.select_option("#tag", "worse than the baseline")
+    seen = {page.inner_text("#lines")}
+    page.locator("#lines").click()
+    page.keyboard.press("ArrowRight")
+    assert seen | {page.inner_text("#lines")} == {"主帅下课", MARKUP}
+    page.select_option("#group", "=money")
+    expect(page.locator("#nothing")).to_be_visible()
+    page.select_option("#tag", "any error")
+    expect(page.locator("#lines")).to_have_text("😀球市火爆")
+    page.get_by_label("label").fill("sport")
+    expect(page.locator("#progress")).to_have_text("1 corrected, 0 confirmed. Not saved yet.")
+
+    gold = saved_gold(page, page, tmp_path)
+    assert ',"=' not in gold.read_text("utf-8")
+    assert lab.compare(methods, news, gold=gold).table()["accuracy"].tolist() == [4 / 6, 4 / 6]
+
+
+def test_a_page_without_gold_is_labelled_by_ticking_its_blocks(page, tmp_path):
+    from lab.jobs import corpora
+
+    (tmp_path / "pages").mkdir()
+    for name in "ab":
+        markup = f"<title>{name}</title><nav>首页</nav><p>第一段{name}。</p><p>第二段。</p><script>throw 1</script>"
+        (tmp_path / "pages" / f"{name}.html").write_text(markup, "utf-8")
+    lab.browse(tmp_path / "pages", gold="text").save(tmp_path / "items.html")
+    page.goto((tmp_path / "items.html").as_uri())
+    page.get_by_label("第二段。", exact=True).check()
+    page.get_by_label("第一段a。", exact=True).check()
+    gold = saved_gold(page, page, tmp_path)
+    assert corpora.news(tmp_path / "pages", gold, {})["body"].dropna().tolist() == [
+        "第一段a。\n第二段。"
+    ]
+
+    result = lab.compare({"all": lambda page: page.text}, tmp_path / "pages", gold=gold)
+    result.browse().save(tmp_path / "items.html")
+    page.reload()
+    expect(page.locator("mark.wrong")).to_have_text(["首页"])
+    expect(page.locator("mark.right")).to_have_text(["第一段a。", "第二段。"])
+    page.select_option("#tag", "no gold yet")
+    expect(page.locator("#id")).to_have_text("id: b.html")
+
+
 @pytest.fixture
 def jupyter(lab_command, tmp_path, language):
     lab_command("init", "class", "--language", language)
@@ -226,3 +287,21 @@ def test_in_jupyterlab_a_demonstration_survives_a_reload_and_a_reopening(
     error.wait_for(state="attached")
     expect(error).to_be_hidden()
     expect(picture).to_contain_text(still)
+
+
+@pytest.mark.parametrize("language", ["zh"])
+def test_in_jupyterlab_a_correction_survives_scrolling_and_is_saved(jupyter, page, tmp_path):
+    page.goto(jupyter.replace("/?", "/lab/tree/first_study.ipynb?"))
+    wait_for_kernel(page)
+    command(page, "notebook:run-all-cells")
+    assert (tmp_path / "class/first_study/sample/table.tex").exists()
+    notebook = "jupyterapp.shell.currentWidget.content"
+    to_view = f"{notebook}.scrollToItem({notebook}.widgets.findIndex(c => c.model.id == 'browse'), 'start')"
+    page.evaluate(to_view)
+    view = page.frame_locator("iframe[srcdoc*='lab-items']")
+    view.get_by_label("label").fill("天气")
+    page.evaluate(f"{notebook}.scrollToItem(0)")
+    page.wait_for_timeout(1000)
+    page.evaluate(to_view)
+    expect(view.locator("#progress")).to_contain_text("已改正 1 条")
+    assert '"天气","corrected"' in saved_gold(page, view, tmp_path).read_text("utf-8")

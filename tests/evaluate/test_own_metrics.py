@@ -24,7 +24,8 @@ from sklearn.pipeline import make_pipeline
 import lab
 from lab.evaluate import scorers
 from lab.evaluate.claims import Claim, verdicts
-from lab.evaluate.tasks import Classification, as_task
+from lab.evaluate.tasks import Classification
+from lab.evaluate.tasks.choosing import as_task
 
 NEWS = lab.load("thucnews-fulltext", sample=True)
 BAYES = make_pipeline(CountVectorizer(analyzer="char"), MultinomialNB())
@@ -49,9 +50,7 @@ def test_functions_and_estimators_are_scored_on_any_table(tmp_path):
     result.export(tmp_path / "t.tex")
     assert r"fitted & \textbf" in (tmp_path / "t.tex").read_text()
     result.save(tmp_path / "r.json")
-    with pytest.raises(lab.LabError, match="metric="):
-        lab.Result.load(tmp_path / "r.json")
-    loaded = lab.Result.load(tmp_path / "r.json", metric=mean_absolute_error)
+    loaded = lab.Result.load(tmp_path / "r.json")  # scikit-learn's metrics are found by name
     pd.testing.assert_frame_equal(loaded.table(), table)
 
 

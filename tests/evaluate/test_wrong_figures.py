@@ -36,11 +36,11 @@ from lab.evaluate.tasks import (
     Extraction,
     Search,
     Trees,
-    as_task,
     confusion,
     mean_of,
     with_scores,
 )
+from lab.evaluate.tasks.choosing import as_task
 from lab.methods import extraction, hierarchy
 from lab.text.reuse import reusable
 

@@ -21,7 +21,7 @@ HAN = re.compile("[一-鿿]")
 
 def run(name, language="en", solved=True, real=False):
     """Each code cell's result by the cell's id, with the variables and the prose."""
-    path = paths.NOTEBOOKS / f"{'lessons/' * (name != 'start')}{name}.ipynb"
+    path = paths.NOTEBOOKS / f"{'lessons/' * (name not in ('start', 'first_study'))}{name}.ipynb"
     notebook = editions.lecturer_edition(path, language)
     shell, results = InteractiveShell.instance(), {"prose": ""}
     shell.reset()
@@ -101,6 +101,15 @@ def test_the_tour_glosses_every_class_title_and_deciding_word():
     for cell in ("news", "classify", "topics"):
         assert not HAN.search(re.sub(r"[^()]+\([^)]+\)", "", text_of(results[cell])))
     assert "体育 (sport)" in text_of(results["classify"]) and "green tea" in results["tree"].page
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_first_study_goes_from_a_benchmark_to_an_exported_table(language):
+    variables = run("first_study", language)["variables"]
+    table = variables["final"].table()
+    assert len(table) == 3 and table["wins"][1] > 0  # so that the reader has a win to read
+    latex = Path(variables["folder"], "table.tex").read_text("utf-8")
+    assert all(method in latex for method in table["method"])
 
 
 def test_site_hierarchy(lesson):

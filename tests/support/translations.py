@@ -10,7 +10,10 @@ from lab import language, paths
 from lab.classroom import editions
 
 LOCK = Path(__file__).with_suffix(".lock")
-NOTEBOOKS = [paths.NOTEBOOKS / "start.ipynb", *sorted(paths.NOTEBOOKS.glob("lessons/*.ipynb"))]
+NOTEBOOKS = [
+    *(paths.NOTEBOOKS / name for name in editions.GUIDES),
+    *sorted(paths.NOTEBOOKS.glob("lessons/*.ipynb")),
+]
 
 
 def digest(text):

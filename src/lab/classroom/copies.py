@@ -35,8 +35,10 @@ def copy_notebooks(folder: Path, language: str | None = None, solutions: bool = 
     files = {
         folder / path.relative_to(paths.NOTEBOOKS): path.read_bytes() for path in sorted(sources)
     }
-    tour = editions.lecturer_edition(paths.NOTEBOOKS / "start.ipynb", language)
-    files[folder / "start.ipynb"] = _as_bytes(tour)
+    for name in editions.GUIDES:
+        files[folder / name] = _as_bytes(
+            editions.lecturer_edition(paths.NOTEBOOKS / name, language)
+        )
     for name, lesson in _lecturers_lessons(language).items():
         files[folder / "lessons" / f"{name}.ipynb"] = _as_bytes(editions.student_edition(lesson))
         if solutions:

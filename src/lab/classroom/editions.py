@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 
 from lab import paths
 
+GUIDES = ("start.ipynb", "first_study.ipynb")  # the tour and the worked study, in both languages
 _SOLUTION = re.compile(
     r"^(?P<indent> *)### BEGIN SOLUTION\n(?P<code>.*?)\n *### END SOLUTION$", re.M | re.S
 )

@@ -10,7 +10,7 @@ import sys
 
 import click
 
-from lab.cli import classifying, classroom, crawling, datasets, experiments, jobs, mining
+from lab.cli import classifying, classroom, crawling, datasets, experiments, history, jobs, mining
 from lab.cli.output import EXIT_ERROR, EXIT_INTERRUPTED
 from lab.errors import LabError
 
@@ -39,6 +39,7 @@ class _GroupWithPlainErrors(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
         *experiments.COMMANDS,
+        *history.COMMANDS,
         *classroom.COMMANDS,
         *datasets.COMMANDS,
         *jobs.COMMANDS,

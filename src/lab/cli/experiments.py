@@ -134,6 +134,8 @@ def sweep(
     if (out / "survival.csv").exists():
         print_survival(out / "survival.csv")
     click.echo(f"Table: {out / 'sweep.csv'}\nPlot: {out / 'sweep.png'}")
+    if (out / "paired.csv").exists():
+        click.echo(f"Paired tests against the first point: {out / 'paired.csv'}")
     any_failed = any(result.error for _, result in results)
     raise SystemExit(EXIT_FAILED if any_failed else 0)
 
@@ -161,6 +163,8 @@ def list_notebooks(names: tuple[str, ...]) -> None:
             setting = f"{parameter.name} = {parameter.default!r}"
             allowed = f" ({parameter.allowed})" if parameter.allowed else ""
             click.echo(f"  {setting:<28} {parameter.help}{allowed}")
+        if parts := notebook.about["benchmarks"]:
+            click.echo(f"  Benchmarks, for lab.benchmark: {', '.join(parts)}")
         for name, values in notebook.choices.items():
             why = notebook.about["readings"][name]["why"]
             click.echo(f"  Readings of {name}: {values}. {why}")

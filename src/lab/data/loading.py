@@ -1,16 +1,22 @@
-"""`lab.load`: a named data set, or its stand-in from the bundled sample, as a DataFrame."""
+"""`lab.load`: a named data set, its stand-in from the sample, or a user's files, as a DataFrame."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
 
 import pandas as pd
 
 from lab.data import cache
-from lab.data.catalogue import Dataset, find
+from lab.data.catalogue import Dataset, catalogue, find
 from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 from lab.files import file_digest
+from lab.paths import from_home
 from lab.store import is_enabled, key_of, recalled
+
+# The readers of users' files lie outside the core, and are loaded only when there is such a file.
+_OWN_FILES = "lab.jobs.own_data"
 
 
 def _import_loader(dataset: Dataset, name: str) -> Callable[..., pd.DataFrame]:
@@ -68,24 +74,61 @@ def load_dataset(dataset: Dataset, sample: bool) -> pd.DataFrame:
     return frame
 
 
-def load(name: str, sample: bool = False) -> pd.DataFrame:
-    """Read a data set from the cache or the mirror, and verify it. This never downloads.
+def load(
+    name: str | Path, sample: bool = False, *, columns: Mapping[str, str] | None = None
+) -> pd.DataFrame:
+    """Read a data set from the cache or the mirror, or your own files. This never downloads.
 
     Parameters
     ----------
     name
-        One that `lab data list` shows.
+        One that `lab data list` shows. Or the path of a table, or of a folder, an archive or a WARC
+        with pages or texts. Files that all lie in folders get those as their `label`.
     sample
-        Whether to give the small model-written stand-in, which has the same columns.
+        Whether to give a data set's small model-written stand-in, which has the same columns.
+    columns
+        For your own table: which heading to take for one of our names, as in {"text": "评论"}.
 
     Returns
     -------
     DataFrame
-        A row for each page, title or thread.
+        A row for each page, title or thread. Your own table keeps all its columns. Those that are
+        recognised get our names, such as `title` for 标题.
 
     Examples
     --------
     >>> list(lab.load("thucnews-titles", sample=True))
     ['id', 'label', 'title', 'split']
     """
-    return load_dataset(find(name), sample)
+    path = Path(from_home(name))
+    is_named = isinstance(name, str) and name in catalogue()
+    looks_like_path = isinstance(name, Path) or path.suffix or len(path.parts) > 1
+    if is_named or not (looks_like_path or (name and path.exists())):
+        if columns:
+            raise LabError("columns= goes with your own table.")
+        return load_dataset(find(str(name)), sample)
+    if sample:
+        raise LabError("sample=True goes with a data set's name, and not with your own files.")
+    _require_existing(path)
+    return resolve_name(f"{_OWN_FILES}:load_own")(path, columns)
+
+
+def table_by_id(source: pd.DataFrame | str | Path, columns: Sequence[str]) -> pd.DataFrame:
+    """Return a user's table with a column `id`, and with each row's place as its index.
+
+    In a file, these `columns` are also found under their other headings, and all cells are texts.
+    """
+    if not isinstance(source, pd.DataFrame):
+        path = Path(from_home(source))
+        _require_existing(path)
+        return resolve_name(f"{_OWN_FILES}:read_by_id")(path, columns)
+    if "id" not in source and source.index.name == "id":
+        source = source.reset_index()
+    if "id" not in source:
+        raise LabError(f"The table needs a column id, and has {', '.join(map(str, source))}.")
+    return source.set_axis([f"row {number}" for number in range(1, len(source) + 1)])
+
+
+def _require_existing(path: Path) -> None:
+    if not path.exists():
+        raise LabError(f"{path} does not exist.")

@@ -1,26 +1,33 @@
 """The stored form of one notebook's run: a folder of files, described by `run.json`.
 
-The fields of `Run` and `Output` are that file's keys, so a change to them is a new `VERSION`.
+The fields of the classes here are that file's keys, so a change to them is a new `VERSION`.
 """
 
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 from lab.names import unused_name
+from lab.paths import from_home
+
+if TYPE_CHECKING:
+    from lab.evaluate.probing import ScoreFunction
+    from lab.workbench.results import Result
 
 FORMAT = "lab-run"
 # Version 1 has no `types` in its outputs, and writes its columns as "a=b;c=d". Version 2 has no
-# `modules` or `across`.
+# `modules`, `across` or `answers`.
 VERSION = 3
 SAMPLE_MARK = "sample data"  # on every table and figure that is made from the sample
 EXTRA_TABLE_PARAMETERS = ("ablations", "encoder")  # they add tables, and change no other result
 BRIEF_PARAMETER = "brief"  # the parameter that leaves out the tables that no claim needs
+BEHIND = "behind"  # in a table's `attrs`: a note on each comparison that it was made from
 TOLERANCE = 0.001  # within which two runs agree: absolute up to 1, relative above
 SUFFIXES = {"table": ".csv", "figure": ".png", "view": ".html"}  # by an output's kind
 
@@ -79,6 +86,36 @@ class Output:
 
 
 @dataclass
+class KeptAnswers:
+    """The answers behind a table of a run, or behind one part of a stacked table.
+
+    Attributes
+    ----------
+    table, part
+        The table's name, and the part's, which may be empty.
+    file
+        The saved result.
+    metric, where, by
+        How the table was made from that.
+    page
+        The view of its errors. Empty unless it is a main table.
+    mean, higher_is_better
+        If the metric is a user's own, and is a mean over "items" or "units", that word. The file
+        then has each item's score in its place.
+    """
+
+    table: str
+    part: str
+    file: str
+    metric: str
+    where: str | None = None
+    by: str | None = None
+    page: str = ""
+    mean: str = ""
+    higher_is_better: bool = True
+
+
+@dataclass
 class Run:
     """One notebook's finished run, as `lab.run` gives it. `table(name)` reads a table of it.
 
@@ -118,6 +155,8 @@ class Run:
         The tables, figures and views that it saved.
     files
         The SHA-256 of everything that `lab` wrote, to tell it from a user's files.
+    answers
+        Where each item's answers are, for the tables that came from a comparison.
 
     Examples
     --------
@@ -148,6 +187,36 @@ class Run:
     claims: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    answers: list[KeptAnswers] = field(default_factory=list)
+
+    @staticmethod
+    def load(path: str | Path) -> "Run":
+        """Reopen a run from its folder, whichever release of `lab` wrote it.
+
+        An output folder will do if it holds only one run. `lab.runs` lists the folders.
+        """
+        path = Path(from_home(path))
+        folder = path.parent if path.name == "run.json" else path
+        single = read_run_or_damaged(folder)
+        runs = [single] if single else [run for run in read_runs(folder) if not run.error]
+        if len(runs) > 1:
+            names = ", ".join(run.folder.name for run in runs)
+            raise LabError(f"{folder} holds several runs; name one of its folders: {names}.")
+        if not runs:
+            raise LabError(f"There is no run in {folder}. lab runs lists them.")
+        if not runs[0].started:  # it is damaged
+            raise LabError(runs[0].error)
+        return runs[0]
+
+    def result(
+        self, table: str, part: str | None = None, *, metric: "ScoreFunction | None" = None
+    ) -> "Result":
+        """Read the answers behind a table, for their `errors`, `wins`, `losses` or another table.
+
+        `part` names a set of a stacked table. Pass `metric` again if it was your own function.
+        """
+        result_behind = resolve_name("lab.workbench.kept_answers:result_behind")  # a layer above
+        return result_behind(self, table, part, metric)
 
     @property
     def further(self) -> dict[str, Any]:
@@ -200,7 +269,8 @@ def read_run(folder: Path) -> Run | None:
         if version == 1 and record["inputs"].get("columns"):
             record["inputs"]["columns"] = _parse_version_1_columns(record["inputs"]["columns"])
         outputs = [Output(**output) for output in record.pop("outputs")]
-        return Run(folder, **record, outputs=outputs)
+        answers = [KeptAnswers(**kept) for kept in record.pop("answers", [])]
+        return Run(folder, **record, outputs=outputs, answers=answers)
     except (KeyError, TypeError) as error:
         raise LabError(f"{path} is damaged: {error}") from error
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 FORMAT = "lab-sweep"
 VERSION = 3  # 1 has no `readings`. In 2, those have a `digest` of code, and no `rehearsal`
-FILES = ("sweep.csv", "sweep.png", "survival.csv")
+FILES = ("sweep.csv", "sweep.png", "survival.csv", "paired.csv")
 
 _READABLE_VERSIONS = (1, 2, VERSION)
 

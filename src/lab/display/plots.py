@@ -98,6 +98,8 @@ def _draw_intervals(axes: Axes, table: pd.DataFrame, value: str, heights: list[i
     axes.hlines(heights, table[low], table[high], linewidth=2.5)
     axes.plot(table[value], heights, "o", markersize=8, label="measured, with 95% interval")
     for x, height in zip(table[value], heights, strict=True):
+        if pd.isna(x):  # a row that has only the paper's figure
+            continue
         text = cell_text(x, signed=is_difference)
         axes.annotate(text, (x, height), (0, 7), textcoords="offset points", ha="center", size=10)
 

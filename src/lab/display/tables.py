@@ -10,6 +10,7 @@ from collections.abc import Callable
 from html import escape
 from math import floor, log10
 from numbers import Integral, Real
+from unicodedata import east_asian_width
 
 import pandas as pd
 
@@ -220,6 +221,24 @@ def to_html(table: pd.DataFrame, fold: bool = False) -> str:
     if fold and len(table) > LONG:
         return f"<details><summary>Show {len(table)} rows</summary>{html}</details>"
     return html
+
+
+def to_text(table: pd.DataFrame) -> str:
+    """Return the table for a terminal, indented, in which a Chinese character is twice as wide."""
+    cells = readable(table).map(lambda text: " ".join(text.split()))
+    rows = [list(cells.columns), *cells.to_numpy().tolist()]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        padded = (
+            text + " " * (width - _width(text)) for text, width in zip(row, widths, strict=True)
+        )
+        lines.append(("  " + "  ".join(padded)).rstrip())
+    return "\n".join(lines)
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def markdown_text(text: str) -> str:

@@ -1,19 +1,26 @@
 """The tables of a comparison: scores, intervals and paired tests, made from the predictions."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import logging
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from lab.data.runs import BEHIND
 from lab.errors import LabError, require_choice
 from lab.evaluate import statistics
 from lab.evaluate.contract import MISSING_COLUMN, naming_method
+from lab.evaluate.items.base import Items
 from lab.evaluate.metrics import Metric
 from lab.evaluate.scorers import Scorer
+from lab.evaluate.trials import Trial
 from lab.names import unused_name
+
+log = logging.getLogger("lab")
 
 MISSING_COUNT = "missing_answers"
 # The columns that compare a method with the baseline, in their order in a table.
@@ -48,6 +55,10 @@ class Comparison:
         For an ablation, a row for each method. In tables it takes the place of the method's name.
     sample
         Whether the data was the bundled sample.
+    source
+        The data behind the predictions, as far as it is known.
+    trials
+        What was run, unless the comparison was loaded from a file.
     """
 
     predictions: pd.DataFrame
@@ -58,6 +69,8 @@ class Comparison:
     task: str = ""
     settings: pd.DataFrame | None = None
     sample: bool = False
+    source: Items = field(default_factory=Items)
+    trials: Sequence[Trial] = ()
 
     @property
     def named_settings(self) -> pd.DataFrame:
@@ -86,6 +99,7 @@ class Comparison:
         where: str | None = None,
         by: str | None = None,
         also: tuple[str, ...] | str = (),
+        published: Mapping[str, float] | None = None,
     ) -> pd.DataFrame:
         """Return each method's score and 95% interval, and its paired difference from the baseline.
 
@@ -96,11 +110,14 @@ class Comparison:
         baseline
             The method to test against, in place of the comparison's own. False tests nothing.
         where
-            A pandas query on the predictions, which picks the items to score.
+            A pandas query that picks the items to score, by the predictions' or the data's columns.
         by
-            A column of the predictions to break the table down by.
+            A column of either, to break the table down by.
         also
             Further metrics, or "seconds", to show without an interval.
+        published
+            A paper's figure for each method, by name, to show in a column `paper`. A method that
+            was not run gets a row with that figure alone.
 
         Returns
         -------
@@ -117,31 +134,40 @@ class Comparison:
             require_choice("metric", name, [*self.metrics, "seconds"])
         require_choice("baseline", baseline, [*self.seconds, None])
 
-        items = self._items_where(where) if where else self.predictions
-        if items.empty:
-            raise LabError(f"No item is left to score where {where}.")
+        items = self.with_columns(where, by)[self.chosen(where)]
         for name in self.metrics.keys() & {metric, *also}:
             self.require_scorable(name, items)
         if MISSING_COLUMN in items and not items[MISSING_COLUMN].any():
             items = items.drop(columns=MISSING_COLUMN)  # so that no table has a column of zeros
 
         if by is None:
-            return self._table_of(items, metric, baseline, also)
-        require_choice("column", by, items)
-        groups = items.groupby(by, sort=False, dropna=False)
-        tables = {key: self._table_of(group, metric, baseline, also) for key, group in groups}
-        return stack(tables, self.heading_of(by))
+            table = self._table_of(items, metric, baseline, also)
+            if published:
+                table = beside_published(table, published)
+        elif published:
+            raise LabError("published= has one figure for each method, so it cannot go with by=.")
+        else:
+            self._require_column(by)
+            groups = items.groupby(by, sort=False, dropna=False)
+            tables = {key: self._table_of(group, metric, baseline, also) for key, group in groups}
+            table = stack(tables, self.heading_of(by))
+        self._made(table, metric, where, by)
+        return table
+
+    def _made(self, table: pd.DataFrame, metric: str, where: str | None, by: str | None) -> None:
+        """Called with each table that is made, for a subclass to take note of."""
 
     def scores(self, metric: str, by: str) -> pd.DataFrame:
         """Return scores alone: a row for each value of the column `by`, and a column a method."""
         require_choice("metric", metric, self.metrics)
-        require_choice("column", by, self.predictions)
+        self._require_column(by)
+        predictions = self.with_columns(by=by)
         self.require_scorable(metric, self.predictions)
-        groups = self.predictions.groupby([by, "method"], sort=False, dropna=False)
+        groups = predictions.groupby([by, "method"], sort=False, dropna=False)
         points = {
             (value, method): self._point(metric, method, items) for (value, method), items in groups
         }
-        wide = pd.Series(points).unstack().reindex(self.predictions[by].unique())
+        wide = pd.Series(points).unstack().reindex(predictions[by].unique())
         # Naming the columns' axis tells a display that the headings are values, and not ours.
         wide = wide[list(self.seconds)].rename_axis(columns="method")
         return wide.reset_index(names=unused_name(by, self.seconds))
@@ -159,15 +185,42 @@ class Comparison:
             return None
         return str(requested)
 
-    def _items_where(self, where: str) -> pd.DataFrame:
+    def with_columns(self, where: str | None = None, by: Hashable = None) -> pd.DataFrame:
+        """Return the predictions, with any column of the data that `where` or `by` names."""
+        further = self.source.further_columns(self.predictions)
+        named = [name for name in further if name == by or str(name) in (where or "")]
+        return self.source.joined(self.predictions, named)
+
+    def chosen(self, where: str | None) -> pd.Series:
+        """Tell which of the predictions meet the condition. Some must."""
+        if not where:
+            return pd.Series(True, self.predictions.index)
+        self._warn_if_ambiguous(re.findall(r"\w+", where))
         hint = "It must be true or false of each item, by its columns and by values written out."
         try:
-            mask = self.predictions.eval(where, local_dict={}, global_dict={})
-        except (NameError, SyntaxError, TypeError, ValueError) as error:
+            mask = self.with_columns(where).eval(where, local_dict={}, global_dict={})
+        except (NameError, SyntaxError, TypeError, ValueError, AttributeError) as error:
             raise LabError(f"where={where!r} cannot be read ({error}). {hint}") from error
         if not isinstance(mask, pd.Series) or pd.api.types.infer_dtype(mask) != "boolean":
             raise LabError(f"where={where!r} is no condition. {hint}")
-        return self.predictions[mask]
+        mask = mask.astype("boolean").fillna(False).astype(bool)
+        if not mask.any():
+            raise LabError(f"No item is left to score where {where}.")
+        return mask
+
+    def _require_column(self, name: str) -> None:
+        further = self.source.further_columns(self.predictions)
+        require_choice("column", name, [*self.predictions, *further])
+        self._warn_if_ambiguous([name])
+
+    def _warn_if_ambiguous(self, names: list[str]) -> None:
+        """Say so if a name means a column of ours, while the user's data has one so called."""
+        further = self.source.further_columns(self.predictions)
+        for name in set(names) - {"method", "gold"}:
+            renamed = f"{name}_"
+            is_shared = name in self.source.data and name in self.predictions
+            if is_shared and (renamed in further or renamed in self.predictions):
+                log.warning("%s is a column of lab's. Your own is called %s.", name, renamed)
 
     def _table_of(
         self, items: pd.DataFrame, metric: str, baseline: str | None, also: tuple[str, ...]
@@ -248,6 +301,18 @@ def _with_holm(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(p_holm=statistics.holm(table["p"].to_numpy()))
 
 
+def beside_published(table: pd.DataFrame, published: Mapping[str, float]) -> pd.DataFrame:
+    """Put a paper's figure for each method before ours, and add a row for any that was not run."""
+    if "method" not in table:
+        raise LabError("published= goes with a comparison, and not with an ablation.")
+    not_run = [str(name) for name in published if str(name) not in set(table["method"])]
+    beside = table.reindex(range(len(table) + len(not_run)))
+    beside["method"] = [*table["method"], *not_run]
+    figures = {str(name): figure for name, figure in published.items()}
+    beside.insert(1, unused_name("paper", table), beside["method"].map(figures).astype(float))
+    return beside
+
+
 def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     """Join tables under a new first column, and correct their tests as one family.
 
@@ -278,4 +343,10 @@ def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     if MISSING_COUNT in joined:  # a table lacks it where nothing was missing
         joined[MISSING_COUNT] = joined[MISSING_COUNT].fillna(0).astype(int)
     joined.attrs["sample"] = any(table.attrs.get("sample") for table in tables.values())
+    if behind := [
+        note | {"part": ", ".join(filter(None, [str(key), note["part"]]))}
+        for key, table in tables.items()
+        for note in table.attrs.get(BEHIND, [])
+    ]:
+        joined.attrs[BEHIND] = behind
     return _with_holm(joined)

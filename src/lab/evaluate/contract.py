@@ -21,14 +21,14 @@ from lab.copying import private_copy
 from lab.errors import LabError, require_choice
 from lab.names import unused_name
 
-MISSING_COLUMN = (
-    "missing_answer"  # the column that marks the items for which a method gave no answer
-)
+MISSING_COLUMN = "missing_answer"  # the column that marks the items that got no answer
 UNKNOWN_COLUMN = "unknown_answer"  # and the one for answers that are none of the gold's labels
+DATA_ROW = "data_row"  # the column with each item's position in the task's table
 # Columns of the predictions that mean the same in every task.
 RESERVED = frozenset(
-    ["method", "seed", "unit", "gold", "predicted", MISSING_COLUMN, UNKNOWN_COLUMN]
+    ["method", "seed", "unit", "gold", "predicted", MISSING_COLUMN, UNKNOWN_COLUMN, DATA_ROW]
 )
+GUESSED_BODIES = "guessed bodies"  # in `attrs`: the table's `text` is an extractor's, and no gold
 LONGEST_SHOWN = 60  # characters of a value that a message quotes
 
 _method_name: ContextVar[str | None] = ContextVar("method name", default=None)
@@ -127,6 +127,12 @@ def ids_of(table: pd.DataFrame) -> pd.Series:
     if "id" in table:
         return table["id"]
     return pd.Series(table.index.to_flat_index(), table.index)
+
+
+def with_ids(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the table with a unique index and a column `id`, which by default is that index."""
+    table = with_unique_index(table)
+    return table if "id" in table else table.assign(id=ids_of(table))
 
 
 def page_units(pages: pd.DataFrame) -> pd.Series:

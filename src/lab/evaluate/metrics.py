@@ -130,6 +130,12 @@ class Metric:
             "losses": int((unit_gains < -TIE_TOLERANCE).sum()),
         }
 
+    def unit_scores(self, items: pd.DataFrame, base: pd.DataFrame) -> pd.DataFrame:
+        """Return each unit's `score` and `baseline_score`, by which `versus` counts wins."""
+        scores, base_scores = np.split(self.score(self._tallies_of_both(items, base)), 2)
+        _, units = pd.factorize(items["unit"], sort=True)
+        return pd.DataFrame({"score": scores, "baseline_score": base_scores}, units)
+
     def _tallies_of_both(self, items: pd.DataFrame, base: pd.DataFrame) -> np.ndarray:
         """Return the unit tallies of `items` above those of `base`: (2 * n_units, n_tallies).
 

@@ -28,22 +28,22 @@ MAX_JACKKNIFE_UNITS = 300  # among more, a unit that the sample missed hardly ma
 _PROBABILITY_PARAMETERS = frozenset(["y_score", "y_proba", "y_prob"])
 
 
-class _Columns(NamedTuple):
+class Columns(NamedTuple):
     """What a metric needs of the predictions. Each array has shape (n_rows,)."""
 
     truths: np.ndarray
     answers: np.ndarray
     seeds: np.ndarray  # of the comparison: an item has a row under each
 
-    def take(self, rows: np.ndarray) -> "_Columns":
-        return _Columns(self.truths[rows], self.answers[rows], self.seeds[rows])
+    def take(self, rows: np.ndarray) -> "Columns":
+        return Columns(self.truths[rows], self.answers[rows], self.seeds[rows])
 
 
 def _missing_answers(items: pd.DataFrame) -> np.ndarray:
     return np.asarray(items.get(MISSING_COLUMN, np.zeros(len(items))), dtype=bool)
 
 
-def _columns_of(items: pd.DataFrame) -> _Columns:
+def columns_of(items: pd.DataFrame) -> Columns:
     """Take the columns out of the predictions. A wrong answer stands in for a missing one."""
     truths = items[gold_column(items)].to_numpy()
     answers = items["predicted"].to_numpy()
@@ -53,10 +53,10 @@ def _columns_of(items: pd.DataFrame) -> _Columns:
     # The column's type is that of all the methods' answers together.
     answers = pd.Series(answers).infer_objects().to_numpy()
     seeds = np.asarray(items.get("seed", [0] * len(items)))
-    return _Columns(truths, answers, seeds)
+    return Columns(truths, answers, seeds)
 
 
-def _score(function: ScoreFunction, columns: _Columns) -> float:
+def _score(function: ScoreFunction, columns: Columns) -> float:
     """Return the mean of the seeds' scores. Pooled, an item would be paired with its own copies."""
     scores = []
     for seed in np.unique(columns.seeds):
@@ -65,7 +65,7 @@ def _score(function: ScoreFunction, columns: _Columns) -> float:
     return float(np.mean(scores))
 
 
-def _score_or_nan(function: ScoreFunction, columns: _Columns) -> float:
+def _score_or_nan(function: ScoreFunction, columns: Columns) -> float:
     """Score a resample. It may lack a class, which some metrics warn of and others refuse."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -80,7 +80,7 @@ class _Bootstrap:
 
     function: ScoreFunction
     higher_is_better: bool
-    columns: _Columns
+    columns: Columns
     unit_of_row: np.ndarray  # (n_rows,), numbered from 0 in the units' sorted order
     n_units: int
     seed: int
@@ -160,7 +160,7 @@ class Scorer:
 
         All of them are checked, whichever are `chosen` for a table.
         """
-        truths, answers, _ = _columns_of(items)
+        truths, answers, _ = columns_of(items)
         missing = _missing_answers(items)
         digest = _digest_or_none([name, truths, answers, missing])
         if digest in self._found_scorable:
@@ -173,7 +173,7 @@ class Scorer:
 
     def point(self, items: pd.DataFrame) -> float:
         """Return the score of one method's predictions."""
-        return _score(self.function, _columns_of(items))
+        return _score(self.function, columns_of(items))
 
     def interval(self, items: pd.DataFrame, seed: int) -> tuple[float, float]:
         """Return the 95% bootstrap interval of the score of one method's predictions."""
@@ -203,7 +203,7 @@ class Scorer:
         return {"difference": difference, "difference_low": low, "difference_high": high, "p": p}
 
     def _bootstrap(self, items: pd.DataFrame, seed: int) -> _Bootstrap:
-        columns = _columns_of(items)
+        columns = columns_of(items)
         unit_of_row, units = pd.factorize(items["unit"], sort=True)
         digest = joblib.hash([*columns, unit_of_row, seed])
         if digest not in self._bootstraps:
@@ -217,7 +217,7 @@ class Scorer:
     ) -> np.ndarray:
         """Return the differences when two methods' answers change places in random units."""
         both = pd.concat([items, base])
-        columns = _columns_of(both)
+        columns = columns_of(both)
         is_from_items = np.arange(len(both)) < len(items)
         unit_of_row, units = pd.factorize(both["unit"], sort=True)
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, is_dataclass, replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from sklearn.base import BaseEstimator, clone
 from lab.copying import private_copy
 from lab.errors import LabError
 from lab.evaluate.contract import gold_column, naming_method
+from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.predictions import checked_predictions, require_same_items
 from lab.evaluate.protocols import Method, Task
 from lab.parallel import Workers
@@ -44,7 +45,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class _Trial:
+class Trial:
     """A variant under one seed, with its method and its task set up and ready to run."""
 
     name: str
@@ -55,10 +56,18 @@ class _Trial:
     store_key: str | None  # finds the result in `lab.store`; None if it may not be kept there
 
 
+class Outcome(NamedTuple):
+    """Every variant's predictions in one table, the seconds that each took, and what was run."""
+
+    predictions: pd.DataFrame
+    seconds: dict[str, float]
+    trials: list[Trial]
+
+
 def run_trials(
     variants: list[Variant], task: Task, seeds: list[int | None], reuse: bool, workers: Workers
-) -> tuple[pd.DataFrame, dict[str, float]]:
-    """Return every variant's predictions in one table, and the seconds that each variant took.
+) -> Outcome:
+    """Run every variant under every seed.
 
     With `reuse`, each text is parsed and segmented once for all the variants.
     """
@@ -75,11 +84,12 @@ def run_trials(
     for trial in progress(trials, "Comparing"):
         items, trial_seconds = next(outcomes)
         predictions.append(items)
-        seconds[trial.name] += trial_seconds
+        was_run_here = not isinstance(trial.method, GivenAnswers)
+        seconds[trial.name] += trial_seconds if was_run_here else np.nan
     next(outcomes, None)  # lets the workers go
 
     _require_comparable(trials, predictions)
-    return pd.concat(predictions, ignore_index=True), seconds
+    return Outcome(pd.concat(predictions, ignore_index=True), seconds, trials)
 
 
 def settings_of(method: Method) -> dict[str, object]:
@@ -109,7 +119,7 @@ def _full_names(estimator: BaseEstimator) -> dict[str, str]:
 
 def _seed_settings(method: Method, seed: int | None) -> dict[str, object]:
     """Return the settings that give a method this seed."""
-    if seed is None:
+    if seed is None or isinstance(method, GivenAnswers):
         return {}
     return {name: seed for name in settings_of(method) if _is_seed(name)}
 
@@ -152,7 +162,7 @@ def _require_instance(variant: Variant) -> None:
 
 def _plan_trials(
     variants: list[Variant], task: Task, seeds: list[int | None], reuse: bool
-) -> Iterator[_Trial]:
+) -> Iterator[Trial]:
     """Yield a trial for each seed and variant."""
     task_key = cache(partial(key_of, task))  # it reads all the data, so once, and only if needed
     for seed in seeds:
@@ -172,7 +182,7 @@ def _plan_trials(
             if isinstance(method, BaseEstimator) and task_key():
                 store_key = key_of("trial", task_key(), task_settings, seed, method, reuse)
             trial_task = _configured_task(seeded_task, task_settings)
-            yield _Trial(variant.name, method, trial_task, task_settings, seed, store_key)
+            yield Trial(variant.name, method, trial_task, task_settings, seed, store_key)
 
 
 @contextmanager
@@ -192,7 +202,7 @@ def _globally_seeded(seed: int | None) -> Iterator[None]:
         np.random.set_state(numpy_state)
 
 
-def _run_trial(trials: list[_Trial], reuse: bool, position: int) -> tuple[pd.DataFrame, float]:
+def _run_trial(trials: list[Trial], reuse: bool, position: int) -> tuple[pd.DataFrame, float]:
     """Return one trial's predictions and seconds, from the store if they are there."""
     trial = trials[position]
 
@@ -210,9 +220,9 @@ def _run_trial(trials: list[_Trial], reuse: bool, position: int) -> tuple[pd.Dat
     return items, seconds
 
 
-def _require_comparable(trials: list[_Trial], predictions: list[pd.DataFrame]) -> None:
+def _require_comparable(trials: list[Trial], predictions: list[pd.DataFrame]) -> None:
     """Refuse any method that was not scored on the first one's items, under the same seed."""
-    first_by_seed: dict[int | None, tuple[_Trial, pd.DataFrame]] = {}
+    first_by_seed: dict[int | None, tuple[Trial, pd.DataFrame]] = {}
     for trial, items in zip(trials, predictions, strict=True):
         first, first_items = first_by_seed.setdefault(trial.seed, (trial, items))
         columns = ["unit"]

@@ -72,7 +72,7 @@ def cross_validate(estimator: BaseEstimator, task: Classification) -> pd.DataFra
     if any(task.pages["label"][train].nunique() < 2 for train, _ in task.splits):
         return pd.DataFrame()
     variants = [Variant(estimator.method, with_scores(estimator))]
-    items, seconds = run_trials(variants, task, seeds=[None], reuse=True, workers=Workers())
+    items, seconds, _ = run_trials(variants, task, seeds=[None], reuse=True, workers=Workers())
     items = items[items["label"].isin(testable_sizes.index)]
 
     summary = Comparison(items, task.metrics, seconds).table()

@@ -87,27 +87,22 @@ def _checked_parents(pages: pd.DataFrame, home: str, gold: Path) -> pd.Series:
 
 
 def labelled(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    """Read labelled texts or pages, as `lab train` does."""
-    if gold is not None:
-        raise LabError("This notebook takes its labels from the data itself, and no --gold.")
-    pages = read_labelled(path, columns)
+    """Read labelled texts or pages, as `lab train` does. `gold` may correct or add labels."""
+    if gold is None:
+        pages = read_labelled(path, columns)
+    else:
+        pages = only_labelled(_with_labels(_news_pages(path, columns), gold).fillna(""))
+        pages = pages.filter(["id", "label", *FIELDS])
     _require_enough_to_split(pages, path)
     return pages
 
 
 def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
-    """Read labelled texts or pages, or pages alone. `gold` may give each page's true `body`."""
-    wanted = WantedColumns(
-        columns=["id", "url", "label", "html", *FIELDS],
-        needed=[["title", "text", "html"]],
-        named=columns,
-        may_lack_header=True,
-    )
-    pages = _readable_pages(_news_row, read_documents(path, wanted))
-    if not is_table(path):
-        folders = class_folders(pages["id"])
-        if all(folders) and len(set(folders)) > 1:
-            pages["label"] = folders
+    """Read labelled texts or pages, or pages alone. `gold` may give true bodies, or labels."""
+    pages = _news_pages(path, columns)
+    if gold is not None and "body" not in _read_gold(gold, ["body", "label"]):
+        pages = _with_labels(pages, gold)
+        gold = None
     if "label" not in pages and "html" not in pages:
         raise LabError(f"{path} has neither labels to learn from nor HTML to extract.")
 
@@ -120,6 +115,28 @@ def news(path: Path, gold: Path | None, columns: Columns) -> pd.DataFrame:
     if "title" in pages and "label" in pages:
         pages = _without_titles_if_too_few(pages)
     return _with_gold(pages, gold, ["body"])
+
+
+def _news_pages(path: Path, columns: Columns) -> pd.DataFrame:
+    """Read texts or pages, with a `label` if they have one, or all lie in folders."""
+    wanted = WantedColumns(
+        columns=["id", "url", "label", "html", *FIELDS],
+        needed=[["title", "text", "html"]],
+        named=columns,
+        may_lack_header=True,
+    )
+    pages = _readable_pages(_news_row, read_documents(path, wanted))
+    if not is_table(path):
+        folders = class_folders(pages["id"])
+        if all(folders) and len(set(folders)) > 1:
+            pages["label"] = folders
+    return pages
+
+
+def _with_labels(pages: pd.DataFrame, gold: Path) -> pd.DataFrame:
+    """Return the pages with the gold table's labels. Those that it does not list keep their own."""
+    labels = _with_gold(pages, gold, ["label"])["label"]
+    return pages.assign(label=labels.fillna(pages.get("label", "")))
 
 
 def _news_row(document: Document) -> Record:
@@ -256,8 +273,7 @@ def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> 
     """
     if gold is None:
         return pages
-    wanted = WantedColumns(columns=["page", *names], needed=[["page"], names], option="")
-    table = read_frame(gold, wanted)
+    table = _read_gold(gold, names)
     table["page"] = _as_ids(table["page"], pages["id"])
     table = table.drop_duplicates(table.columns.intersection(["page", *names]))
     _refuse_rows(table[~table["page"].isin(pages["id"])], "is not in the data")
@@ -265,6 +281,11 @@ def _with_gold(pages: pd.DataFrame, gold: Path | None, names: Sequence[str]) -> 
 
     answers = table.set_index("page").filter(names)
     return pages.drop(columns=answers.columns, errors="ignore").join(answers, on="id")
+
+
+def _read_gold(gold: Path, names: Sequence[str]) -> pd.DataFrame:
+    wanted = WantedColumns(columns=["page", *names], needed=[["page"], names], option="")
+    return read_frame(gold, wanted)
 
 
 def _refuse_rows(gold_rows: pd.DataFrame, fault: str) -> None:

@@ -80,6 +80,8 @@ class KeywordCounts(TransformerMixin, BaseEstimator):
     (['足球'], [5.0])
     """
 
+    counts_words = True  # so the view of items may ask which words a classifier counts most
+
     def __init__(
         self,
         dictionary: str = "paper",

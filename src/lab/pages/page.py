@@ -18,6 +18,7 @@ _BLOCK_TAGS = frozenset(
     "table td th tr ul".split()
 )
 _BLOCK_SELECTOR = ",".join(sorted(_BLOCK_TAGS))
+_OPENING_LENGTH = 30  # characters of its text that name a page without a title
 _BREAK = "\u2029"  # line ends in the source are only spaces, so blocks need a mark of their own
 
 
@@ -61,6 +62,8 @@ class Page:
     ----------
     dom
         The parsed document, as selectolax's `LexborHTMLParser`.
+    html
+        The markup as text, for another parser. It lacks whatever the mask matches.
 
     Examples
     --------
@@ -74,11 +77,30 @@ class Page:
         self.dom = LexborHTMLParser(text, options=LexborDocumentOptions.WO_EVENTS)
         if mask:
             remove_nodes(self.dom.css(mask))
+        else:
+            self.html = text
+
+    @cached_property
+    def html(self) -> str:
+        """The markup as it was given or, if some of it is masked, as the DOM has it."""
+        return self.dom.html or ""
+
+    def __repr__(self) -> str:
+        return f"Page({self.title or self.text[:_OPENING_LENGTH]!r})"
+
+    def _repr_html_(self) -> str:
+        """Show the title and the visible text in Jupyter. None of the page's own markup runs."""
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore" style="max-height:24em;overflow:auto">'
+            f"<b>{escape(self.title)}</b><p>{text_to_html(self.text)}</p></div>"
+        )
 
     def copy(self) -> "Page":
         """A page whose DOM can be changed without touching this one's."""
         copy = Page.__new__(Page)
         copy.dom = self.dom.clone()
+        if "html" in vars(self):
+            copy.html = self.html
         return copy
 
     def __deepcopy__(self, memo: object) -> "Page":

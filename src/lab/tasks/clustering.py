@@ -10,11 +10,14 @@ from sklearn.base import ClusterMixin, clone
 
 from lab.evaluate import contract
 from lab.evaluate.answers import aligned, ask_about_rows, single_values
-from lab.evaluate.contract import MISSING_COLUMN
+from lab.evaluate.contract import DATA_ROW, MISSING_COLUMN
+from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.protocols import Method
 from lab.methods.tags import Matrix
 from lab.methods.topics.vectors import ThreadVectors, drop_empty_columns
+
+INPUT_COLUMNS = ("title", "text", "replies", "time")  # all that a method sees of a thread
 
 
 def b_cubed(labels: pd.Series, clusters: ArrayLike) -> pd.DataFrame:
@@ -78,6 +81,7 @@ class Clustering:
     threads: pd.DataFrame
     vectors: Matrix | None = None
 
+    items_class: ClassVar = "lab.tasks.items.clustering:ClusteringItems"
     metrics: ClassVar = {
         "f1": Metric(_f1_tallies, _f1),
         "precision": mean_of("precision"),
@@ -87,19 +91,21 @@ class Clustering:
     def predict(self, method: Method) -> pd.DataFrame:
         """Run a method, and give each thread's `predicted` topic, `precision` and `recall`."""
         contract.require_gold(self.threads, "label")
-        threads = contract.with_unique_index(self.threads)
+        threads = contract.with_ids(self.threads)
         answers = aligned(self._ask(method, threads), threads, columns=["topic", "label"])
         topics = single_values(answers["predicted"], contract.ids_of(threads), "topic")
         predicted = pd.Series(topics, dtype=object).infer_objects()
 
         items = threads.filter(["id", "label", "title"]).reset_index(drop=True)
-        items = items.assign(predicted=predicted, unit=items["label"])
+        items = items.assign(predicted=predicted, unit=items["label"], **{DATA_ROW: items.index})
         items[MISSING_COLUMN] = predicted.isna()
         return items.join(b_cubed(items["label"], predicted))
 
     def _ask(self, method: Method, threads: pd.DataFrame) -> object:
         """The method's topics for the threads, in whichever form it gives them."""
-        unlabelled = threads.filter(["title", "text", "replies", "time"])
+        if isinstance(method, GivenAnswers):
+            return method.answers_for(threads["id"], threads["id"], "topic")
+        unlabelled = threads.filter(INPUT_COLUMNS)
         inputs = unlabelled if self.vectors is None else self.vectors
         if callable(method):
             return ask_about_rows(method, inputs)

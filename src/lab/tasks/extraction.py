@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 from urllib.parse import urlsplit
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ from sklearn.utils.validation import has_fit_parameter
 from lab.errors import LabError
 from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, is_missing
-from lab.evaluate.contract import MISSING_COLUMN, refusal, short_repr
+from lab.evaluate.contract import DATA_ROW, MISSING_COLUMN, refusal, short_repr
+from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.protocols import Method
 from lab.pages.page import parsed_page
@@ -26,7 +28,16 @@ from lab.text.normalise import unspaced
 
 MIN_CLEAN_F1 = 0.9  # the F1 from which a page counts as cleanly extracted
 # The columns that this task adds to the predictions.
-_TASK_COLUMNS = ("host", "precision", "recall", "f1", "clean", "right_title", "right_date")
+_TASK_COLUMNS = (
+    "host",
+    "precision",
+    "recall",
+    "f1",
+    "clean",
+    "right_title",
+    "right_date",
+    "gold_digest",
+)
 # The end of a host's name that its owner registered: example.org, sina.com.cn or name.github.io.
 _REGISTERED_DOMAIN = re.compile(r"[^.]+(\.(com?|net|org|edu|gov|ac|github))?\.[a-z]+$")
 
@@ -71,7 +82,7 @@ def bigram_scores(found: str, gold: str) -> BigramScores:
 
 def _site_of(host: str) -> str:
     """Return the registered domain, near enough: news.sina.com.cn and sina.com.cn are one site."""
-    match = _REGISTERED_DOMAIN.search(host)
+    match = _REGISTERED_DOMAIN.search(str(host))
     return match[0] if match else host
 
 
@@ -117,12 +128,15 @@ class Extraction:
     folds: int = 5
     seed: int = 0
 
+    items_class: ClassVar = "lab.tasks.items.extraction:ExtractionItems"
     metrics: ClassVar = {name: mean_of(name) for name in ("f1", "precision", "recall", "clean")}
 
     def predict(self, method: Method) -> pd.DataFrame:
         """Return a row for each page, with the extracted body in `predicted`, and its scores."""
-        pages = self._scorable_pages()
-        if callable(method):
+        pages = self.scorable_pages()
+        if isinstance(method, GivenAnswers):
+            answers = self._look_up(method, pages)
+        elif callable(method):
             answers = contract.ask_each(method, map(parsed_page, pages["html"]), pages["id"])
         else:
             answers = self._cross_validate(method, pages)
@@ -139,18 +153,28 @@ class Extraction:
             predicted = [unspaced(str(_field_of(answer, field) or "")) for answer in answers]
             truths = pages[field].fillna("").astype(str).map(unspaced)
             scores[f"right_{field}"] = truths == predicted
+        # By this, two runs are known to have had the same gold, which is too long to repeat.
+        scores["gold_digest"] = [
+            crc32(unspaced(gold).encode(errors="replace")) for gold in pages["text"]
+        ]
         scores["clean"] = scores["f1"] >= MIN_CLEAN_F1
         scores[MISSING_COLUMN] = [body is None for body in bodies]
 
         items = pages.assign(predicted=bodies, unit=contract.page_units(pages))
         return items.drop(columns=["html", "text"]).join(scores)
 
-    def _scorable_pages(self) -> pd.DataFrame:
+    def scorable_pages(self) -> pd.DataFrame:
         """Return the pages that have a gold body, each with its `id`, `host` and frozen `half`."""
+        if self.pages.attrs.get(contract.GUESSED_BODIES):
+            raise LabError(
+                "This table's text is what our extractor found, and not the true bodies. Give "
+                "those in a file, as gold=."
+            )
         pages = contract.rename_reserved_columns(
             contract.with_unique_index(self.pages), _TASK_COLUMNS
         )
         pages["id"] = contract.ids_of(pages)
+        pages[DATA_ROW] = range(len(pages))
         urls = pages.get("url", pages["id"])
         hosts = pages.get("group", urls.map(_host_of))
         if hosts.isna().any():  # a page from nowhere is a host of its own
@@ -160,18 +184,30 @@ class Extraction:
         has_gold = pages["text"].fillna("").str.strip() != ""
         return pages[has_gold].reset_index(drop=True)
 
+    def splits_by_site(self, pages: pd.DataFrame) -> list[splits.Split]:
+        """Split the `scorable_pages` into folds for a learner. One site alone gives none."""
+        # The folds keep each site whole, and balance the kinds of page, such as article and forum.
+        sites = pd.DataFrame({"group": pages["host"].map(_site_of), "label": pages.get("kind", "")})
+        return splits.folds(sites, self.folds, self.seed) if sites["group"].nunique() > 1 else []
+
+    def _look_up(self, given: GivenAnswers, pages: pd.DataFrame) -> list[dict[str, Any]]:
+        """Take each page's body from a table, and its title and date if the table has those."""
+        known = contract.with_ids(self.pages)["id"]
+        bodies = given.answers_for(pages["id"], known, "text")
+        fields = given.rows_for(pages["id"], known).filter(["title", "date"])
+        return fields.assign(text=bodies).to_dict("records")
+
     def _cross_validate(self, learner: BaseEstimator, pages: pd.DataFrame) -> list[Any]:
         """Return each page's answer from a copy of the learner that never saw the page's site."""
         contract.require_learner(learner, "prepare", "fit", "predict")
-        # The folds keep each site whole, and balance the kinds of page, such as article and forum.
-        sites = pd.DataFrame({"group": pages["host"].map(_site_of), "label": pages.get("kind", "")})
-        if sites["group"].nunique() < 2:
+        folds = self.splits_by_site(pages)
+        if not folds:
             raise LabError(
                 "Scoring a learner needs pages from at least two hosts, of unlike sites."
             )
         prepared = contract.ask_each(learner.prepare, map(parsed_page, pages["html"]), pages["id"])
         answer_by_row: dict[int, Any] = {}
-        for train, test in splits.folds(sites, self.folds, self.seed):
+        for train, test in folds:
             fitted = fit_learner(learner, [prepared[row] for row in train], pages.iloc[train])
             predict = getattr(fitted, "read", fitted.predict)  # `read` adds the title and the date
             answers = predict([prepared[row] for row in test])

@@ -12,7 +12,7 @@ Each item has one of five outcomes.
 
 import json
 import logging
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
@@ -25,10 +25,12 @@ from lab.copying import private_copy
 from lab.errors import LabError
 from lab.evaluate import contract
 from lab.evaluate.answers import is_missing
-from lab.evaluate.contract import MISSING_COLUMN, refusal, short_repr
+from lab.evaluate.contract import DATA_ROW, MISSING_COLUMN, refusal, short_repr
+from lab.evaluate.items.base import as_text
+from lab.evaluate.items.given import GivenAnswers, as_literal, none_if_empty
 from lab.evaluate.labels import only_unknown_error, warn_of_unknown
 from lab.evaluate.metrics import Metric
-from lab.evaluate.splits import folds, halves
+from lab.evaluate.splits import Split, folds, halves
 from lab.methods.profiles import FIELDS, Field
 from lab.methods.profiles.ours.values import agree, normal_value
 from lab.pages.page import Page, parsed_page
@@ -111,6 +113,8 @@ class Profiles:
         The number of folds for a learner. Each source lies wholly in one of them.
     seed
         Decides which sources share a fold.
+    first_metric
+        The metric that a table shows, unless another is asked for.
 
     Examples
     --------
@@ -129,7 +133,9 @@ class Profiles:
     extra: Sequence[pd.DataFrame] = ()
     folds: int = 5
     seed: int = 0
+    first_metric: str = "f1"
 
+    items_class: ClassVar = "lab.tasks.items.profiles:ProfileItems"
     metrics: ClassVar = {
         # F1 is 2 right / (stated + answered).
         "f1": _share(("right", "right"), STATED + ANSWERED),
@@ -153,15 +159,19 @@ class Profiles:
             raise LabError("Scoring a learner needs pages from at least two sources.")
         return clone(learner).fit(private_copy(prepared_sources))
 
+    def splits_by_source(self) -> list[Split]:
+        """Split the pages into folds for a learner, with each source wholly in one."""
+        groups = pd.DataFrame({"group": self.pages["source"], "label": ""})
+        return folds(groups, self.folds, self.seed)
+
     def _cross_validated(self, learner: Learner) -> list[Method]:
         """For each page, a method that has not seen its source."""
         contract.require_learner(learner, "prepare", "fit", "predict")
         if "source" not in self.pages:
             raise LabError("To score a learner, give the pages a column `source`.")
         sources = self.pages["source"]
-        groups = pd.DataFrame({"group": sources, "label": ""})
         method_for_source: dict[str, Method] = {}
-        for _, test in folds(groups, self.folds, self.seed):
+        for _, test in self.splits_by_source():
             held_out = set(sources.iloc[test])
             model = self.fit(learner, leave_out=held_out)
             method_for_source |= dict.fromkeys(held_out, model.predict)
@@ -178,15 +188,14 @@ class Profiles:
         pages["id"] = contract.ids_of(pages)
         pages["unit"] = contract.page_units(pages)
         fields = [field for field in FIELDS if field in pages]
-        methods = [method] * len(pages) if callable(method) else self._cross_validated(method)
+        pages[DATA_ROW] = range(len(pages))
 
         rows = []
         answered = []
-        for page, page_method in zip(pages.to_dict("records"), methods, strict=True):
-            # The markup and the gold are taken out. The rest of `page` goes into each of its rows.
-            markup = page.pop("html")
+        records = pages.drop(columns="html").to_dict("records")
+        for page, answer in zip(records, self._answers(method, pages), strict=True):
+            # The gold is taken out. The rest of `page` goes into each of its rows.
             golds = {field: page.pop(field) for field in fields}
-            (answer,) = contract.ask_each(page_method, [parsed_page(markup)], [page["id"]])
             profile = _checked_profile(answer, page["id"])
             answered += [_AnsweredField(name, page["id"]) for name in profile]
             for field, gold in golds.items():
@@ -197,6 +206,29 @@ class Profiles:
         _warn_of_unscored_columns(answered, pages, fields)
         items = pd.DataFrame(rows)
         return items if "half" in items else items.assign(half=halves(items["id"]))
+
+    def _answers(self, method: Any, pages: pd.DataFrame) -> Iterator[object]:
+        """Yield the method's answer for each page."""
+        if isinstance(method, GivenAnswers):
+            yield from _profiles_in(method, pages["id"])
+            return
+        methods = [method] * len(pages) if callable(method) else self._cross_validated(method)
+        for page_method, markup, page_id in zip(methods, pages["html"], pages["id"], strict=True):
+            yield from contract.ask_each(page_method, [parsed_page(markup)], [page_id])
+
+
+def _profiles_in(given: GivenAnswers, ids: pd.Series) -> list[object]:
+    """Read each page's profile from a table: as a dict in `answer`, or from a column a field."""
+    # A dict in a JSON file is read as the columns answer.name and so on.
+    rows = given.rows_for(ids, ids).rename(columns=lambda name: str(name).removeprefix("answer."))
+    if not rows.columns.intersection(FIELDS).empty:
+        return rows.filter(FIELDS).astype(object).map(_filled_text).to_dict("records")
+    answers = given.answers_for(ids, ids)
+    return [as_literal(answer) if isinstance(answer, str) else answer for answer in answers]
+
+
+def _filled_text(cell: object) -> str | None:
+    return none_if_empty(as_text(cell))
 
 
 @lru_cache(64)

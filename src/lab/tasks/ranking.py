@@ -17,7 +17,8 @@ from sklearn.metrics import ndcg_score
 from lab.errors import LabError
 from lab.evaluate import contract
 from lab.evaluate.answers import ask_about_rows, ranking_scores
-from lab.evaluate.contract import ask
+from lab.evaluate.contract import DATA_ROW, ask
+from lab.evaluate.items.given import GivenAnswers, as_number
 from lab.evaluate.metrics import mean_of
 from lab.methods.ranking import (
     FEATURES,
@@ -116,7 +117,7 @@ class Ranking:
     ...     current=[1, 0, 0, 1],
     ...     outcome=[9, 2, 0, 5],
     ... )
-    >>> Ranking(cases, fit_share=0.9).predict(TopicRanker())
+    >>> Ranking(cases, fit_share=0.9).predict(TopicRanker())[["moment", "ndcg", "unit"]]
           moment  ndcg       unit
     0 2024-05-02   1.0 2024-05-02
     """
@@ -127,6 +128,7 @@ class Ranking:
     fit_share: float = 0.4
     weighted: bool = True
 
+    items_class: ClassVar = "lab.tasks.items.ranking:RankingItems"
     metrics: ClassVar = {"ndcg": mean_of("ndcg")}
 
     @classmethod
@@ -136,7 +138,11 @@ class Ranking:
         `threads` has `id`, `time` and `reply_times`. Each thread is a topic of its own.
         """
         activity = thread_activity(threads, threads["id"])
-        return cls(build_cases(activity, pd.Timedelta(days=1)))
+        cases = build_cases(activity, pd.Timedelta(days=1))
+        if "title" in threads:  # for the view of items
+            titles = dict(zip(threads["id"], threads["title"], strict=True))
+            cases = cases.assign(title=cases["topic"].map(titles))
+        return cls(cases)
 
     @classmethod
     def of_hot_list(cls, snapshots: pd.DataFrame, target: str = "heat") -> Self:
@@ -155,6 +161,19 @@ class Ranking:
         """The midnight at which fitting ends and scoring begins."""
         return self.cases["moment"].drop_duplicates().quantile(self.fit_share).round("D")
 
+    @cached_property
+    def named_cases(self) -> pd.DataFrame:
+        """The cases, each with a `topic`, and with an `id` that joins its moment and its topic."""
+        cases = contract.with_unique_index(self.cases)
+        topics = cases.get("topic", cases.index.to_series())
+        moments = cases["moment"].dt.strftime("%Y-%m-%dT%H:%M")
+        return cases.assign(topic=topics, id=moments + "/" + topics.map(str))
+
+    @cached_property
+    def scored_cases(self) -> pd.DataFrame:
+        """The cases from `cut` on."""
+        return self.named_cases[self.named_cases["moment"] >= self.cut]
+
     def fitted(self, method: BaseEstimator) -> BaseEstimator:
         """Give a copy of an estimator, fitted on the cases before `cut`."""
         early = self.cases[self.cases["moment"] < self.cut]
@@ -168,20 +187,32 @@ class Ranking:
         return estimator
 
     def predict(self, method: Method) -> pd.DataFrame:
-        """Run a method, and give the `ndcg` of its ranking at each `moment` from `cut` on."""
-        late = contract.with_unique_index(self.cases[self.cases["moment"] >= self.cut])
-        score_topics = method if callable(method) else self.fitted(method).predict
-        answers = ask_about_rows(score_topics, late[FEATURES])
-        asked = pd.DataFrame({"id": late.get("topic", late.index)}, late.index)
+        """Run a method, and give the `ndcg` of its ranking at each `moment` from `cut` on.
+
+        `predicted` and `best` list its top topics and the true ones, a topic on each line.
+        """
+        late = self.scored_cases
+        if isinstance(method, GivenAnswers):
+            given = method.answers_for(late["id"], self.named_cases["id"], "score")
+            answers = list(map(as_number, given))
+        else:
+            score_topics = method if callable(method) else self.fitted(method).predict
+            answers = ask_about_rows(score_topics, late[FEATURES])
         # Ranks, since scikit-learn refuses an infinite score.
-        late["score"] = rankdata(ranking_scores(answers, asked))
+        ranks = rankdata(ranking_scores(answers, late[["topic"]].set_axis(["id"], axis=1)))
 
         rows = []
-        for moment, topics in late.groupby("moment"):
+        for data_row, (moment, topics) in enumerate(late.assign(rank=ranks).groupby("moment")):
             if len(topics) > 1 and topics[self.target].any():
-                ndcg = ndcg_score([topics[self.target]], [topics["score"]], k=NDCG_DEPTH)
-                rows.append((moment, ndcg))
+                ndcg = ndcg_score([topics[self.target]], [topics["rank"]], k=NDCG_DEPTH)
+                top_lists = _top_topics(topics, "rank"), _top_topics(topics, self.target)
+                rows.append((moment, ndcg, *top_lists, data_row))
         if not rows:
             raise LabError("No later period has two topics and an outcome to rank them by.")
-        items = pd.DataFrame(rows, columns=["moment", "ndcg"])
-        return items.assign(unit=items["moment"].dt.floor(self.block))
+        items = pd.DataFrame(rows, columns=["moment", "ndcg", "predicted", "best", DATA_ROW])
+        moments = items["moment"]
+        return items.assign(id=moments.astype(str), unit=moments.dt.floor(self.block))
+
+
+def _top_topics(topics: pd.DataFrame, column: str) -> str:
+    return "\n".join(topics.nlargest(NDCG_DEPTH, column)["topic"].map(str))

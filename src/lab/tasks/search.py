@@ -15,9 +15,11 @@ from scipy.stats import rankdata
 
 from lab.ancestry import ancestors
 from lab.evaluate.answers import ranking_scores
-from lab.evaluate.contract import ask_each
+from lab.evaluate.contract import DATA_ROW, ask_each, refusal, short_repr
+from lab.evaluate.items.given import GivenAnswers, as_list
 from lab.evaluate.metrics import mean_of
 from lab.methods.site_search import Query, SiteIndex, top_pages
+from lab.pages.site import Site
 from lab.progress import progress
 from lab.tasks.trees import Trees
 
@@ -33,6 +35,7 @@ class Section:
     name: str
     query: Query
     pages: np.ndarray
+    id: str  # its site's name and its top page's id
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +63,8 @@ class Search:
     >>> from lab.evaluate.tasks import Search
     >>> task = Search(lab.load("sites", sample=True), sections_per_site=1)
     >>> items = task.predict(lambda query: query.similarity)
-    >>> list(items.columns)
-    ['site', 'section', 'precision', 'drift', 'unit']
+    >>> (items["precision"] + items["drift"]).unique().tolist()
+    [1.0]
     >>> items["site"].is_unique
     True
     """
@@ -71,6 +74,7 @@ class Search:
     sections_per_site: int = 10
     seed: int = 0
 
+    items_class: ClassVar = "lab.tasks.items.search:SearchItems"
     metrics: ClassVar = {
         "precision": mean_of("precision", by_unit=True),
         "drift": mean_of("drift", by_unit=True, higher_is_better=False, is_share=True),
@@ -80,10 +84,15 @@ class Search:
     def _trees(self) -> Trees:
         return Trees(self.pages)
 
+    @property
+    def sites(self) -> dict[str, Site]:
+        """Each `Site`, by its name."""
+        return self._trees.sites
+
     @cached_property
     def indexes(self) -> dict[str, SiteIndex]:
         """Each site's search index, by the site's name."""
-        sites = self._trees.sites
+        sites = self.sites
         return {
             name: SiteIndex(sites[name], self.template_share)
             for name in progress(sites, "Indexing")
@@ -97,15 +106,42 @@ class Search:
         return [section for site in self.indexes for section in self._choose_sections(site)]
 
     def predict(self, method: Callable[[Query], np.ndarray]) -> pd.DataFrame:
-        """Run a method, and give its `precision` and `drift` for each of `sections`, in order."""
+        """Run a method, and give its `precision` and `drift` for each of `sections`, in order.
+
+        `predicted` lists its best pages, one on each line.
+        """
+        if isinstance(method, GivenAnswers):
+            results = self._look_up(method)
+        else:
+            results = [self._search(method, section) for section in self.sections]
         rows = []
-        for section in self.sections:
-            (answer,) = ask_each(method, [section.query], [f"{section.site}: {section.name}"])
-            retrieved = self._top_pages(answer, section.site)
+        for section, retrieved in zip(self.sections, results, strict=True):
             precision = np.isin(retrieved, section.pages).sum() / TOP
-            rows.append((section.site, section.name, precision))
-        items = pd.DataFrame(rows, columns=["site", "section", "precision"])
-        return items.assign(drift=1 - items["precision"], unit=items["site"])
+            pages = "\n".join(self.indexes[section.site].ids[retrieved])
+            rows.append((section.site, section.name, precision, section.id, pages))
+        items = pd.DataFrame(rows, columns=["site", "section", "precision", "id", "predicted"])
+        return items.assign(
+            drift=1 - items["precision"], unit=items["site"], **{DATA_ROW: items.index}
+        )
+
+    def _search(self, method: Callable[[Query], np.ndarray], section: Section) -> np.ndarray:
+        (answer,) = ask_each(method, [section.query], [f"{section.site}: {section.name}"])
+        return self._top_pages(answer, section.site)
+
+    def _look_up(self, given: GivenAnswers) -> list[np.ndarray]:
+        """Read each query's best pages from a table, and return their numbers."""
+        ids = [section.id for section in self.sections]
+        results = []
+        for section, answer in zip(self.sections, given.answers_for(ids, ids), strict=True):
+            pages = list(dict.fromkeys(as_list(answer)))[:TOP]
+            numbers = self.indexes[section.site].ids.get_indexer(pages)
+            if (numbers < 0).any():
+                raise refusal(
+                    f"answered {short_repr(pages[numbers.argmin()])} for the query "
+                    f"{section.id!r}, and that site has no such page."
+                )
+            results.append(numbers)
+        return results
 
     def _choose_sections(self, site: str) -> Iterator[Section]:
         """Draw sections of a fair size at random, and keep those whose name matches some page."""
@@ -123,7 +159,8 @@ class Search:
             name = index.names[index.ids.get_loc(head)]
             query = index.query(name)
             if query.similarity.any():
-                yield Section(site, name, query, index.ids.get_indexer(pages_by_head[head]))
+                pages = index.ids.get_indexer(pages_by_head[head])
+                yield Section(site, name, query, pages, id=f"{site}/{head}")
 
     def _top_pages(self, answer: object, site: str) -> np.ndarray:
         """The numbers of the pages that a method's scores put first.

@@ -16,7 +16,8 @@ from lab.ancestry import ancestors
 from lab.errors import LabError, require_choice
 from lab.evaluate import contract
 from lab.evaluate.answers import is_missing
-from lab.evaluate.contract import MISSING_COLUMN, ask, refusal, short_repr
+from lab.evaluate.contract import DATA_ROW, MISSING_COLUMN, ask, refusal, short_repr
+from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.labels import only_unknown_error, warn_of_unknown
 from lab.evaluate.metrics import mean_of
 from lab.evaluate.splits import halves
@@ -148,7 +149,7 @@ class Trees:
     pages
         A row for each page, as `lab.load("sites")` gives them. It needs the columns `site`, `id`,
         `html`, `home` and `parent`, which is missing where a page has no gold. It may have the
-        other fields of a `Site`, such as `mask`.
+        other fields of a `Site`, such as `mask`. Without `site` and `home`, it is one saved site.
     leave_out
         The column that makes the folds: "site" or "generator". For each of its values, an estimator
         is fitted anew on the sites that have another.
@@ -177,32 +178,49 @@ class Trees:
     leave_out: str = "site"
     parsed: dict[str, Site] | None = None
 
+    items_class: ClassVar = "lab.tasks.items.trees:TreeItems"
     metrics: ClassVar = {
         "parent_accuracy": mean_of("correct", by_unit=True),
         "ancestor_accuracy": mean_of("overlap", by_unit=True),
     }
 
     @cached_property
-    def sites(self) -> dict[str, Site]:
-        """Each `Site`, by its name."""
+    def table(self) -> pd.DataFrame:
+        """The pages, checked, with the columns of their site."""
+        pages = self.pages
+        is_one_site = {"site", "home"}.isdisjoint(pages) and {"id", "html"} <= set(pages)
+        if is_one_site and pages["id"].is_unique:
+            site = Site.saved(dict(zip(pages["id"], pages["html"], strict=True)))
+            prefixes = [site.prefixes] * len(pages)
+            pages = pages.assign(site="site", home=site.home, root=site.root, prefixes=prefixes)
         for column in _REQUIRED_COLUMNS:
-            if column not in self.pages:
+            if column not in pages:
                 raise LabError(f'The pages need a column {column}, as lab.load("sites") has.')
-        repeated = self.pages["id"][self.pages.duplicated(["site", "id"])]
+        repeated = pages["id"][pages.duplicated(["site", "id"])]
         if len(repeated):
             raise LabError(f"The page {repeated.iloc[0]!r} is listed twice in one site.")
-        if self.parsed:
-            return self.parsed
-        return {name: _make_site(pages) for name, pages in self.pages.groupby("site", sort=False)}
+        return pages.reset_index(drop=True)
+
+    @cached_property
+    def sites(self) -> dict[str, Site]:
+        """Each `Site`, by its name."""
+        by_site = self.table.groupby("site", sort=False)
+        return self.parsed or {name: _make_site(pages) for name, pages in by_site}
+
+    @cached_property
+    def file_ids(self) -> pd.Series:
+        """What a file calls each page: its id, after its site's name if sites are many."""
+        if len(self.sites) == 1:
+            return self.table["id"]
+        return self.table["site"].astype(str) + "/" + self.table["id"]
 
     @cached_property
     def golds(self) -> dict[str, dict[str, str]]:
         """The gold dict from page to parent, by the name of each site that has any gold."""
-        sites = self.sites  # first, as this checks the columns
         golds = {}
-        for name, pages in self.pages.dropna(subset="parent").groupby("site", sort=False):
+        for name, pages in self.table.dropna(subset="parent").groupby("site", sort=False):
             parents = dict(zip(pages["id"], pages["parent"], strict=True))
-            gold = checked_gold_tree(parents, sites[name].home, f"The gold of {name}")
+            gold = checked_gold_tree(parents, self.sites[name].home, f"The gold of {name}")
             if gold:
                 golds[name] = gold
         return golds
@@ -224,18 +242,20 @@ class Trees:
         """Run a method on the sites, and return a row for each page that has a gold parent.
 
         Beside the page's own columns, a row has the `predicted` parent, whether that is `correct`,
-        and the `overlap` of the ancestors.
+        the `overlap` of the ancestors, and the `predicted_path`, with an ancestor on each line.
         """
         if not self.golds:
             raise LabError("No page has a gold parent, so there is nothing to score.")
-        if isinstance(method, BaseEstimator):
+        if isinstance(method, GivenAnswers):
+            trees = self._look_up(method)
+        elif isinstance(method, BaseEstimator):
             trees = self._cross_validate(method)
         else:
             trees = {name: self._ask_for_tree(method, name) for name in self.golds}
         _require_known_pages(trees, self.sites)
 
-        pages = contract.rename_reserved_columns(self.pages, ["overlap", "correct"])
-        pages = pages.assign(half=halves(pages["site"]))
+        pages = contract.rename_reserved_columns(self.table, ["overlap", "correct"])
+        pages = pages.assign(half=halves(pages["site"]), **{DATA_ROW: pages.index})
         pages = pages.drop(columns=["html", "prefixes", "mask"], errors="ignore")
         by_site = [self._score_site(name, trees[name], pages) for name in self.golds]
         items = pd.concat(by_site, ignore_index=True)
@@ -247,17 +267,36 @@ class Trees:
         (answer,) = contract.ask_each(method, [self.sites[name]], [name])
         return _read_answer(answer, name)
 
+    def _look_up(self, given: GivenAnswers) -> dict[str, Answer]:
+        """Read each site's tree from a table. Only the pages with gold must be in it."""
+        pages = self.table[["site", "id"]].assign(file_id=self.file_ids)
+        has_gold = [page in self.golds.get(site, ()) for site, page, _ in pages.to_numpy()]
+        pages = pages[pages["file_id"].isin(given.table["id"]) | pd.Series(has_gold)]
+        parents = given.answers_for(pages["file_id"], self.file_ids, "parent")
+
+        trees: dict[str, Answer] = {name: {} for name in self.sites}
+        for site, page, parent in zip(pages["site"], pages["id"], parents, strict=True):
+            if parent is not None:
+                is_page_id = parent in self.sites[site].html
+                trees[site][page] = parent if is_page_id else str(parent).removeprefix(f"{site}/")
+        return trees
+
+    def held_out_sites(self) -> list[list[str]]:
+        """The names of each fold's sites, of those that have gold."""
+        require_choice("thing to leave out", self.leave_out, ("site", "generator"))
+        pages = self.table[self.table["site"].isin(self.golds)]
+        folds = pages.groupby(self.leave_out, dropna=False)["site"]
+        return [list(sites.unique()) for _, sites in folds]
+
     def _cross_validate(self, estimator: BaseEstimator) -> dict[str, Answer]:
         """Each site's tree, by a model that was fitted without the sites of its fold."""
-        require_choice("thing to leave out", self.leave_out, ("site", "generator"))
         trees = {}
-        pages = self.pages[self.pages["site"].isin(self.golds)]
-        for _, held_out in pages.groupby(self.leave_out, dropna=False)["site"]:
+        for held_out in self.held_out_sites():
             training_sites = set(self.golds) - set(held_out)
             if not training_sites:
                 raise LabError(f"Leaving one {self.leave_out} out needs at least two.")
             model = self.fit(estimator, training_sites)
-            for name in held_out.unique():
+            for name in held_out:
                 trees[name] = self._ask_for_tree(model.predict, name)
         return trees
 
@@ -266,8 +305,13 @@ class Trees:
         gold = self.golds[name]
         home = self.sites[name].home
         predicted = [tree.get(page) for page in gold]
+        paths = [ancestors(tree, page) for page in gold]
         overlaps = [
-            ancestor_overlap(ancestors(tree, page), ancestors(gold, page), home) for page in gold
+            ancestor_overlap(path, ancestors(gold, page), home)
+            for page, path in zip(gold, paths, strict=True)
         ]
+        from_the_top = ["\n".join(map(str, reversed(path))) for path in paths]
         rows = pages[(pages["site"] == name) & pages["id"].isin(gold)]
-        return rows.assign(predicted=predicted, overlap=overlaps, unit=name)
+        return rows.assign(
+            predicted=predicted, predicted_path=from_the_top, overlap=overlaps, unit=name
+        )

@@ -33,12 +33,32 @@ def differences(run: Run) -> list[str]:
     ]
     if run.data_digests != reference.data_digests:
         lines.append("it read other data than the reference did")
-    timed = _timed_tables(reference)
+    timed = timed_tables(reference)
     names = ["claims", *_tables_due(reference, run), *_tables_due(run, reference)]
     for name in dict.fromkeys(names):
         if name not in timed:
             lines += _differences_in(name, run, reference)
     return list(dict.fromkeys(lines))
+
+
+def figures_differ(one: Run, other: Run) -> bool:
+    """Whether two runs differ at all in their outputs' names, tables or verdicts, timings aside."""
+    if [output.file for output in one.outputs] != [output.file for output in other.outputs]:
+        return True
+    names = [output.name for output in one.outputs if output.kind == "table" and not output.timing]
+    try:
+        return any(
+            not _untimed(one, name).equals(_untimed(other, name)) for name in ["claims", *names]
+        )
+    except (LabError, OSError):  # what cannot be read may differ
+        return True
+
+
+def _untimed(run: Run, name: str) -> pd.DataFrame:
+    table = run.table(name)
+    if name == "claims":
+        return _as_measured(table.drop(np.flatnonzero(is_timed_claim(run))))
+    return table.drop(columns="seconds", errors="ignore")
 
 
 def reference_for(run: Run) -> Run:
@@ -62,12 +82,12 @@ def reference_for(run: Run) -> Run:
     return reference
 
 
-def _timed_tables(run: Run) -> set[str]:
+def timed_tables(run: Run) -> set[str]:
     return {output.name for output in run.outputs if output.timing}
 
 
-def _is_timed_claim(run: Run) -> list[bool]:
-    timed = _timed_tables(run)
+def is_timed_claim(run: Run) -> list[bool]:
+    timed = timed_tables(run)
     return [claim["table"] in timed for claim in run.claims]
 
 
@@ -95,7 +115,7 @@ def _differences_in(name: str, run: Run, reference: Run) -> list[str]:
     except LabError as error:
         return [str(error)]
     if name == "claims":
-        timed_rows = np.flatnonzero(_is_timed_claim(reference))
+        timed_rows = np.flatnonzero(is_timed_claim(reference))
         actual = _as_measured(actual.drop(timed_rows, errors="ignore"))
         expected = _as_measured(expected.drop(timed_rows))
     return [f"{name}.csv, {line}" for line in _table_differences(actual, expected)]
@@ -124,7 +144,7 @@ def sweep_differences(folder: Path) -> list[str]:
             f"There is no reference for the readings of {run.notebook}; lab reference {folder} "
             "makes this sweep one."
         )
-    timed_claims = run.table("claims")["claim"][_is_timed_claim(run)]
+    timed_claims = run.table("claims")["claim"][is_timed_claim(run)]
     actual = actual[~actual["claim"].isin(timed_claims)]
     expected = expected[~expected["claim"].isin(timed_claims)]
     return [f"sweep.csv, {line}" for line in _table_differences(actual, expected)]
@@ -141,7 +161,7 @@ def _table_differences(actual: pd.DataFrame, expected: pd.DataFrame) -> list[str
     for column in expected.columns.drop("seconds", errors="ignore"):
         values = _numbers_if_possible(actual[column])
         expected_values = _numbers_if_possible(expected[column])
-        for row in expected.index[~_agree(values, expected_values)]:
+        for row in expected.index[~agree(values, expected_values)]:
             place = f"line {row + _FIRST_ROW_LINE} ({expected.loc[row].iloc[0]}), {column}"
             lines.append(f"{place}: {values[row]}; expected {expected_values[row]}")
     return lines
@@ -155,11 +175,11 @@ def _numbers_if_possible(column: pd.Series) -> pd.Series:
         return column
 
 
-def _agree(values: pd.Series, expected: pd.Series) -> pd.Series:
+def agree(values: pd.Series, expected: pd.Series, tolerance: float = TOLERANCE) -> pd.Series:
     """For each row, whether both are equal, both are missing, or both are within the tolerance."""
-    agree = values.astype(object) == expected.astype(object)
-    agree |= values.isna() & expected.isna()
+    is_same = values.astype(object) == expected.astype(object)
+    is_same |= values.isna() & expected.isna()
     if expected.dtype.kind == "f":
         distance = (pd.to_numeric(values, errors="coerce") - expected).abs()
-        agree |= distance <= TOLERANCE * np.fmax(1, expected.abs())
-    return agree
+        is_same |= distance <= tolerance * np.fmax(1, expected.abs())
+    return is_same

@@ -55,7 +55,7 @@ def deliver(files: Files, job_fingerprint: str, target: Path, started_ns: int) -
 
         destination = failed if run.error else target
         try:
-            folders.publish(run, destination)
+            earlier = folders.publish(run, destination)
         except (LabError, OSError) as error:
             cause = f"{target} could not be replaced ({getattr(error, 'strerror', error)})."
             rescued = _rescue(run, _beside(target, "new"))
@@ -63,7 +63,8 @@ def deliver(files: Files, job_fingerprint: str, target: Path, started_ns: int) -
             return replace(run, error=message, folder=rescued)
     if not run.error:
         folders.withdraw(failed)
-    return replace(run, folder=destination)
+    notes = [f"The run that was here differs, and is kept in {earlier}."] if earlier else []
+    return replace(run, folder=destination, notes=run.notes + notes)
 
 
 def _rescue(run: Run, place: Path) -> Path:

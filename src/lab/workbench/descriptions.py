@@ -24,6 +24,7 @@ class Description(TypedDict):
     data: dict[str, dict[str, Any]]  # data sets that are not in the catalogue
     parameters: dict[str, dict[str, Any]]  # the rules of each parameter
     readings: dict[str, dict[str, Any]]
+    benchmarks: dict[str, str]  # the function that makes each, the main one first
     claims: list[dict[str, Any]]  # each is followed by its checks
 
 
@@ -103,6 +104,7 @@ _SCHEMA = {
     "parameters": {_ANY_KEY: _RULES_SCHEMA},
     "claims": [_CLAIM_WITH_CHECKS_SCHEMA],
     "readings": {_ANY_KEY: _READING_SCHEMA},
+    "benchmarks": {_ANY_KEY: _TEXT},
 }
 _TYPE_NAMES = {
     str: "text",
@@ -140,6 +142,7 @@ def read_description(path: Path) -> Description:
         data={},
         parameters={},
         readings={},
+        benchmarks={},
         claims=[],
     )
     return cast(Description, defaults | content)

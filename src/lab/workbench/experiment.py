@@ -4,9 +4,8 @@ import gc
 import html
 import io
 import re
-import sys
 import time
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +23,7 @@ from lab.data.runs import (
     BRIEF_PARAMETER,
     EXTRA_TABLE_PARAMETERS,
     SAMPLE_MARK,
+    KeptAnswers,
     Output,
     Run,
     marked_as_sample,
@@ -36,6 +36,7 @@ from lab.display.report import SURVIVES
 from lab.errors import LabError, require_choice
 from lab.paths import from_home
 from lab.progress import unattended
+from lab.workbench import provenance
 from lab.workbench.folders import publish
 from lab.workbench.judging import Judge
 from lab.workbench.notebooks import PLACES, Notebook, find_notebook
@@ -66,6 +67,8 @@ class Experiment:
     ----------
     sample, own
         Whether the data is the bundled sample, and whether it is the user's own.
+    parameters
+        Each parameter's value, as it was at the start.
     """
 
     def __init__(
@@ -78,6 +81,7 @@ class Experiment:
         self.notebook = notebook
         self.sample = source.kind == "sample"
         self.own = source.kind == "own"
+        self.parameters = deepcopy(settings)
         self._started = time.perf_counter()
         self._variables = variables  # the notebook's globals, as they change
         self._parameters_at_start = deepcopy(
@@ -89,6 +93,8 @@ class Experiment:
         self._run.datasets = source.credits(notebook, settings)
         self._judge = Judge(notebook, self._run, self.has)
         self._outputs: dict[str, tuple[Output, pd.DataFrame | bytes]] = {}  # by file name
+        self._behind: dict[str, list[provenance.Behind]] = {}  # by a table's name
+        provenance.start_noting()
 
         # What a cell may name in `# needs:` is either one of these, or a column.
         self._provided = {"shipped data": not self.own, "own data": self.own}
@@ -158,8 +164,9 @@ class Experiment:
         *,
         private: bool = False,
         timing: bool = False,
+        answers: "Result | None" = None,
     ) -> None:
-        """Show a table, and keep it for the run's folder.
+        """Show a table, and keep it for the run's folder, with the answers that it was made from.
 
         Parameters
         ----------
@@ -173,10 +180,15 @@ class Experiment:
             Whether it quotes the data. Such a table never goes into the reference.
         timing
             Whether it varies by machine. `lab check` leaves such a table out.
+        answers
+            The comparison behind it. A table from `Result.table` or `lab.stack` knows its own.
         """
         across = None if table.columns.name is None else str(table.columns.name)
         output = Output(name, "table", caption, private, timing, types_to_keep(table), across)
         self._keep(output, table.copy())
+        self._behind[name] = provenance.behind(table)
+        if answers is not None:
+            self._behind[name] = [provenance.Behind(answers, next(iter(answers.metrics)))]
         shown = with_glosses(table) if self.sample else table
         display(HTML(_caption_html(output) + tables.to_html(shown, fold=True)))
 
@@ -192,13 +204,20 @@ class Experiment:
         self._keep(output, picture.getvalue())
         display(HTML(_caption_html(output)), Image(picture.getvalue(), alt=output.caption))
 
-    def study(self, name: str, result: "Result", caption: str, where: str | None = None) -> None:
+    def study(
+        self,
+        name: str,
+        result: "Result",
+        caption: str,
+        where: str | None = None,
+        published: Mapping[str, float] | None = None,
+    ) -> None:
         """Show and keep both the plot and the table of a comparison or an ablation.
 
-        `where` chooses the items, as in `Result.table`.
+        `where` chooses the items, and `published` has the paper's figures, as in `Result.table`.
         """
-        self.figure(name, result.plot(where=where), caption)
-        self.table(name, result.table(where=where), "The same, as a table.")
+        self.figure(name, result.plot(where=where, published=published), caption)
+        self.table(name, result.table(where=where, published=published), "The same, as a table.")
 
     def view(self, name: str, view: "View", caption: str) -> None:
         """Show a view from `lab.display.graphs`, and keep it as NAME.html. It is private."""
@@ -230,8 +249,10 @@ class Experiment:
             self._write_results(judged, self._run.folder).save()
             return
         with TemporaryDirectory() as staging:
-            publish(self._write_results(judged, Path(staging)), self._run.folder)
+            earlier = publish(self._write_results(judged, Path(staging)), self._run.folder)
         print(f"The tables and figures are in {self._run.folder}")
+        if earlier:
+            print(f"The run that was there differs, and is kept in {earlier}")
 
     def _keep(self, output: Output, content: pd.DataFrame | bytes) -> None:
         """Hold a result until `finish`. On the sample, this adds a mark to its caption."""
@@ -320,14 +341,26 @@ class Experiment:
             else:
                 table = marked_as_sample(content) if self.sample else content
                 write_csv(table, folder / file, digits=SAVED_DIGITS)
-        return replace(
+        run = replace(
             self._run,
             folder=folder,
-            seconds=round(time.perf_counter() - self._started, 1),
-            modules=modules.loaded(),
             claims=self._judge.records(self._tables),
             outputs=[output for output, _ in self._outputs.values()],
         )
+        run.answers = self._write_answers(run)
+        run.seconds = round(time.perf_counter() - self._started, 1)
+        run.modules = modules.loaded()
+        return run
+
+    def _write_answers(self, run: Run) -> list[KeptAnswers]:
+        """Keep the answers behind the tables. The main ones are the claims', or else the first."""
+        behind = {name: self._behind[name] for name in self._tables if self._behind[name]}
+        if not behind:
+            return []
+        from lab.workbench.kept_answers import write_answers
+
+        main_tables = {claim["table"] for claim in run.claims} or [next(iter(behind))]
+        return write_answers(behind, main_tables, run)
 
 
 def _caption_html(output: Output) -> str:
@@ -373,8 +406,7 @@ def start(name: str, variables: dict[str, Any]) -> Experiment:
     (0.2, True)
     """
     notebook = find_notebook(name)
-    if not notebook.is_shipped and str(notebook.folder) not in sys.path:
-        sys.path.append(str(notebook.folder))  # for the paper's own modules
+    notebook.make_importable()
     settings = notebook.settings(variables)
     variables.update(settings)
     data = str(variables.get("data", "auto"))

@@ -17,6 +17,7 @@ from lab.data.runs import Run, read_run, read_runs
 from lab.display.report import MARKER, html_report
 from lab.errors import LabError
 from lab.files import atomic_write, file_digest, has_marker
+from lab.workbench.history import keep_if_different
 
 _REMEDY = "Move it, or write to another folder with --out."
 _OLD_SUFFIX = ".lab-old"
@@ -98,8 +99,8 @@ def require_own_report(out: Path) -> None:
         raise LabError(f"{report} exists and is not a report that lab wrote. {_REMEDY}")
 
 
-def publish(run: Run, target: Path) -> None:
-    """Copy the run's folder to `target`, replacing an earlier run there."""
+def publish(run: Run, target: Path) -> Path | None:
+    """Copy the run's folder to `target`. If a different run was there, gives where that is kept."""
     staged = sorted(path for path in run.folder.iterdir() if path.name != "run.json")
     run.files = {path.name: file_digest(path) for path in staged}
     run.save()
@@ -107,6 +108,7 @@ def publish(run: Run, target: Path) -> None:
     old = _hidden_twin(target, _OLD_SUFFIX)
     with locked(target.parent):
         require_replaceable(target, run.files)
+        earlier = keep_if_different(target, _untouched_files(target), run)
         new.mkdir()
         for path in run.folder.iterdir():
             shutil.copyfile(path, new / path.name)
@@ -115,6 +117,7 @@ def publish(run: Run, target: Path) -> None:
         new.rename(target)
         if old.exists():
             _retire(old, target)
+    return earlier
 
 
 def withdraw(target: Path) -> None:

@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +56,11 @@ class Notebook:
     def about(self) -> Description:
         """What its `.toml` says."""
         return read_description(self.path.with_suffix(".toml"))
+
+    def make_importable(self) -> None:
+        """Let Python find the paper's own modules."""
+        if not self.is_shipped and str(self.folder) not in sys.path:
+            sys.path.append(str(self.folder))
 
     def cells(self) -> list[Cell]:
         """The saved cells of code, in order."""

@@ -127,14 +127,15 @@ def _copy_run(run: Run) -> None:
         shutil.copyfile(run.folder / file, folder / file)
     # Its record must hold on any machine, so it names no path of this one.
     inputs = {"data": run.data}
-    replace(run, folder=folder, outputs=outputs, files={}, modules=[], inputs=inputs).save()
+    public = replace(run, folder=folder, outputs=outputs, answers=[])
+    replace(public, files={}, modules=[], inputs=inputs).save()
 
 
 def _copy_sweep(source: Path, target: Path) -> None:
     """Copy a sweep's tables, plot and record, and none of its runs."""
     target.mkdir(parents=True, exist_ok=True)
     sweeps.require_unchanged(target)
-    for file in (*sweeps.FILES, "sweep.json"):
+    for file in ("sweep.csv", "sweep.png", "survival.csv", "sweep.json"):
         shutil.copyfile(source / file, target / file)
 
 

@@ -1,86 +1,29 @@
 """Comparisons and ablations as a researcher holds them: to show, plot, export, save and load."""
 
-import io
-import json
+from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from lab.data.runs import SAMPLE_MARK
 from lab.display import plots, tables
+from lab.display.browser import Browser, browse_answers
 from lab.display.export import export
 from lab.display.style import stamp
-from lab.errors import LabError
-from lab.evaluate import comparison, probing, tasks
-from lab.evaluate.contract import gold_column
-from lab.evaluate.metrics import Metric
+from lab.errors import LabError, require_choice
+from lab.evaluate import comparison, tasks
+from lab.evaluate.items import changes
 from lab.evaluate.probing import ScoreFunction
-from lab.evaluate.protocols import Task
-from lab.evaluate.scorers import Scorer
-from lab.files import atomic_write
 from lab.language import say
-from lab.names import unused_name
 from lab.paths import from_home
+from lab.workbench import provenance, saved_results
 from lab.workbench.result_plots import ablation_plot
 
-FORMAT = "lab-result"
-VERSION = 3  # 1 does not say whether higher is better, and 2 does not say of which metric
-_SAVED_VALUES = ("task", "seconds", "baseline", "seed", "sample")
-_SAVED_TABLES = ("predictions", "settings")
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
-
-
-def _right_answers(predictions: pd.DataFrame) -> np.ndarray:
-    """The items' right answers, from the first method's rows."""
-    gold = gold_column(predictions)
-    if gold is None:
-        raise LabError("A metric needs labels, or a column named by gold=.")
-    is_first_method = predictions["method"] == predictions["method"].iloc[0]
-    return predictions[gold][is_first_method].to_numpy()
-
-
-def _column_for(metric: ScoreFunction) -> str:
-    """The heading of a user's metric in a table."""
-    return unused_name(probing.name_of(metric), comparison.TABLE_COLUMNS)
-
-
-def metrics_of(
-    task: Task,
-    predictions: pd.DataFrame,
-    metric: ScoreFunction | None,
-    higher_is_better: bool | None,
-) -> dict[str, Metric | Scorer]:
-    """A result's metrics, by name: the user's `metric`, if there is one, and then the task's."""
-    if metric is None:
-        return dict(task.metrics)
-    name = _column_for(metric)
-    right_answers = _right_answers(predictions)
-    if higher_is_better is None:
-        higher_is_better = probing.evident_direction(metric, right_answers)
-    if higher_is_better is None:
-        raise LabError(
-            f"Is a higher value of the metric {name!r} better? Pass higher_is_better=False for a "
-            "loss or an error, or higher_is_better=True."
-        )
-    others = {other: scorer for other, scorer in task.metrics.items() if other != name}
-    return {name: Scorer(metric, higher_is_better)} | others
-
-
-def _pop_saved_direction(record: dict[str, Any], metric: ScoreFunction | None) -> bool | None:
-    """Take the saved direction out of the record, and give it if it holds for this metric."""
-    saved_name = record.pop("metric", None)
-    direction = record.pop("higher_is_better", None)
-    if metric is None or saved_name == _column_for(metric):
-        return direction
-    if saved_name is not None:
-        return None
-    # Version 2 may have guessed the direction, or have saved that of another metric.
-    measured = probing.measured_direction(metric, _right_answers(record["predictions"]))
-    return direction if measured is None else measured
 
 
 class Result(comparison.Comparison):
@@ -124,6 +67,144 @@ class Result(comparison.Comparison):
     def _repr_html_(self) -> str:
         return f"<p>{escape(self._heading())}</p>{tables.to_html(self._summary())}"
 
+    def _made(self, table: pd.DataFrame, metric: str, where: str | None, by: str | None) -> None:
+        provenance.note(table, provenance.Behind(self, metric, where, by))
+
+    def errors(
+        self, method: str | None = None, *, metric: str | None = None, where: str | None = None
+    ) -> pd.DataFrame:
+        """List the items that a method got wrong, the worst first.
+
+        Parameters
+        ----------
+        method
+            Its name. It may be left out if there is only one.
+        metric, where
+            As for `table`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each error: its `id`, `input`, `gold`, `answer`, kind of `error`, and `score`.
+            A body is an error unless it is clean. With several seeds, each has its own row.
+        """
+        rows = self._rows_of(method) & self.chosen(where)
+        scorer = self.metrics[self._checked_metric(metric)]
+        return changes.errors(self.source, scorer, self.predictions[rows])
+
+    def wins(
+        self,
+        method: str | None = None,
+        *,
+        baseline: str | None = None,
+        metric: str | None = None,
+        where: str | None = None,
+        every_item: bool = False,
+    ) -> pd.DataFrame:
+        """List where a method does better than the baseline, the largest gain first.
+
+        It has as many rows as `table` counts `wins`: one for each unit. A unit is usually one item.
+        Where it is more, as a site or a page's fields are, the row has the unit's scores, counts
+        of its `items_better` and `items_worse`, and the item that gained most.
+
+        Parameters
+        ----------
+        method
+            Its name. It may be left out if there is only one beside the baseline.
+        baseline, metric, where
+            As for `table`.
+        every_item
+            Whether to list every item that is better, whatever became of the rest of its unit.
+
+        Returns
+        -------
+        DataFrame
+            With `id`, `input`, `gold`, `answer`, `baseline_answer`, `score` and `baseline_score`.
+        """
+        return self._changes(changes.WIN, method, baseline, metric, where, every_item)
+
+    def losses(
+        self,
+        method: str | None = None,
+        *,
+        baseline: str | None = None,
+        metric: str | None = None,
+        where: str | None = None,
+        every_item: bool = False,
+    ) -> pd.DataFrame:
+        """List where a method does worse than the baseline, just as `wins` lists the opposite."""
+        return self._changes(changes.LOSS, method, baseline, metric, where, every_item)
+
+    def browse(
+        self,
+        method: str | None = None,
+        *,
+        metric: str | None = None,
+        where: str | None = None,
+        limit: int | None = 300,
+    ) -> Browser:
+        """Show one item at a time, with the differences marked, and let the gold be corrected.
+
+        Parameters
+        ----------
+        method
+            The method that the view opens on. By default, the last.
+        metric, where
+            As for `table`.
+        limit
+            The most items to hold, or None for all. They are taken in turn from each method's
+            losses, wins and kinds of error, the worst first, and from the items without gold.
+
+        Returns
+        -------
+        Browser
+            A notebook shows it. Its `save(path)` writes one HTML file that needs no network.
+        """
+        chosen = self.chosen(where)
+        methods = self.predictions["method"][chosen].unique().tolist()
+        method = methods[-1] if method is None else str(method)
+        require_choice("method", method, methods)
+        metric = self._checked_metric(metric)
+        return browse_answers(self, metric, chosen, method=method, limit=limit)
+
+    def _checked_metric(self, metric: str | None) -> str:
+        metric = metric or next(iter(self.metrics))
+        require_choice("metric", metric, self.metrics)
+        return metric
+
+    def _rows_of(self, method: str | None, other_than: str | None = None) -> pd.Series:
+        """Mark a method's predictions. Without a name, it is the only one `other_than` that."""
+        candidates = [name for name in self.seconds if name != other_than]
+        if method is None and len(candidates) != 1:
+            raise LabError(f"Name a method: {', '.join(candidates)}.")
+        method = candidates[0] if method is None else str(method)
+        require_choice("method", method, self.seconds)
+        return self.predictions["method"] == method
+
+    def _changes(
+        self,
+        direction: int,
+        method: str | None,
+        baseline: str | None,
+        metric: str | None,
+        where: str | None,
+        every_item: bool,
+    ) -> pd.DataFrame:
+        baseline = self.baseline if baseline is None else str(baseline)
+        if baseline is None:
+            raise LabError("Wins and losses need a baseline, and this result has one method.")
+        if str(method) == baseline:
+            raise LabError(f"{baseline!r} is the baseline. Name another method, or baseline=.")
+        predictions = self.predictions.assign(**{changes.CHOSEN: self.chosen(where)})
+        return changes.changes(
+            self.source,
+            self.metrics[self._checked_metric(metric)],
+            predictions[self._rows_of(method, other_than=baseline)],
+            predictions[self._rows_of(baseline)],
+            direction,
+            every_item,
+        )
+
     def plot(
         self,
         metric: str | None = None,
@@ -131,12 +212,13 @@ class Result(comparison.Comparison):
         baseline: str | Literal[False] | None = None,
         where: str | None = None,
         by: str | None = None,
+        published: Mapping[str, float] | None = None,
     ) -> Figure:
         """Draw the scores of a comparison, or a curve, heat map or forest plot of an ablation.
 
         Parameters
         ----------
-        metric, baseline, where, by
+        metric, baseline, where, by, published
             As for `table`.
 
         Returns
@@ -144,7 +226,7 @@ class Result(comparison.Comparison):
         matplotlib.figure.Figure
         """
         metric = metric or next(iter(self.metrics))
-        table = self.table(metric, baseline=baseline, where=where, by=by)
+        table = self.table(metric, baseline=baseline, where=where, by=by, published=published)
         groups = self.heading_of(by) if by else by
         if self.settings is None:
             figure = plots.intervals(table, metric, groups)
@@ -169,19 +251,12 @@ class Result(comparison.Comparison):
         export(self.plot(metric) if is_picture else self.table(metric), path)
 
     def save(self, path: str | Path) -> None:
-        """Write a JSON file with every prediction, from which `Result.load` can make any table."""
-        record: dict[str, object] = {"format": FORMAT, "version": VERSION}
-        for name in _SAVED_VALUES:
-            record[name] = getattr(self, name)
-        first_metric = next(iter(self.metrics))
-        record["metric"] = first_metric
-        record["higher_is_better"] = self.metrics[first_metric].higher_is_better
-        for name in _SAVED_TABLES:
-            table = getattr(self, name)
-            if table is not None:
-                record[name] = json.loads(table.to_json(orient="table", double_precision=15))
-        with atomic_write(Path(from_home(path))) as scratch:
-            scratch.write_text(json.dumps(record, ensure_ascii=False), encoding="utf-8")
+        """Write a JSON file with every prediction, from which `Result.load` can make any table.
+
+        It has the data's numbers and short texts too. A name that ends in .gz is compressed.
+        """
+        predictions = self.source.joined(self.predictions, saved_results.short_columns(self))
+        saved_results.write(replace(self, predictions=predictions), Path(from_home(path)))
 
     @classmethod
     def load(
@@ -200,6 +275,7 @@ class Result(comparison.Comparison):
             The JSON file.
         task, metric
             A task or a metric of your own must be passed again: the file cannot hold functions.
+            Pass any task again to have its pages back, for `errors` and `browse`.
         higher_is_better
             As for `lab.compare`. The metric that the result was saved with keeps its direction.
 
@@ -207,32 +283,4 @@ class Result(comparison.Comparison):
         -------
         Result
         """
-        try:
-            record = _read_record(path)
-            if task is None and record["task"] not in tasks.__all__:
-                raise LabError(f"{path} is from your own task, {record['task']}; pass it as task=.")
-            for name in record.keys() & _SAVED_TABLES:
-                record[name] = pd.read_json(io.StringIO(json.dumps(record[name])), orient="table")
-            saved_direction = _pop_saved_direction(record, metric)
-            if higher_is_better is None:
-                higher_is_better = saved_direction
-            scoring_task = task or getattr(tasks, record["task"])
-            metrics = metrics_of(scoring_task, record["predictions"], metric, higher_is_better)
-            if not metrics:
-                raise LabError(f"{path} was scored by your own function; pass it as metric=.")
-            return cls(metrics=metrics, **record)
-        except LabError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise LabError(f"{path} is damaged, or is not a result that lab saved.") from error
-
-
-def _read_record(path: str | Path) -> dict[str, Any]:
-    """A saved result's JSON, without its format and version, which are checked."""
-    record = json.loads(Path(from_home(path)).read_bytes())
-    if record.pop("format") != FORMAT:
-        raise KeyError(FORMAT)
-    version = record.pop("version")
-    if version not in (1, 2, VERSION):
-        raise LabError(f"{path} has format version {version}; upgrade lab to open it.")
-    return record
+        return cls(**saved_results.read(Path(from_home(path)), task, metric, higher_is_better))

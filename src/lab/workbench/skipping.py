@@ -14,7 +14,7 @@ from lab.errors import LabError
 
 # The columns that the readers of users' files know, which a cell may always ask for.
 USUAL_COLUMNS = frozenset(
-    {"id", "url", "html", "title", "text", "description", "keywords", "anchors", "label"}
+    {"id", "url", "html", "title", "text", "description", "keywords", "anchors", "label", "answer"}
     | {"time", "date", "clicks", "comments", "pictures", "replies", "thread", "above", "below"}
     | {"page", "body", "parent", "name", "gender", "rank", "supervisor_role", "birth", "birthplace"}
 )

@@ -3,20 +3,25 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import TypeAlias
+from pathlib import Path
 
 import pandas as pd
 
+from lab.data.loading import load
 from lab.errors import LabError, require_choice
 from lab.evaluate import ablation
+from lab.evaluate.contract import DATA_ROW
+from lab.evaluate.items.base import Items, items_of
+from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.probing import ScoreFunction
 from lab.evaluate.protocols import CrossValidation, Method
-from lab.evaluate.tasks import Classification, Task, as_task
+from lab.evaluate.tasks import Classification, Task
+from lab.evaluate.tasks.choosing import Data, Gold, as_task
 from lab.evaluate.trials import Variant, run_trials
 from lab.parallel import Workers
-from lab.workbench.results import Result, metrics_of
+from lab.workbench.results import Result
+from lab.workbench.saved_results import metrics_of
 
-Data: TypeAlias = Task | pd.DataFrame | str
 Seeds = int | Iterable[int] | None
 SEED_LIMIT = 2**32  # NumPy and scikit-learn take only seeds below this
 log = logging.getLogger("lab")
@@ -34,17 +39,23 @@ def _require_metric(metric: ScoreFunction | None, higher_is_better: bool | None)
 def _task_for(
     data: Data,
     seed: int,
-    gold: str | None,
+    gold: Gold,
     metric: ScoreFunction | None,
     cv: CrossValidation | None,
 ) -> Task:
     """The task that `data` is or stands for, with the user's splits if there are any."""
+    if isinstance(cv, Iterator):
+        cv = list(cv)  # the splits must serve every method
+    if isinstance(data, str | Path):
+        data = load(data)
     if gold is None and metric and isinstance(data, pd.DataFrame) and "gold" in data:
         gold = "gold"
     task = as_task(data, seed, gold)
     if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
-        task = Classification(data)  # a cv speaks of the user's own rows, so none is dropped
-    if task is not data:
+        # A cv speaks of the user's own rows, so none is dropped.
+        task = as_task(Classification(data, cv=cv), gold=gold)
+        cv = None if gold is not None else cv  # a gold file's task has these splits already
+    if isinstance(data, pd.DataFrame):
         log.info("The table is scored by the task %s.", type(task).__name__)
     if not (task.metrics or metric):
         raise LabError("Say how to score the answers, as in metric=accuracy_score.")
@@ -53,8 +64,6 @@ def _task_for(
         return task
     if not hasattr(task, "cv"):
         raise LabError(f"The task {type(task).__name__} chooses its own splits, and takes no cv.")
-    if isinstance(cv, Iterator):
-        cv = list(cv)  # the splits must serve every method
     return replace(task, cv=cv)  # type: ignore[type-var]  # a task with a `cv` is a dataclass
 
 
@@ -77,6 +86,17 @@ def _seed_list(seeds: Seeds, first: int) -> list[int | None]:
     return list(chosen)
 
 
+def _as_method(method: Method, task: Task) -> Method:
+    """Read a table of answers, or its file. A user's own task gets its methods as they are."""
+    if isinstance(method, pd.DataFrame | str | Path) and hasattr(task, "items_class"):
+        return GivenAnswers.read(method)
+    return method
+
+
+def _source_of(task: Task, predictions: pd.DataFrame) -> Items:
+    return items_of(task) if DATA_ROW in predictions else Items()
+
+
 def _checked(result: Result) -> Result:
     """Check now that the first metric can score the answers. A table checks any other."""
     first_metric = next(iter(result.metrics))
@@ -91,7 +111,7 @@ def compare(
     *,
     metric: ScoreFunction | None = None,
     higher_is_better: bool | None = None,
-    gold: str | None = None,
+    gold: Gold = None,
     cv: CrossValidation | None = None,
     seeds: Seeds = None,
     seed: int = 0,
@@ -108,9 +128,11 @@ def compare(
     ----------
     methods
         Functions or scikit-learn estimators, by name. The task says how a function is called.
+        A method may also be answers that were made elsewhere: a DataFrame or a table's path, with
+        the columns `id` and `answer`. See `lab.export_items`.
     data
-        A data set's name, a DataFrame, or a task from `lab.evaluate.tasks`. A table's columns
-        choose its task, and so a function's arguments and result. The commonest are:
+        A data set's name, a path, a DataFrame, or a task from `lab.evaluate.tasks`. A table's
+        columns choose its task, and so a function's arguments and result. The commonest are:
 
         - any columns, with `gold=`: a row, as a dict, gives its answer;
         - `label`, with `title` or `text`: training and test pages give the test pages' labels;
@@ -125,7 +147,8 @@ def compare(
         The direction of `metric`, which is never guessed. It may be left out for a metric of
         scikit-learn's, or one whose name and behaviour agree.
     gold
-        The column of right answers, in a table of any kind. It needs a `metric`.
+        The column of right answers, in a table of any kind. It needs a `metric`. Or a table of
+        ids and corrected gold, as `Result.browse` saves, or its path: it replaces the data's own.
     cv
         The splits, as in scikit-learn.
     seeds
@@ -141,7 +164,8 @@ def compare(
     Returns
     -------
     Result
-        Its `table()` has the scores, intervals and tests, and `of(name)` a method's answers.
+        Its `table()` has the scores, intervals and tests, and `errors(name)`, `wins(name)`,
+        `losses(name)` and `browse()` have the items behind them.
 
     Examples
     --------
@@ -156,15 +180,16 @@ def compare(
     if not isinstance(methods, Mapping):
         raise LabError('methods must be a dict from name to method, as in {"mine": my_method}.')
     baseline = None if baseline is None else str(baseline)
-    variants = [Variant(str(name), method) for name, method in methods.items()]
-    names = [variant.name for variant in variants]
+    names = list(map(str, methods))
     require_choice("baseline", baseline, [*names, None])
     _require_metric(metric, higher_is_better)
     if not baseline:
         baseline = names[0] if len(names) > 1 else None
     task = _task_for(data, seed, gold, metric, cv)
     workers = Workers(jobs, scheduler)
-    predictions, seconds = run_trials(variants, task, _seed_list(seeds, seed), reuse, workers)
+    variants = [Variant(str(name), _as_method(method, task)) for name, method in methods.items()]
+    repeats = _seed_list(seeds, seed)
+    predictions, seconds, trials = run_trials(variants, task, repeats, reuse, workers)
     result = Result(
         predictions,
         metrics_of(task, predictions, metric, higher_is_better),
@@ -173,6 +198,8 @@ def compare(
         seed,
         task=type(task).__name__,
         sample=_is_sample(data),
+        source=_source_of(task, predictions),
+        trials=trials,
     )
     return _checked(result)
 
@@ -185,7 +212,7 @@ def ablate(
     design: str = "one at a time",
     metric: ScoreFunction | None = None,
     higher_is_better: bool | None = None,
-    gold: str | None = None,
+    gold: Gold = None,
     cv: CrossValidation | None = None,
     seeds: Seeds = None,
     seed: int = 0,
@@ -231,7 +258,7 @@ def ablate(
     workers = Workers(jobs, scheduler)
     variants, settings_table, baseline = ablation.design(method, task, settings, design)
     repeats = _seed_list(seeds, seed)
-    predictions, seconds = run_trials(variants, task, repeats, reuse=True, workers=workers)
+    predictions, seconds, trials = run_trials(variants, task, repeats, reuse=True, workers=workers)
     result = Result(
         predictions,
         metrics_of(task, predictions, metric, higher_is_better),
@@ -241,5 +268,7 @@ def ablate(
         task=type(task).__name__,
         settings=settings_table,
         sample=_is_sample(data),
+        source=_source_of(task, predictions),
+        trials=trials,
     )
     return _checked(result)

@@ -17,18 +17,21 @@ from matplotlib.figure import Figure
 
 from lab import modules
 from lab.data import sweeps
-from lab.data.runs import BRIEF_PARAMETER, Run, read_run
+from lab.data.runs import BRIEF_PARAMETER, Run, marked_as_sample, read_run
 from lab.display.report import claim_rows
 from lab.display.sweep_plots import along_grid, specification_curves
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import COLUMNS
 from lab.evaluate.survival import own_verdict, survival
+from lab.names import unused_name
 from lab.parallel import Workers
 from lab.paths import from_home
 from lab.workbench import folders, readings, runner
 from lab.workbench.fingerprints import job_fingerprints, run_fingerprint
 from lab.workbench.job import Job
 from lab.workbench.notebooks import Notebook
+from lab.workbench.pairing import COLUMNS as PAIRED_COLUMNS
+from lab.workbench.pairing import Pairing, with_holm_by_table
 from lab.workbench.parameters import Parameter
 from lab.workbench.rehearsal import Rehearsal
 
@@ -204,6 +207,8 @@ def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd
     table["verdict"] = table["verdict"].map(own_verdict)
 
     contents: dict[str, pd.DataFrame | Figure] = {"sweep.csv": table}
+    if not first_run.error and first_run.answers and len(results) > 1:
+        contents["paired.csv"] = _paired_tests(results)
     record = None
     if of_readings and not first_run.error:
         thresholds = {claim["claim"]: claim["line"] for claim in claim_rows(first_run)}
@@ -216,6 +221,26 @@ def gather(results: list[tuple[Point, Run]], out: Path, of_readings: bool) -> pd
     with folders.locked(out):
         sweeps.write_sweep(out, contents, record)
     return table
+
+
+def _paired_tests(results: list[tuple[Point, Run]]) -> pd.DataFrame:
+    """Test each point's answers against the first's, as `lab diff` does, in the main tables.
+
+    Holm's correction is over all the points of each table. `note` says why there is no test.
+    """
+    (first_point, first_run), *others = results
+    main_answers = [kept for kept in first_run.answers if kept.page]
+    pairing = Pairing(replace(first_run, answers=main_answers))
+    ours = [*PAIRED_COLUMNS, "note"]
+    headings = {name: unused_name(name, ours) for name in first_point.values}
+    rows = []
+    for point, run in others:
+        tests, untested = pairing.test(run)
+        values = {headings[name]: value for name, value in point.values.items()}
+        rows += [values | test for test in tests.to_dict("records")]
+        rows += [values | {"table": table, "note": why} for table, why in untested.items()]
+    table = with_holm_by_table(pd.DataFrame(rows, columns=[*headings.values(), *ours]))
+    return marked_as_sample(table) if first_run.data == "sample" else table
 
 
 def _readings_record(default: Point, runs: list[Run]) -> dict[str, Any]:

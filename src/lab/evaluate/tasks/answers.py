@@ -11,7 +11,8 @@ from sklearn.model_selection import GroupKFold
 
 from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, ask_about_rows, is_missing
-from lab.evaluate.contract import MISSING_COLUMN, ask
+from lab.evaluate.contract import DATA_ROW, MISSING_COLUMN, ask
+from lab.evaluate.items.given import GivenAnswers, as_list, as_number
 from lab.evaluate.labels import match_labels, with_matched_labels
 from lab.evaluate.metrics import Metric
 from lab.evaluate.protocols import CrossValidation, Method
@@ -56,32 +57,35 @@ class Answers:
     cv: CrossValidation | None = None
     seed: int = 0
 
+    items_class: ClassVar = "lab.evaluate.items.answers:AnswerItems"
     metrics: ClassVar[dict[str, Metric]] = {}
 
     def predict(self, method: Method) -> pd.DataFrame:
         """Return the rows tested, in order, with `gold` and the method's answer, `predicted`."""
         contract.require_gold(self.table, self.gold)
-        table = contract.with_unique_index(self.table)
+        table = contract.with_ids(self.table)
         units = splits.groups_of(table)
 
         tested_rows: list[int] = []
         answers: list[Any] = []
         for train, test in self._splits(method, units):
             tested_rows += test.tolist()
-            if hasattr(method, "fit"):
+            if isinstance(method, GivenAnswers):
+                answers += self._look_up(method, table, test)
+            elif hasattr(method, "fit"):
                 answers += self._ask_estimator(method, table.iloc[train], table.iloc[test])
             else:
                 answers += self._ask_function(method, table.iloc[test])
         answers = _in_type_of_gold(answers, table[self.gold])
 
         items = contract.rename_reserved_columns(table.drop(columns=self.gold))
-        items = items.assign(gold=table[self.gold], unit=units)
+        items = items.assign(gold=table[self.gold], unit=units, **{DATA_ROW: range(len(table))})
         items = items.reset_index(drop=True).iloc[tested_rows]
         items["predicted"] = pd.Series(answers, items.index, dtype=object).infer_objects()
         items[MISSING_COLUMN] = [is_missing(answer) for answer in answers]
         return items.sort_index(kind="stable", ignore_index=True)
 
-    def _inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
+    def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the columns that a method may see."""
         return rows.drop(columns=[self.gold, "id", "group"], errors="ignore")
 
@@ -91,14 +95,29 @@ class Answers:
             no_rows = np.arange(0)
             all_rows = np.arange(len(units))
             return [(no_rows, all_rows)]
+        return self.folds()
+
+    def folds(self) -> list[splits.Split]:
+        """Return the positions of each fold's training and test rows, for a learner."""
+        units = splits.groups_of(self.table)
         cv = self.cv
         if not cv:
             n_units = units.max() + 1
             cv = GroupKFold(min(N_FOLDS, n_units), shuffle=True, random_state=self.seed)
-        return splits.by_splitter(cv, self._inputs(self.table), self.table[self.gold], units)
+        return splits.by_splitter(cv, self.inputs(self.table), self.table[self.gold], units)
+
+    def _look_up(self, given: GivenAnswers, table: pd.DataFrame, test: np.ndarray) -> list[Any]:
+        """Take the answers from a file, which holds texts, as the gold's numbers or lists."""
+        answers = given.answers_for(table["id"].iloc[test], table["id"], self.gold)
+        truths = table[self.gold].infer_objects()
+        if pd.api.types.is_numeric_dtype(truths):
+            return list(map(as_number, answers))
+        if truths.map(pd.api.types.is_list_like).all():
+            return list(map(as_list, answers))
+        return answers
 
     def _ask_function(self, function: Method, test: pd.DataFrame) -> list[Any]:
-        rows = self._inputs(test).to_dict("records")
+        rows = self.inputs(test).to_dict("records")
         answers = contract.ask_each(function, rows, contract.ids_of(test))
         # An iterator could be scored only once.
         return [list(answer) if isinstance(answer, Iterator) else answer for answer in answers]
@@ -108,11 +127,11 @@ class Answers:
     ) -> list[Any]:
         estimator = accepting_tables(clone(method))
         if is_clustering(method):
-            answers = ask_about_rows(estimator.fit_predict, self._inputs(test))
+            answers = ask_about_rows(estimator.fit_predict, self.inputs(test))
         else:
             contract.require_learner(method, "fit", "predict")
-            ask(estimator.fit, self._inputs(train), train[self.gold])
-            answers = ask_about_rows(estimator.predict, self._inputs(test))
+            ask(estimator.fit, self.inputs(train), train[self.gold])
+            answers = ask_about_rows(estimator.predict, self.inputs(test))
         return aligned(answers, test, trained_on=train.index)["predicted"].tolist()
 
 

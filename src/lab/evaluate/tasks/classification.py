@@ -1,6 +1,6 @@
 """The task of giving each page its class. Each group of near-copies is one unit."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -12,8 +12,9 @@ from sklearn.base import clone
 from lab.errors import LabError
 from lab.evaluate import contract, splits
 from lab.evaluate.answers import aligned, ask_about_rows, single_values
-from lab.evaluate.contract import MISSING_COLUMN, UNKNOWN_COLUMN, ask
+from lab.evaluate.contract import DATA_ROW, MISSING_COLUMN, UNKNOWN_COLUMN, ask
 from lab.evaluate.duplicates import distinct
+from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.labels import match_labels, warn_of_unknown, with_matched_labels
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.protocols import CrossValidation, Method
@@ -22,6 +23,7 @@ from lab.names import unused_name
 from lab.text.fields import FIELDS
 
 NO_ANSWER = "(no answer)"
+USERS_GROUP = "group_"  # a table's own `group`, once near-copies have been added to the groups
 _TASK_COLUMNS = ("id", "label", "title", "fold", "correct")  # of the predictions
 
 
@@ -67,6 +69,8 @@ class Classification:
         For the splits, and for the draw of `train_size` pages.
     cv
         The splits, as in scikit-learn, in place of `test` and `folds`.
+    left_out
+        The ids of any pages that were dropped from `pages`. A file of answers may have them.
 
     Examples
     --------
@@ -87,7 +91,9 @@ class Classification:
     train_size: int | None = None
     seed: int = 0
     cv: CrossValidation | None = None
+    left_out: Collection[Hashable] = ()
 
+    items_class: ClassVar = "lab.evaluate.items.classification:ClassificationItems"
     settings: ClassVar = ("train_size",)  # the fields that an ablation may change
     metrics: ClassVar = {
         "accuracy": mean_of("correct"),
@@ -109,8 +115,13 @@ class Classification:
         Pages are compared by their title and text together. The parameters are the class's.
         """
         contract.require_gold(pages, "label")
-        kept = distinct(pages.assign(whole=whole_text(pages)), "whole")
-        return cls(kept.drop(columns="whole"), test, folds, train_size, seed)
+        pages = contract.with_ids(pages)
+        if "group" in pages and USERS_GROUP not in pages:
+            pages = pages.assign(**{USERS_GROUP: pages["group"]})
+        whole = unused_name("whole", pages)
+        kept = distinct(pages.assign(**{whole: whole_text(pages)}), whole).drop(columns=whole)
+        copies = pages["id"][~pages["id"].isin(kept["id"])].unique().tolist()
+        return cls(kept, test, folds, train_size, seed, left_out=copies)
 
     @cached_property
     def splits(self) -> list[splits.Split]:
@@ -144,8 +155,10 @@ class Classification:
 
     def predict(self, method: Method) -> pd.DataFrame:
         """Return a row for each page tested, with `label`, `predicted`, `correct` and `fold`."""
-        pages = contract.with_unique_index(self.pages)
+        pages = contract.with_ids(self.pages)
         groups = splits.groups_of(self.pages)
+        if isinstance(method, GivenAnswers):
+            method = self._looking_up(method, pages)
         items_by_fold = []
         for fold, (train, test) in enumerate(self.splits):
             test_pages = pages.iloc[test]
@@ -157,9 +170,16 @@ class Classification:
                 answers.drop(columns="predicted"), _TASK_COLUMNS
             )
             items = pd.concat([items, extra_columns], axis=1)
-            items_by_fold.append(items.assign(fold=fold, unit=groups[test]))
+            items_by_fold.append(items.assign(fold=fold, unit=groups[test], **{DATA_ROW: test}))
         classes = pages["label"].unique().tolist()
         return _mark_answers(pd.concat(items_by_fold), classes).reset_index(drop=True)
+
+    def _looking_up(self, given: GivenAnswers, pages: pd.DataFrame) -> Method:
+        """Return a method that answers from the table, which must have every fold's pages."""
+        ids = pages["id"].iloc[np.unique(np.concatenate([test for _, test in self.splits]))]
+        answers = given.answers_for(ids, [*pages["id"], *self.left_out], "label")
+        by_index = pd.Series(answers, ids.index, dtype=object)
+        return lambda train, test: by_index.loc[test.index].tolist()
 
 
 def _ask_for_labels(method: Method, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:

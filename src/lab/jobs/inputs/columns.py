@@ -123,6 +123,8 @@ class WantedColumns:
         Whether a text file may have no header: one text a line, perhaps with a tab.
     option
         How a user names a column of this table, for messages. Empty if they cannot.
+    keeps_others
+        Whether the table's other columns are read too, under their own headings.
     """
 
     columns: Sequence[str]
@@ -130,6 +132,7 @@ class WantedColumns:
     named: Mapping[str, str | int] = field(default_factory=dict)
     may_lack_header: bool = False
     option: str = "--column "
+    keeps_others: bool = False
 
     def __post_init__(self) -> None:
         for column in self.named:

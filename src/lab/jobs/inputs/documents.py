@@ -47,9 +47,9 @@ _HOUSEKEEPING_PATH = re.compile(
     r"(^|/)(\.[^./][^/]*|__MACOSX|hts-cache|hts-log\.txt|Thumbs\.db|desktop\.ini)(/|$)"
 )
 _ASSET_PATH = re.compile(r"(^|/)[^/]+[_.]files/")  # "news_files/frame.html", by "Save page as"
-# HTTrack's own index pages, and the report and the tree view that lab writes.
+# HTTrack's own index pages, and the report and the views that lab writes.
 _MADE_BY_A_TOOL = re.compile(
-    r"<title>[^<]*(index|projects) - HTTrack|content=\"lab-(report|tree)\"", re.I
+    r"<title>[^<]*(index|projects) - HTTrack|content=\"lab-(report|tree|items)\"", re.I
 )
 # The comment in which a browser or HTTrack notes a page's address.
 _SAVED_FROM = re.compile(

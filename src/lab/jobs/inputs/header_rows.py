@@ -13,6 +13,7 @@ from lab.errors import LabError
 from lab.jobs.inputs.columns import LONGEST_HEADING, WantedColumns
 from lab.jobs.inputs.grids import HEAD_ROWS, KNOWN_HEADER, Grid
 from lab.jobs.inputs.headings import SURE, fit
+from lab.names import unused_name
 
 PlacedRows = Iterator[tuple[str, dict[str, str]]]  # each row's place, and its cells by column
 
@@ -72,6 +73,8 @@ def rows_below_header(
     sample = [cells for _, cells in first_rows if cells not in header.rows]
     positions = wanted.choose(header.headings, sample, header_place)
     _log_columns(header, positions, header_place)
+    if wanted.keeps_others:
+        positions |= _other_positions(header.headings, positions, wanted)
 
     width = len(header.headings)
     for number, cells in chain(first_rows, filled_rows):
@@ -86,6 +89,19 @@ def rows_below_header(
                 "put text that holds the separator in quotation marks."
             )
         yield place, {column: _first_filled(cells, at) for column, at in positions.items()}
+
+
+def _other_positions(
+    headings: list[str], chosen: dict[str, list[int]], wanted: WantedColumns
+) -> dict[str, list[int]]:
+    """Return the columns that were not chosen, each under a name that is none of ours."""
+    taken = set(chain.from_iterable(chosen.values()))
+    others: dict[str, list[int]] = {}
+    for position, heading in enumerate(headings):
+        if position not in taken:
+            name = heading.strip() or f"column {position + 1}"
+            others[unused_name(name, {*wanted.columns, *others})] = [position]
+    return others
 
 
 def _first_filled(cells: list[str], positions: list[int]) -> str:
@@ -157,5 +173,7 @@ def _log_columns(header: _Header, positions: dict[str, list[int]], place: str) -
 
     has_our_names = all(header.headings[taken[0]] == column for column, taken in positions.items())
     level = logging.INFO if has_our_names and not n_passed_over else logging.WARNING
+    if not remarks:
+        return
     subject = place if header.rows else f"{place} is data, not a header"
     log.log(level, "%s: %s.", subject, ", ".join(remarks))

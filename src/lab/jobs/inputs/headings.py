@@ -72,6 +72,7 @@ WORDS = {
         f"({_POST})?编号|序号|url|网址",
     ),
     "body": ("body|text|正文|content|内容", ""),
+    "answer": ("answers?|predict(ed|ions?)|答案|预测(值|结果)?", ""),
     "parent": ("parent|父页面|父节点|上级", ""),
     "name": ("name|(教师|导师|专家|学者)?姓名", ""),
     "gender": ("gender|性别", ""),

@@ -54,6 +54,7 @@ class Row:
     id: str
     place: str
     cells: Mapping[str, str]
+    lacks_id: bool = False  # so that `id` is only its number
 
 
 def name_of(source: Source) -> str:
@@ -87,7 +88,7 @@ def read_rows(source: Source, wanted: WantedColumns) -> Iterator[Row]:
         n_rows += 1
         cells = {column: text.replace("\xa0", " ").strip() for column, text in raw_cells.items()}
         row_id = cells.pop("id", "")
-        row = Row(row_id or str(n_rows), place, cells)
+        row = Row(row_id or str(n_rows), place, cells, lacks_id=not row_id)
         if row_id in seen_ids and first_repeat is None:
             first_repeat = row
         if row_id:

@@ -19,6 +19,7 @@ from lab.evaluate.tasks import Clustering
 from lab.methods import topics
 from lab.methods.topics.concepts import SPACES
 from lab.text.reuse import reusing
+from lab.workbench.benchmarks import Setting
 from lab.workbench.experiment import Experiment
 from lab.workbench.studies import ablate
 
@@ -179,7 +180,7 @@ def enough_labels(run: Experiment) -> bool:
 
 
 def labelled_sets(
-    run: Experiment, paper: Callable[..., Pipeline], thresholds: Sequence[float], seed: int
+    run: Setting, paper: Callable[..., Pipeline], thresholds: Sequence[float], seed: int
 ) -> dict[str, DetectionBenchmark]:
     """Load the sets of threads that have true topics.
 

@@ -19,12 +19,12 @@ from sklearn.svm import LinearSVC
 
 from lab.errors import require_choice
 from lab.evaluate import splits
-from lab.evaluate.comparison import Comparison, stack
+from lab.evaluate.comparison import Comparison, beside_published, stack
 from lab.evaluate.tasks import Classification, distinct
 from lab.methods.keyword_weights import strongest_keywords
 from lab.text.boilerplate import without_boilerplate
 from lab.text.reuse import reusing
-from lab.workbench.experiment import Experiment
+from lab.workbench.benchmarks import Setting
 
 ClassifierFactory = Callable[..., Pipeline]  # `keyword_classifier`, or a `partial` of it
 SAMPLE_TRAIN_SIZE = 8  # pages; with more, the sample's tidy news is all classified rightly
@@ -131,7 +131,7 @@ def _without_boilerplate(task: Classification) -> Classification:
 
 
 def sets(
-    run: Experiment,
+    run: Setting,
     classes: list[str],
     hard_classes: list[str],
     pages_per_class: int,
@@ -225,9 +225,8 @@ def beside_paper(table: pd.DataFrame, published: Mapping[str, float]) -> pd.Data
     0    words  0.914     0.9
     1  phrases    NaN     0.8
     """
-    with_paper = table.copy()
-    with_paper.insert(1, "paper", table["method"].map(published))
-    return with_paper
+    shown = {name: published[name] for name in table["method"] if name in published}
+    return beside_published(table, shown)
 
 
 def recall_of(label: str, result: Comparison) -> pd.DataFrame:

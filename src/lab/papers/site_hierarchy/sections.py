@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,8 @@ from sklearn.cluster import KMeans
 from sklearn.svm import LinearSVC
 
 from lab.ancestry import ancestors
-from lab.evaluate.metrics import Metric, mean_of
+from lab.evaluate.contract import DATA_ROW
+from lab.evaluate.metrics import mean_of
 from lab.evaluate.tasks import Clustering, Trees
 from lab.methods.site_search import site_text
 from lab.methods.topics.vectors import drop_empty_columns
@@ -248,12 +250,16 @@ class Sections:
     labelled: bool
     seed: int
 
+    items_class: ClassVar = "lab.papers.site_hierarchy.section_items:SectionItems"
+    metrics: ClassVar = {
+        "accuracy": mean_of("correct", by_unit=True),  # only with labels
+        "f1": replace(Clustering.metrics["f1"], by_unit=True),
+    }
+
     @property
-    def metrics(self) -> dict[str, Metric]:
-        """The task's one metric, by name."""
-        if self.labelled:
-            return {"accuracy": mean_of("correct", by_unit=True)}
-        return {"f1": replace(Clustering.metrics["f1"], by_unit=True)}
+    def first_metric(self) -> str:
+        """The name of the metric that a table shows."""
+        return "accuracy" if self.labelled else "f1"
 
     @cached_property
     def levels(self) -> dict[tuple[str, int], pd.Series]:
@@ -273,6 +279,7 @@ class Sections:
 
     def predict(self, method: SectionMethod) -> pd.DataFrame:
         """Run the method, and return a row of scores for each tested page at each level."""
+        all_pages = pd.MultiIndex.from_frame(self.trees.table[["site", "id"]])
         frames = []
         for (name, level), sections in self.levels.items():
             site = self.trees.sites[name]
@@ -283,8 +290,12 @@ class Sections:
             else:
                 tested = sections.copy()
                 predicted = method(site, tested.index, sections.nunique())
-            items = b_cubed(tested, predicted).assign(correct=tested.to_numpy() == predicted)
-            frames.append(items.assign(id=tested.index, level=level, unit=name))
+            items = b_cubed(tested, predicted)
+            if self.labelled:
+                items["correct"] = tested.to_numpy() == predicted
+            items[DATA_ROW] = all_pages.get_indexer([(name, page) for page in tested.index])
+            items = items.assign(gold=tested.to_numpy(), predicted=list(predicted))
+            frames.append(items.assign(id=tested.index, site=name, level=level, unit=name))
         return pd.concat(frames, ignore_index=True)
 
 

@@ -1,0 +1,93 @@
+"""Reading a user's own files for `lab.load` and `lab.compare`, with every column that they have."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from lab.errors import LabError
+from lab.evaluate.contract import GUESSED_BODIES
+from lab.jobs.inputs.columns import WantedColumns
+from lab.jobs.inputs.documents import read_files
+from lab.jobs.inputs.tables import is_table, read_rows
+from lab.jobs.labels import class_folders, classes_of
+from lab.jobs.pagewise import each_page
+from lab.parallel import Workers
+from lab.text.fields import FIELDS
+
+_PROFILE_COLUMNS = ["name", "gender", "supervisor_role", "birth", "birthplace"]
+_KNOWN_COLUMNS = ["id", "url", "html", "label", "parent", *FIELDS, *_PROFILE_COLUMNS]
+_ALWAYS_TEXT = frozenset(_KNOWN_COLUMNS) - {"label"}
+# A number that can be given back as it was written. 007 and an 18-digit id are codes, not numbers.
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
+
+
+def load_own(path: Path, columns: Mapping[str, str] | None) -> pd.DataFrame:
+    """Read a table, or the pages and texts in a folder, an archive or a WARC."""
+    if is_table(path):
+        return _table(path, columns or {})
+    if columns:
+        raise LabError(f"columns= goes with a table, and {path} is none.")
+    return _files(path)
+
+
+def _table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
+    wanted = WantedColumns(
+        _KNOWN_COLUMNS, needed=[], named=columns, may_lack_header=True, keeps_others=True
+    )
+    table = pd.DataFrame({"id": row.id, **row.cells} for row in read_rows(path, wanted)).fillna("")
+    if "label" in table:
+        table["label"] = classes_of(table["label"])
+    for name in table:
+        if name not in _ALWAYS_TEXT:
+            table[name] = _typed(table[name])
+    if "parent" in table:
+        table["parent"] = table["parent"].mask(table["parent"] == "")
+    return table
+
+
+def _typed(cells: pd.Series) -> pd.Series:
+    """Make a column numbers if all its cells are. In any column, an empty cell is missing."""
+    cells = cells.mask(cells == "")
+    if all(map(_PLAIN_NUMBER.fullmatch, cells.dropna())) and cells.notna().any():
+        return pd.to_numeric(cells)
+    return cells
+
+
+def _files(path: Path) -> pd.DataFrame:
+    """Read each file as a row. Those that are sorted into folders get a class, and text fields."""
+    from lab.jobs.text_fields import document_fields  # the extractor is slow to load
+
+    documents = list(read_files(path, plain_text=True))
+    folders = class_folders(pd.Series([document.id for document in documents]))
+    has_classes = all(folders) and len(set(folders)) > 1
+
+    read_fields = document_fields if has_classes else lambda document: dict(document.cells)
+    pages = pd.DataFrame(each_page(read_fields, documents, Workers()))
+    pages["html"] = [document.html for document in documents]
+    if has_classes:
+        pages["label"] = classes_of(pd.Series(folders))
+    pages = pages[pages.pop("error") == ""].fillna("").reset_index(drop=True)
+    pages = pages.loc[:, pages.ne("").any()]
+    if has_classes:
+        pages.attrs["task"] = "Classification.without_copies"
+        pages.attrs[GUESSED_BODIES] = "html" in pages
+    return pages
+
+
+def read_by_id(path: Path, columns: Sequence[str]) -> pd.DataFrame:
+    """Read a table of ids as texts, finding these `columns` by their usual headings too.
+
+    The index says where each row is, as in "answers.csv, line 3".
+    """
+    wanted = WantedColumns(["id", "page", *columns], needed=[], option="", keeps_others=True)
+    rows = {}
+    for row in read_rows(path, wanted):
+        cells = dict(row.cells)
+        page = cells.pop("page", "")
+        item_id = page if row.lacks_id else row.id
+        if not item_id:
+            raise LabError(f"{row.place} has no id. The table needs a column id, filled in.")
+        rows[row.place] = {"id": item_id, **cells}
+    return pd.DataFrame(rows.values(), list(rows)).fillna("")
