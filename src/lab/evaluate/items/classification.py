@@ -1,7 +1,8 @@
 """The items of the task `Classification`: pages, each with its class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ from lab.language import say
 from lab.text.fields import FIELDS
 
 LONGEST_FIELD = 1200  # characters of each text that a card shows
+MAX_KEPT_PAGES = 500  # whose words stay in memory
 
 
 class ClassificationItems(Items):
@@ -68,6 +70,11 @@ class ClassificationItems(Items):
             for line in text_lines(page.get(field), longest=LONGEST_FIELD)
         ]
 
+    @cached_property
+    def _tokens(self) -> Callable[[int], list[words.Token]]:
+        """Gives a page's words, which are cut once for all the methods."""
+        return lru_cache(MAX_KEPT_PAGES)(lambda data_row: words.tokens_of(self._lines(data_row)))
+
     def evidence(
         self, cards: Sequence[Card], method: str, predictions: pd.DataFrame, trial: Trial | None
     ) -> list[Evidence]:
@@ -75,7 +82,7 @@ class ClassificationItems(Items):
         evidence = {}
         for fold in sorted({card.answers[method][0]["fold"] for card in cards}):
             in_fold = [card for card in cards if card.answers[method][0]["fold"] == fold]
-            tokens = [words.tokens_of(self._lines(card.data_row)) for card in in_fold]
+            tokens = [self._tokens(card.data_row) for card in in_fold]
             answers = [card.answers[method][0] for card in in_fold]
             model = words.refitted(trial, fold, answers) if trial else None
             if model:

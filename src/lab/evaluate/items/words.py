@@ -26,7 +26,7 @@ from lab.text.segment import word_cutter
 MOST_MARKED = 6  # different words, for each of the two classes
 MIN_SHARE_OF_STRONGEST = 0.25  # a word that counts for less than this is not marked
 # The training pages are read only so far, so that a view takes a moment.
-MAX_TRAINING_PAGES = 3000
+MAX_TRAINING_PAGES = 1500
 MAX_TRAINING_CHARACTERS = 200  # of each page
 
 
@@ -57,7 +57,7 @@ _WeightsByFold: TypeAlias = dict[int, Weights]
 _weights_by_task: WeakKeyDictionary[Classification, _WeightsByFold] = WeakKeyDictionary()
 
 
-@lru_cache(20_000)  # each method's evidence needs the same lines
+@lru_cache(20_000)  # the folds of a task have the same pages
 def _words_of(line: str) -> list[tuple[str, int]]:
     """Return each word of a line with its start, leaving out punctuation and spaces."""
     words = []
@@ -151,10 +151,12 @@ def _weights_in_pages(pages: pd.DataFrame) -> Weights:
     # One more page's worth of evidence, spread by the classes' sizes, tempers rare words.
     shares = class_sizes / class_sizes.sum()
     expected = np.outer(counts.sum(axis=1) + 1, shares)
-    log_ratios = np.log((counts + shares) / expected)
+    log_ratios = np.log((counts + shares) / expected).to_numpy()
+    with_unknown = np.vstack([log_ratios, np.zeros(len(shares))])  # in the last row
+    row_of = {word: row for row, word in enumerate(counts.index.tolist())}
 
     def of(tokens: Sequence[Token]) -> np.ndarray:
-        return log_ratios.reindex([token.word for token in tokens], fill_value=0).to_numpy()
+        return with_unknown[[row_of.get(token.word, -1) for token in tokens]]
 
     return Weights(list(class_sizes.index), of)
 
@@ -179,7 +181,8 @@ def marks(tokens: Sequence[Token], weights: Weights, gold: Hashable, answer: obj
     threshold = MIN_SHARE_OF_STRONGEST * max(strengths.max() for strengths in sides.values())
     found = []
     for tone, strengths in sides.items():
-        strong = [tokens[at] for at in np.argsort(-strengths) if strengths[at] > max(threshold, 0)]
+        n_strong = (strengths > max(threshold, 0)).sum()
+        strong = [tokens[at] for at in np.argsort(-strengths, kind="stable")[:n_strong]]
         chosen = list(dict.fromkeys(token.word for token in strong))[:MOST_MARKED]
         found += [
             Mark(token.line, token.start, token.start + len(token.word), tone)

@@ -7,6 +7,8 @@ may occur in the body by chance, so it must be a whole line of it, or stand near
 from collections.abc import Sequence
 from itertools import takewhile
 
+import numpy as np
+
 from lab.text.normalise import unspaced
 
 MIN_LONG_BLOCK = 20  # characters
@@ -37,16 +39,20 @@ def blocks_in(body: str, blocks: Sequence[str]) -> set[int]:
         if is_held:
             found.add(number)
 
-    waiting = {n for n, text in enumerate(texts) if 0 < len(text) < MIN_LONG_BLOCK and text in rest}
-    gaps = {n: min((abs(n - other) for other in found), default=len(texts)) for n in waiting}
-    while waiting:
-        number = min(waiting, key=lambda n: (gaps[n], -len(texts[n]), n))
-        waiting.remove(number)
-        text = texts[number]
-        if text in rest and (text in whole_lines or gaps[number] <= MAX_GAP):
-            rest = rest.replace(text, _USED, 1)
+    # The short blocks, the longest first, and how far each is from a block that the body holds.
+    short = [n for n, text in enumerate(texts) if 0 < len(text) < MIN_LONG_BLOCK and text in rest]
+    waiting = np.array(sorted(short, key=lambda number: -len(texts[number])), dtype=int)
+    gaps = np.abs(waiting[:, None] - list(found)).min(axis=1, initial=len(texts))
+    while len(waiting):
+        nearest = gaps.argmin()
+        number = int(waiting[nearest])
+        is_near = gaps[nearest] <= MAX_GAP
+        waiting = np.delete(waiting, nearest)
+        gaps = np.delete(gaps, nearest)
+        if texts[number] in rest and (is_near or texts[number] in whole_lines):
+            rest = rest.replace(texts[number], _USED, 1)
             found.add(number)
-            gaps = {n: min(gaps[n], abs(n - number)) for n in waiting}
+            gaps = np.minimum(gaps, np.abs(waiting - number))
     return found
 
 

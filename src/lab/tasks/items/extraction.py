@@ -1,6 +1,7 @@
 """The items of the task `Extraction`: pages, each with its body."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,14 @@ class ExtractionItems(Items):
         return page_card(data_row, Page(self.data["html"][data_row]))
 
     def gold_lines(self, card: Card) -> list[int]:
-        return sorted(blocks_in(as_text(self.data["text"][card.data_row]), card.lines))
+        if card.data_row not in self._gold_lines:
+            body = as_text(self.data["text"][card.data_row])
+            self._gold_lines[card.data_row] = sorted(blocks_in(body, card.lines))
+        return self._gold_lines[card.data_row]
+
+    @cached_property
+    def _gold_lines(self) -> dict[int, list[int]]:
+        return {}
 
     def evidence_for(self, card: Card, answers: list[Row]) -> Evidence:
         gold = set(self.gold_lines(card))
