@@ -8,7 +8,13 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.metrics import accuracy_score, f1_score, mean_absolute_error, root_mean_squared_error
+from sklearn.metrics import (
+    accuracy_score,
+    adjusted_rand_score,
+    f1_score,
+    mean_absolute_error,
+    root_mean_squared_error,
+)
 
 import lab
 from lab.evaluate.tasks import Classification, Clustering, Extraction, Profiles, Trees, mean_of
@@ -260,3 +266,24 @@ def test_the_marked_words_are_the_methods_own_and_no_function_is_run_again():
     # 球队 is in the text, which this method does not read.
     assert marked_words(result, "bayes") == {titles[5]: {"银行": "wrong", "主帅": "right"}}
     assert marked_words(result, "paid")[titles[5]]["银行"] == "wrong" and calls == [1]
+
+
+def test_your_own_metric_has_wins_if_it_is_a_mean_and_no_errors_if_it_ignores_names():
+    table = pd.DataFrame({"x": [1, 2, 5, 5], "y": [2, 2, 3, 5]})
+    methods = {"x": lambda row: row["x"], "two": lambda row: 2}
+    result = lab.compare(methods, table, gold="y", metric=mean_absolute_error)
+    assert result.table().iloc[1][["wins", "losses"]].tolist() == [2, 1]
+    assert (len(result.wins()), len(result.losses())) == (2, 1)
+    with pytest.raises(lab.LabError, match="cannot tell whether one item is right"):
+        lab.compare(methods, table, gold="y", metric=adjusted_rand_score).errors("x")
+
+
+def test_answering_less_often_is_no_difference_in_precision():
+    """Both give the same wrong answer on one page. The second leaves out half of the right ones."""
+    pages = pd.DataFrame({"html": map(str, range(40)), "name": ["闻笛"] + ["岑屿"] * 39})
+    methods = {
+        "all": lambda page: {"name": "岑屿"},
+        "half": lambda page: {"name": "岑屿"} if int(page.text) < 16 else {},
+    }
+    row = lab.compare(methods, Profiles(pages)).table("precision").iloc[1]
+    assert row["difference"] == pytest.approx(15 / 16 - 39 / 40) and row["p"] > 0.2

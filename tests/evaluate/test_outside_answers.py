@@ -198,3 +198,41 @@ def test_an_export_of_rows_with_lists_can_be_read_back(tmp_path):
     lab.export_items(threads, "items")
     first = json.loads((tmp_path / "items/test.jsonl").read_text("utf-8").split("\n")[0])
     assert "label" not in first and first["replies"] == list(threads["replies"][0])
+
+
+def test_the_gold_beside_the_answers_is_never_taken_for_them():
+    for heading in ("Answer", "prediction", "预测"):
+        table = lab.compare({"mine": NEWS.assign(**{heading: "体育"})}, NEWS).table()
+        assert table["accuracy"][0] == 0.5
+    with pytest.raises(lab.LabError, match="none called answer"):
+        lab.compare({"mine": NEWS.assign(bert="体育")}, NEWS)
+
+
+def test_a_field_that_is_emptied_is_not_stated(saved):
+    pages = pd.DataFrame({"id": ["p", "q", "r"], "html": ""})
+    gold = saved("id,name,checked\np,岑屿,\nq,,corrected\n")
+    result = lab.compare({"mine": lambda page: {"name": "岑屿"}}, pages, gold=gold)
+    assert list(result.of("mine")["outcome"]) == ["right", "spurious"]
+    with pytest.raises(lab.LabError, match="Unknown field '电话'"):
+        lab.browse(pages, gold=["name", "电话"])
+
+
+def test_slips_in_a_gold_file_are_noticed(saved, caplog):
+    sport = {"sport": lambda train, test: ["体育"] * len(test)}
+    shifted = NEWS[["id", "label"]].assign(id=list("fedcba"), checked="")
+    with pytest.raises(lab.LabError, match="those of other rows"):
+        lab.compare(sport, NEWS, gold=shifted)
+    lab.compare(sport, NEWS, gold=saved("id,label\na,体肓\n"))
+    assert "may be slips: 体肓" in caplog.text
+    site = pd.DataFrame({"id": ["index.html", "a.html"], "html": "<a href='a.html'>甲</a>"})
+    with pytest.raises(lab.LabError, match="names the parent 'b'"):
+        lab.compare({"none": lambda site: {}}, site, gold=saved("id,parent\na.html,b\n"))
+
+
+def test_a_second_round_of_checking_keeps_the_firsts_marks(saved):
+    gold = saved("id,label,checked\na,财经,corrected\nb,体育,confirmed\nc,体育,\n")
+    sport = {"sport": lambda train, test: ["体育"] * len(test)}
+    views = [lab.browse(NEWS, gold), lab.compare(sport, NEWS, gold=gold, cv=2).browse()]
+    views += [lab.compare(sport, data, gold=gold).browse() for data in (NEWS, Classification(NEWS))]
+    for view in views:
+        assert '"checkedBefore": ["corrected", "confirmed", "", "", "", ""]' in view.page

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
+from sklearn.metrics import accuracy_score
 
 import lab
 from lab.evaluate.tasks import mean_of
@@ -38,7 +39,7 @@ def test_a_different_run_is_kept_listed_and_tested(paper, lab_command):
     assert "is kept in" not in paper().output
     Path("results/latest/mood/notes.txt").write_text("mine")
     assert "is kept in results/latest/mood.earlier/1" in paper(*FEW_WORDS).output
-    assert Path("results/latest/mood/notes.txt").exists()
+    assert len(list(Path("results/latest").rglob("notes.txt"))) == 2
     assert lab.runs()["changed"].tolist() == [{"good_words": ["好"]}, {}]
     listed = lab_command("runs").output
     assert (
@@ -77,9 +78,15 @@ def test_a_different_run_is_kept_listed_and_tested(paper, lab_command):
     # Other data, under the same parameters, is another run, and is not paired with it.
     text = Path("moods/mood_reviews.txt").read_text("utf-8")
     Path("moods/mood_reviews.txt").write_text(text.replace("good", "bad", 1), "utf-8")
+    notebook = Path("moods/mood.ipynb")
+    notebook.write_text(
+        notebook.read_text("utf-8").replace("MultinomialNB()", "MultinomialNB(alpha=2)"), "utf-8"
+    )
     paper()
+    assert "by the code" in lab_command("runs").output
     found = lab.diff("results/latest/mood.earlier/1", "results/latest")
     assert found.tests.empty and len(found.data) == 1 and "different gold" in found.notes[-1]
+    assert found.code["line"].str.contains("alpha=2").tolist() == [False, True]
 
 
 @pytest.mark.slow
@@ -142,3 +149,19 @@ def test_what_is_no_run_is_said_to_be_none(tmp_path):
     (tmp_path / "run/run.json").write_text(json.dumps(record | {"version": 99}))
     with pytest.raises(lab.LabError, match="upgrade lab"):
         lab.Run.load(tmp_path / "run")
+
+
+def test_other_answers_with_the_same_score_are_another_run(write_notebook, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_notebook()
+    Path("toy.toml").write_text("")
+    rows = pd.DataFrame({"gold": [0, 1]})
+    for guess in (0, 1, 1):
+        run = lab.start("toy", {"out": "out"})
+        result = lab.compare(
+            {"guess": rows.assign(id=[0, 1], answer=guess)}, rows, metric=accuracy_score
+        )
+        run.table("scores", result.table(), "Scores.")
+        run.finish()
+    Path("out/toy.earlier/1").rename("out/toy.earlier/first try")
+    assert [folder.name for folder in lab.runs("out")["folder"]] == ["toy", "first try"]

@@ -164,7 +164,7 @@ def list_notebooks(names: tuple[str, ...]) -> None:
             allowed = f" ({parameter.allowed})" if parameter.allowed else ""
             click.echo(f"  {setting:<28} {parameter.help}{allowed}")
         if parts := notebook.about["benchmarks"]:
-            click.echo(f"  Benchmarks, for lab.benchmark: {', '.join(parts)}")
+            click.echo(f'  For lab.benchmark("{notebook.name}", part=...): {", ".join(parts)}')
         for name, values in notebook.choices.items():
             why = notebook.about["readings"][name]["why"]
             click.echo(f"  Readings of {name}: {values}. {why}")

@@ -7,6 +7,7 @@ import click
 
 from lab.cli.experiments import DEFAULT_OUT
 from lab.cli.options import FOLDER, UserPath
+from lab.errors import LabError
 
 
 @click.command()
@@ -15,11 +16,20 @@ def runs(out: Path) -> None:
     """List the runs in OUT, earlier ones too, with their parameters and main figures."""
     from lab.workbench import history
 
-    for run in history.runs(out).itertuples():
+    listed = history.runs(out)
+    # A digest is shown only where it tells one notebook's runs apart.
+    n_digests = listed.groupby("notebook")[["data_digest", "code_digest"]].nunique()
+    for run in listed.itertuples():
         click.secho(str(run.folder), bold=True)
         if run.started:
             started = datetime.fromisoformat(run.started).astimezone()
             data = f"{run.data} data" if run.data in ("real", "sample") else run.data
+            if n_digests["data_digest"][run.notebook] > 1:
+                data += f" (digest {run.data_digest})"
+            if run.gold:
+                data += f" and the gold {run.gold}"
+            if n_digests["code_digest"][run.notebook] > 1:
+                data += f", by the code {run.code_digest}"
             changes = ", ".join(f"{name} = {value!r}" for name, value in run.changed.items())
             click.echo(f"  {started:%Y-%m-%d %H:%M}, on {data}, with {changes or 'the defaults'}")
         if run.error:
@@ -48,7 +58,11 @@ def diff(before: Path, after: Path, lists_all: bool) -> None:
 def _located(path: Path) -> Path:
     """A run in the default output folder may be named without that folder."""
     in_default = Path(DEFAULT_OUT, path)
-    return in_default if not (path / "run.json").exists() and in_default.exists() else path
+    if in_default.exists() and not (path / "run.json").exists():
+        return in_default
+    if not path.exists():
+        raise LabError(f"{path} does not exist, here or in {DEFAULT_OUT}. lab runs lists the runs.")
+    return path
 
 
 COMMANDS = (runs, diff)

@@ -102,7 +102,7 @@ def load(
     """
     path = Path(from_home(name))
     is_named = isinstance(name, str) and name in catalogue()
-    looks_like_path = isinstance(name, Path) or path.suffix or len(path.parts) > 1
+    looks_like_path = isinstance(name, Path) or path.suffix or path.name != name
     if is_named or not (looks_like_path or (name and path.exists())):
         if columns:
             raise LabError("columns= goes with your own table.")
@@ -116,7 +116,7 @@ def load(
 def table_by_id(source: pd.DataFrame | str | Path, columns: Sequence[str]) -> pd.DataFrame:
     """Return a user's table with a column `id`, and with each row's place as its index.
 
-    In a file, these `columns` are also found under their other headings, and all cells are texts.
+    These `columns` are also found under their other headings. All of a file's cells are texts.
     """
     if not isinstance(source, pd.DataFrame):
         path = Path(from_home(source))
@@ -124,6 +124,7 @@ def table_by_id(source: pd.DataFrame | str | Path, columns: Sequence[str]) -> pd
         return resolve_name(f"{_OWN_FILES}:read_by_id")(path, columns)
     if "id" not in source and source.index.name == "id":
         source = source.reset_index()
+    source = resolve_name(f"{_OWN_FILES}:with_our_headings")(source, ["id", *columns])
     if "id" not in source:
         raise LabError(f"The table needs a column id, and has {', '.join(map(str, source))}.")
     return source.set_axis([f"row {number}" for number in range(1, len(source) + 1)])

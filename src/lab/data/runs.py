@@ -93,8 +93,8 @@ class KeptAnswers:
     ----------
     table, part
         The table's name, and the part's, which may be empty.
-    file
-        The saved result.
+    file, digest
+        The saved result, and a digest of its predictions, which no timing affects.
     metric, where, by
         How the table was made from that.
     page
@@ -113,6 +113,7 @@ class KeptAnswers:
     page: str = ""
     mean: str = ""
     higher_is_better: bool = True
+    digest: str = ""
 
 
 @dataclass

@@ -136,12 +136,14 @@ def _gold_as_json(items: Items) -> Json | None:
     if ids.hasnans or not ids.is_unique:
         return None
     columns = items.gold_columns
+    before = items.data.attrs.get(CHECKED_COLUMN, {})
     values = items.data[columns].astype(object).map(as_text).to_numpy().tolist()
     return {
         "columns": [{"name": str(name), "choices": items.choices(name)} for name in columns],
         "checkedColumn": CHECKED_COLUMN,
         "ids": list(map(as_text, ids)),
         "values": values,
+        "checkedBefore": [before.get(as_text(item), "") for item in ids],
     }
 
 

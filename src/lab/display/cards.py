@@ -189,7 +189,7 @@ def _answer_as_json(items: Items, row: Row, judgement: Any, answer: object, gold
         "answer": _shortened(answer_text, LONGEST_VALUE),
         "whole": _shortened(answer_text, LONGEST_ANSWER) if is_long else "",
         "gold": _shortened(as_text(gold), LONGEST_VALUE),
-        "score": f"{judgement.score:.3g}",
+        "score": f"{judgement.score:.3g}".replace("nan", ""),
         "error": say(judgement.error),
         "tags": tags,
     }

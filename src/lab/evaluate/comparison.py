@@ -15,6 +15,7 @@ from lab.errors import LabError, require_choice
 from lab.evaluate import statistics
 from lab.evaluate.contract import MISSING_COLUMN, naming_method
 from lab.evaluate.items.base import Items
+from lab.evaluate.items.scores import counts_of_wins
 from lab.evaluate.metrics import Metric
 from lab.evaluate.scorers import Scorer
 from lab.evaluate.trials import Trial
@@ -196,11 +197,13 @@ class Comparison:
         if not where:
             return pd.Series(True, self.predictions.index)
         self._warn_if_ambiguous(re.findall(r"\w+", where))
-        hint = "It must be true or false of each item, by its columns and by values written out."
+        hint = "It must be true or false of each item, by values written out and by its columns."
         try:
             mask = self.with_columns(where).eval(where, local_dict={}, global_dict={})
         except (NameError, SyntaxError, TypeError, ValueError, AttributeError) as error:
-            raise LabError(f"where={where!r} cannot be read ({error}). {hint}") from error
+            columns = ", ".join(map(str, self._column_names()))
+            message = f"where={where!r} cannot be read ({error}). {hint} They are: {columns}."
+            raise LabError(message) from error
         if not isinstance(mask, pd.Series) or pd.api.types.infer_dtype(mask) != "boolean":
             raise LabError(f"where={where!r} is no condition. {hint}")
         mask = mask.astype("boolean").fillna(False).astype(bool)
@@ -208,9 +211,13 @@ class Comparison:
             raise LabError(f"No item is left to score where {where}.")
         return mask
 
+    def _column_names(self) -> list[Hashable]:
+        return [*self.predictions, *self.source.further_columns(self.predictions)]
+
     def _require_column(self, name: str) -> None:
-        further = self.source.further_columns(self.predictions)
-        require_choice("column", name, [*self.predictions, *further])
+        if isinstance(name, list):
+            raise LabError("by= takes one column. For two, add one to your data that joins them.")
+        require_choice("column", name, self._column_names())
         self._warn_if_ambiguous([name])
 
     def _warn_if_ambiguous(self, names: list[str]) -> None:
@@ -263,7 +270,7 @@ class Comparison:
             row.update(dict.fromkeys(_PAIRED, np.nan))  # the baseline's row has the columns too
             if method != baseline:
                 base = by_method.get(baseline, items[:0])  # `where` may have left it no items
-                row.update(_versus_on_shared_units(metric, items, base, self.seed))
+                row.update(versus_on_shared_units(metric, items, base, self.seed))
         for name in also:
             row[name] = self._point(name, method, items)
         if MISSING_COLUMN in items:
@@ -280,13 +287,15 @@ class Comparison:
         return items.groupby("seed").apply(partial(self._point, metric, method)).std()
 
 
-def _versus_on_shared_units(
+def versus_on_shared_units(
     metric: Metric | Scorer, items: pd.DataFrame, base: pd.DataFrame, seed: int
 ) -> dict[str, float]:
     """Compare a method with the baseline on the units that both have, and count them if not all."""
     shared_items = items[items["unit"].isin(base["unit"])]
     shared_base = base[base["unit"].isin(items["unit"])]
     paired = metric.versus(shared_items, shared_base, seed) if len(shared_items) else {}
+    if paired and isinstance(metric, Scorer):
+        paired |= counts_of_wins(metric, shared_items, shared_base)
     if len(shared_items) < len(items) or len(shared_base) < len(base):
         paired["paired_units"] = shared_items["unit"].nunique()
     return paired
@@ -306,6 +315,12 @@ def beside_published(table: pd.DataFrame, published: Mapping[str, float]) -> pd.
     if "method" not in table:
         raise LabError("published= goes with a comparison, and not with an ablation.")
     not_run = [str(name) for name in published if str(name) not in set(table["method"])]
+    for name in not_run:
+        for method in table["method"][table["method"].str.lower() == name.lower()]:
+            raise LabError(f"published= has {name!r}, and the method is called {method!r}.")
+    score = table.iloc[:, 1]
+    if score.between(0, 1).all() and min(published.values()) > 1:
+        log.warning("The published figures are above 1, and ours are not. Are they percentages?")
     beside = table.reindex(range(len(table) + len(not_run)))
     beside["method"] = [*table["method"], *not_run]
     figures = {str(name): figure for name, figure in published.items()}

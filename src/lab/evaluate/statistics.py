@@ -162,7 +162,9 @@ def paired_interval(
 def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float:
     """Return the two-sided p-value of a randomisation test on two methods' tallies.
 
-    If the methods are equally good, their results on any unit can be swapped.
+    If the methods are equally good, their results on any unit can be swapped. That is not
+    quite so if they divide by different counts, as two precisions do: the swaps then also detect
+    that one method gives fewer answers. There the paired resamples must show the difference too.
     """
     total_a = a.sum(axis=0)
     total_b = b.sum(axis=0)
@@ -171,7 +173,14 @@ def paired_p(a: np.ndarray, b: np.ndarray, score: Score, seed: int = 0) -> float
     n_swapped = rng.binomial(counts, 0.5, (RESAMPLES, len(counts)))
     moved = n_swapped.astype(float) @ unit_differences  # from b to a: (RESAMPLES, n_tallies)
     observed = float(score(total_a) - score(total_b))
-    return randomisation_p(observed, score(total_a + moved) - score(total_b - moved))
+    p = randomisation_p(observed, score(total_a + moved) - score(total_b - moved))
+    if np.array_equal(a[:, -1], b[:, -1]):
+        return p
+
+    rows, counts = _distinct_rows(np.hstack([a, b]))
+    draws = rng.multinomial(len(a), counts / len(a), RESAMPLES)
+    totals_a, totals_b = np.split(draws.astype(float) @ rows, 2, axis=1)
+    return float(np.fmax(p, bootstrap_p(observed, score(totals_a) - score(totals_b), len(a))))
 
 
 def randomisation_p(observed: float, shuffled: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 """Reading a user's own files for `lab.load` and `lab.compare`, with every column that they have."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,11 +11,15 @@ from lab.errors import LabError
 from lab.evaluate.contract import GUESSED_BODIES
 from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import read_files
+from lab.jobs.inputs.headings import SURE, fit
 from lab.jobs.inputs.tables import is_table, read_rows
 from lab.jobs.labels import class_folders, classes_of
 from lab.jobs.pagewise import each_page
 from lab.parallel import Workers
 from lab.text.fields import FIELDS
+
+MAX_STRAY_FILES = 3  # outside the folders, for a note to say why those give no classes
+log = logging.getLogger("lab")
 
 _PROFILE_COLUMNS = ["name", "gender", "supervisor_role", "birth", "birthplace"]
 _KNOWN_COLUMNS = ["id", "url", "html", "label", "parent", *FIELDS, *_PROFILE_COLUMNS]
@@ -51,7 +56,9 @@ def _typed(cells: pd.Series) -> pd.Series:
     """Make a column numbers if all its cells are. In any column, an empty cell is missing."""
     cells = cells.mask(cells == "")
     if all(map(_PLAIN_NUMBER.fullmatch, cells.dropna())) and cells.notna().any():
-        return pd.to_numeric(cells)
+        numbers = pd.to_numeric(cells)
+        if numbers.nunique() == cells.nunique():  # 1.1 and 1.10 may be two versions
+            return numbers
     return cells
 
 
@@ -62,6 +69,9 @@ def _files(path: Path) -> pd.DataFrame:
     documents = list(read_files(path, plain_text=True))
     folders = class_folders(pd.Series([document.id for document in documents]))
     has_classes = all(folders) and len(set(folders)) > 1
+    if 0 < folders.count("") <= MAX_STRAY_FILES and len(set(folders) - {""}) > 1:
+        stray = documents[folders.index("")].id
+        log.warning("The folders are not taken for classes, since %s lies in none.", stray)
 
     read_fields = document_fields if has_classes else lambda document: dict(document.cells)
     pages = pd.DataFrame(each_page(read_fields, documents, Workers()))
@@ -74,6 +84,15 @@ def _files(path: Path) -> pd.DataFrame:
         pages.attrs["task"] = "Classification.without_copies"
         pages.attrs[GUESSED_BODIES] = "html" in pages
     return pages
+
+
+def with_our_headings(table: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
+    """Give each of these columns our name, if just one heading surely names it, as 答案 does."""
+    for column in columns:
+        headings = [heading for heading in table if fit(column, str(heading)) == SURE]
+        if column not in table and len(headings) == 1:
+            table = table.rename(columns={headings[0]: column})
+    return table
 
 
 def read_by_id(path: Path, columns: Sequence[str]) -> pd.DataFrame:

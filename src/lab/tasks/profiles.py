@@ -221,7 +221,8 @@ def _profiles_in(given: GivenAnswers, ids: pd.Series) -> list[object]:
     """Read each page's profile from a table: as a dict in `answer`, or from a column a field."""
     # A dict in a JSON file is read as the columns answer.name and so on.
     rows = given.rows_for(ids, ids).rename(columns=lambda name: str(name).removeprefix("answer."))
-    if not rows.columns.intersection(FIELDS).empty:
+    has_whole_answers = "answer" in given.table and any(map(none_if_empty, rows["answer"]))
+    if not (has_whole_answers or rows.columns.intersection(FIELDS).empty):
         return rows.filter(FIELDS).astype(object).map(_filled_text).to_dict("records")
     answers = given.answers_for(ids, ids)
     return [as_literal(answer) if isinstance(answer, str) else answer for answer in answers]

@@ -37,7 +37,8 @@ MAX_PATH_LENGTH = 255  # characters of a text that may be a file's name
 MAX_FILE_BYTES = 10**6  # a larger file is known by its size and its time
 SLOW_SECONDS = 0.05  # an object that takes longer to digest, such as a model, is digested once
 _PLAIN = (str, bytes, int, float, complex, bool, type(None), type(...))
-_SECRET_NAME = re.compile(r"(?i)api_?key|secret|password")  # a new one changes no answer
+_SECRET_NAME = re.compile(r"(?i)(api_?key|secret(_?key)?|password)\W*$")  # which changes no answer
+_IRRELEVANT_PACKAGES = ("tqdm", "logging", "rich")  # nor does a progress bar or a log
 _UNPICKLABLE = (pickle.PicklingError, TypeError, AttributeError, ValueError, RuntimeError)
 
 Snapshot = dict[str, str]  # a digest, by path
@@ -119,6 +120,16 @@ def _all_code(code: CodeType) -> Iterator[CodeType]:
             yield from _all_code(constant)
 
 
+def _texts_in(function: FunctionType) -> list[str]:
+    constants = chain.from_iterable(code.co_consts for code in _all_code(function.__code__))
+    return [constant for constant in constants if isinstance(constant, str)]
+
+
+def _names_in(function: FunctionType) -> set[str]:
+    attributes = chain.from_iterable(code.co_names for code in _all_code(function.__code__))
+    return {*attributes, *_texts_in(function)}
+
+
 class Dependencies:
     """Takes snapshots of what one function depends on."""
 
@@ -133,15 +144,20 @@ class Dependencies:
     def _walk(
         self, path: str, value: Any, above: tuple[int, ...], names: frozenset[str]
     ) -> Iterator[tuple[str, str]]:
-        """Yield each path within a value. `names` are the attributes that the code mentions."""
+        """Yield each path within a value. `names` are the words and texts in the code above it."""
         if id(value) in above or _SECRET_NAME.search(re.split(r"[.\[]", path)[-1]):
+            return
+        if type(value).__module__.partition(".")[0] in _IRRELEVANT_PACKAGES:
             return
         if isinstance(value, str | Path):
             yield path, digest(str(value))
             yield from _file_named(path, str(value))
+            if value and len(str(value)) <= MAX_PATH_LENGTH and os.path.isdir(value):  # noqa: PTH112
+                for name in sorted(names):  # as in FOLDER / "prompt.txt"
+                    yield from _file_named(f"{path}.{digest(name)}", f"{value}/{name}")
             return
         if isinstance(value, FunctionType) and _is_users(value):
-            names = names.union(*(code.co_names for code in _all_code(value.__code__)))
+            names = names | _names_in(value)
         own, parts = self._parts(path, value, names) if len(above) < MAX_DEPTH else (None, None)
         if parts is None:
             yield path, self._digest_whole(path, value)
@@ -239,7 +255,7 @@ def _own_module(name: str) -> ModuleType | None:
 def _variables_of(path: str, function: FunctionType) -> dict[str, Any]:
     """Return what a function reads beside its arguments, by path."""
     codes = list(_all_code(function.__code__))
-    variables = {}
+    variables = dict(vars(function))
     for step in chain.from_iterable(map(dis.get_instructions, codes)):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in function.__globals__:
             variables[step.argval] = function.__globals__[step.argval]
@@ -254,7 +270,7 @@ def _variables_of(path: str, function: FunctionType) -> dict[str, Any]:
         if parameter.default is not parameter.empty:
             variables[f"default {name}"] = parameter.default
 
-    texts = [text for code in codes for text in code.co_consts if isinstance(text, str)]
+    texts = _texts_in(function)
     variables |= {f"${name}": os.environ[name] for name in texts if _is_in_environment(name)}
     variables |= {f"file {number}": text for number, text in enumerate(texts) if _is_file(text)}
     return {f"{path}.{name}": value for name, value in variables.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from difflib import SequenceMatcher
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -16,6 +17,7 @@ from lab.errors import LabError
 from lab.evaluate.items.base import as_text
 from lab.evaluate.survival import own_verdict
 from lab.workbench.checking import agree, is_timed_claim, timed_tables
+from lab.workbench.history import code_of
 from lab.workbench.pairing import Pairing
 from lab.workbench.reference import runs_in
 
@@ -29,6 +31,7 @@ _HEADINGS = {
     "parameters": "Parameters",
     "data": "Data",
     "versions": "Versions",
+    "code": "The notebook's code",
     "claims": "Claims",
     "figures": "Figures in the tables",
     "tests": "Paired tests on the same items (after, less before)",
@@ -37,12 +40,14 @@ _HEADINGS = {
 
 @dataclass(frozen=True, repr=False)
 class Differences:
-    """What `lab.diff` gives. Each table has `before` and `after`, and only the rows that differ.
+    """What `lab.diff` gives. Each table has only the rows that differ.
 
     Attributes
     ----------
     parameters, data, versions
         What the runs were given.
+    code
+        The lines of the notebook's code that only one run has. A run saved in JupyterLab has none.
     claims
         Each claim whose figure or verdict differs.
     figures
@@ -56,6 +61,7 @@ class Differences:
     parameters: pd.DataFrame
     data: pd.DataFrame
     versions: pd.DataFrame
+    code: pd.DataFrame
     claims: pd.DataFrame
     figures: pd.DataFrame
     tests: pd.DataFrame
@@ -104,8 +110,8 @@ def diff(before: Run | str | Path, after: Run | str | Path) -> Differences:
     Returns
     -------
     Differences
-        Its tables are `parameters`, `data`, `versions`, `claims`, `figures` and `tests`. The last
-        has the paired test for each method, where both runs scored the same items.
+        Its tables are `parameters`, `data`, `versions`, `code`, `claims`, `figures` and `tests`.
+        The last has the paired test for each method, where both runs scored the same items.
 
     Examples
     --------
@@ -137,6 +143,7 @@ def diff(before: Run | str | Path, after: Run | str | Path) -> Differences:
         _changed("parameter", old.parameters, new.parameters),
         _changed("data", _data_of(old), _data_of(new)),
         _changed("package", old.versions, new.versions),
+        _code(old, new),
         _claims(old, new),
         figures,
         tests,
@@ -184,6 +191,17 @@ def _short_digest(digests: str) -> str:
     if " " in digests:
         digests = sha256(digests.encode()).hexdigest()
     return digests[:_DIGEST_LENGTH]
+
+
+def _code(old: Run, new: Run) -> pd.DataFrame:
+    before, after = code_of(old), code_of(new)
+    rows = []
+    if before is not None and after is not None:
+        for kind, *spans in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+            if kind != "equal":
+                rows += [("before", line) for line in before[slice(*spans[:2])]]
+                rows += [("after", line) for line in after[slice(*spans[2:])]]
+    return pd.DataFrame(rows, columns=["only", "line"])
 
 
 def _claims(old: Run, new: Run) -> pd.DataFrame:

@@ -4,6 +4,8 @@ When a run in the folder NAME is replaced by one that differs, it is kept as NAM
 NAME.earlier/2 and so on. A run is not kept twice.
 """
 
+import hashlib
+import json
 import shutil
 from collections.abc import Collection
 from pathlib import Path
@@ -18,27 +20,48 @@ from lab.paths import from_home
 from lab.workbench.checking import figures_differ
 
 EARLIER = ".earlier"
+MAX_COPIED_BYTES = 10**7  # of a file that a user added, such as notes on the run
+_PARAMETER_TAGS = frozenset(["parameters", "injected-parameters"])
 MOST_FIGURES = 4  # that a list of runs gives for each
 
 
 def earlier_runs(target: Path) -> list[Run]:
     """Return the runs that were once in the folder `target`, the oldest first."""
-    places = target.with_name(target.name + EARLIER).glob("[0-9]*")
-    numbered = sorted((path for path in places if path.name.isdecimal()), key=_number)
-    return [run for run in map(read_run_or_damaged, numbered) if run is not None]
+    places = target.with_name(target.name + EARLIER).glob("[!.]*")  # a user may rename one
+    runs = [run for run in map(read_run_or_damaged, sorted(places, key=_number)) if run is not None]
+    return sorted(runs, key=lambda run: run.started)
 
 
 def _number(folder: Path) -> int:
-    return int(folder.name)
+    return int(folder.name) if folder.name.isdecimal() else 0
+
+
+def code_of(run: Run) -> list[str] | None:
+    """Return the lines of code that a run executed, less its parameters. None if it keeps none."""
+    try:
+        cells = json.loads((run.folder / f"{run.notebook}.ipynb").read_bytes())["cells"]
+        code = [
+            "".join(cell["source"])
+            for cell in cells
+            if cell["cell_type"] == "code"
+            and _PARAMETER_TAGS.isdisjoint(cell["metadata"].get("tags", ()))
+        ]
+    except (OSError, ValueError, KeyError):
+        return None
+    return "\n".join(code).splitlines()
 
 
 def is_same_run(one: Run, other: Run) -> bool:
-    """Whether two runs had the same parameters, data and versions, and gave the same results."""
+    """Whether two runs had the same parameters, data, versions, code and results."""
 
     def given(run: Run) -> list[object]:
-        return [run.parameters, run.inputs, run.data_digests, run.versions, run.error]
+        return [run.parameters, run.inputs, run.data_digests, run.versions, code_of(run)]
 
-    return given(one) == given(other) and not figures_differ(one, other)
+    def answers(run: Run) -> list[str]:
+        return [kept.digest for kept in run.answers]
+
+    is_same_work = given(one) == given(other) and answers(one) == answers(other)
+    return is_same_work and not figures_differ(one, other)
 
 
 def keep_if_different(target: Path, own_files: Collection[str], new: Run) -> Path | None:
@@ -55,12 +78,13 @@ def keep_if_different(target: Path, own_files: Collection[str], new: Run) -> Pat
 
     home = target.with_name(target.name + EARLIER)
     home.mkdir(exist_ok=True)
-    numbers = [_number(path) for path in home.iterdir() if path.name.isdecimal()]
+    numbers = list(map(_number, home.iterdir()))
     with TemporaryDirectory(prefix=".", dir=home) as scratch:  # so that it appears whole
         copy = Path(scratch, "run")
         copy.mkdir()
-        for name in own_files:
-            shutil.copyfile(target / name, copy / name)
+        for path in filter(Path.is_file, target.iterdir()):
+            if path.name in own_files or path.stat().st_size <= MAX_COPIED_BYTES:
+                shutil.copyfile(path, copy / path.name)
         return copy.rename(home / str(max(numbers, default=0) + 1))
 
 
@@ -83,22 +107,25 @@ def main_figures(run: Run) -> dict[str, str]:
         return {}
     measured = [claim for claim in claim_rows(run) if claim["ours"] and not claim["check"]]
     main = [claim for claim in measured if claim["role"] == "main"] or measured
-    if main:
-        return {
-            claim["claim"]: f"{claim['ours']} ({claim['verdict']})" for claim in main[:MOST_FIGURES]
-        }
-    return _first_scores(run)
+    figures = {claim["claim"]: f"{claim['ours']} ({claim['verdict']})" for claim in main}
+    if len(figures) < 2:  # as on a user's own data, which may leave most claims untested
+        figures |= _first_scores(run)
+    return dict(list(figures.items())[:MOST_FIGURES])
 
 
 def _first_scores(run: Run) -> dict[str, str]:
-    """For a run that judges no claim, return the first rows of its first table of scores."""
-    for kept in run.answers[:1]:
+    """Return the first rows of a run's first table of scores."""
+    for kept in run.answers:
         table = run.table(kept.table).head(MOST_FIGURES)
         if kept.metric in table:
             names = table.loc[:, : kept.metric].iloc[:, :-1].map(str).agg(", ".join, axis=1)
             labels = f"{kept.table}: " + names + f": {kept.metric}"
             return dict(zip(labels, table[kept.metric].map("{:.3f}".format), strict=True))
     return {}
+
+
+def _short_digest(texts: list[str] | None) -> str:
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:6] if texts else ""
 
 
 def runs(out: str | Path = "results/latest") -> pd.DataFrame:
@@ -113,7 +140,8 @@ def runs(out: str | Path = "results/latest") -> pd.DataFrame:
     -------
     DataFrame
         A row for each run, the newest of each notebook first: its `folder`, `notebook`, when it
-        `started`, its `data`, the `changed` parameters, its main `figures`, and any `error`.
+        `started`, its `data` and `gold`, the `changed` parameters, its main `figures`, and any
+        `error`. `data_digest` and `code_digest` differ where the data or the notebook's code do.
 
     Examples
     --------
@@ -129,6 +157,9 @@ def runs(out: str | Path = "results/latest") -> pd.DataFrame:
             "started": run.started,
             "data": run.inputs.get("data", run.data),
             "changed": run.changed | run.further,
+            "gold": run.inputs.get("gold", ""),
+            "data_digest": _short_digest(run.data_digests),
+            "code_digest": _short_digest(code_of(run)),
             "figures": main_figures(run),
             "error": run.error,
         }

@@ -65,6 +65,8 @@ def browse(
     items = items_of(task_to_label(data, gold))
     if items.data.empty:
         raise LabError("There are no items to show. For a task of your own, use result.browse().")
+    for column in gold if isinstance(gold, list) else ():
+        require_choice("field", column, items.gold_columns)
     return browse_data(items, limit)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from lab.data.runs import KeptAnswers, Run
 from lab.display.browser import browse_answers
@@ -23,6 +24,7 @@ from lab.workbench.provenance import Behind
 from lab.workbench.results import Result
 
 CARDS_ON_A_PAGE = 100
+OPENING_LENGTH = 60  # characters of a text that are kept in place of a title
 _ITEM_SCORE = "item_score:"  # and a metric's name: the column that stands in for a user's function
 # What pandas raises for answers that JSON cannot hold, as a user's own task may have.
 _UNSAVABLE = (ValueError, TypeError, OverflowError, NotImplementedError)
@@ -33,7 +35,8 @@ def write_answers(
 ) -> list[KeptAnswers]:
     """Write the answers behind each named table into the run's folder, and describe them."""
     uses = [(table, behind) for table, found in behind_tables.items() for behind in found]
-    files: dict[int, str] = {}  # by the result's identity; empty if it could not be saved
+    files: dict[int, str] = {}  # by the result's identity
+    digests: dict[int, str] = {}  # likewise; empty if it could not be saved
     pages: dict[tuple[int, str, str | None], str] = {}
     kept = []
     for table, behind in uses:
@@ -41,8 +44,9 @@ def write_answers(
         stem = _unused_stem(f"{table}-{behind.part}", [*files.values(), *pages.values()])
         if id(result) not in files:
             of_result = [other for _, other in uses if other.result is result]
-            files[id(result)] = _save(result, of_result, run, f"{stem}.answers.json.gz")
-        if not files[id(result)]:
+            files[id(result)] = f"{stem}.answers.json.gz"
+            digests[id(result)] = _save(result, of_result, run, files[id(result)])
+        if not digests[id(result)]:
             continue
 
         view = (id(result), behind.metric, behind.where)
@@ -60,6 +64,7 @@ def write_answers(
                 page=pages.get(view, ""),
                 mean=_kind_of_mean(result, behind.metric),
                 higher_is_better=result.metrics[behind.metric].higher_is_better,
+                digest=digests[id(result)],
             )
         )
     return kept
@@ -74,8 +79,11 @@ def _unused_stem(wanted: str, files: list[str]) -> str:
 
 
 def _save(result: Comparison, uses: list[Behind], run: Run, file: str) -> str:
-    """Save a result with the columns that its tables need. Gives the file's name, or else ""."""
+    """Save a result with the columns that its tables need. Gives its digest, or else ""."""
     predictions = result.predictions
+    if "title" not in predictions and result.source.gold_columns == ["label"]:
+        openings = pd.Series(result.source.inputs(predictions), predictions.index)
+        predictions = predictions.assign(input=openings.str[:OPENING_LENGTH])
     for use in uses:
         further = result.with_columns(use.where, use.by).columns.difference(predictions.columns)
         predictions = result.source.joined(predictions, list(further))
@@ -84,11 +92,10 @@ def _save(result: Comparison, uses: list[Behind], run: Run, file: str) -> str:
                 **{_ITEM_SCORE + use.metric: _scores(result, use.metric)}
             )
     try:
-        saved_results.write(replace(result, predictions=predictions), run.folder / file)
+        return saved_results.write(replace(result, predictions=predictions), run.folder / file)
     except _UNSAVABLE as error:
         run.notes.append(f"The answers for {file} could not be kept ({error}).")
         return ""
-    return file
 
 
 def _scores(result: Comparison, metric: str) -> np.ndarray:

@@ -10,10 +10,12 @@ import pandas as pd
 from lab.data.runs import KeptAnswers, Run
 from lab.errors import LabError
 from lab.evaluate import statistics
-from lab.evaluate.comparison import Comparison
+from lab.evaluate.comparison import Comparison, versus_on_shared_units
 from lab.evaluate.contract import gold_column
 from lab.evaluate.items.base import as_text
 from lab.evaluate.items.scores import item_scores
+from lab.evaluate.metrics import Metric
+from lab.evaluate.scorers import Scorer
 from lab.workbench.kept_answers import read_answers
 
 COLUMNS = [
@@ -96,7 +98,7 @@ def _tests(before: _Scored, after: _Scored, metric_name: str) -> Iterator[dict[s
         old_score = metric.point(old)
         new_score = metric.point(new)
         is_same_score = abs(new_score - old_score) <= statistics.SCORE_TOLERANCE
-        if is_same_score and np.allclose(item_scores(metric, old)[0], item_scores(metric, new)[0]):
+        if is_same_score and _score_alike(metric, old, new):
             continue
         yield {
             "part": part,
@@ -104,8 +106,13 @@ def _tests(before: _Scored, after: _Scored, metric_name: str) -> Iterator[dict[s
             "metric": metric_name,
             "before": old_score,
             "after": new_score,
-            **metric.versus(new, old, before.result.seed),
+            **versus_on_shared_units(metric, new, old, before.result.seed),
         }
+
+
+def _score_alike(metric: Metric | Scorer, old: pd.DataFrame, new: pd.DataFrame) -> bool:
+    old_scores = item_scores(metric, old).scores
+    return np.allclose(old_scores, item_scores(metric, new).scores, equal_nan=True)
 
 
 def _names(items: pd.DataFrame) -> pd.DataFrame:

@@ -5,6 +5,7 @@ are the library's or scikit-learn's.
 """
 
 import gzip
+import hashlib
 import io
 import json
 from pathlib import Path
@@ -108,8 +109,8 @@ def is_restorable(result: Comparison, metric: str) -> bool:
     return is_library_task and (isinstance(scorer, Metric) or bool(_scikit_learn_name(scorer)))
 
 
-def write(result: Comparison, path: Path) -> None:
-    """Save a result, with its predictions as they are. A name that ends in .gz is compressed."""
+def write(result: Comparison, path: Path) -> str:
+    """Save a result, and return a digest of its tables. A name that ends in .gz is compressed."""
     first_name, first_metric = next(iter(result.metrics.items()))
     record = {"format": FORMAT, "version": VERSION}
     record |= {name: getattr(result, name) for name in _SAVED_VALUES}
@@ -130,6 +131,7 @@ def write(result: Comparison, path: Path) -> None:
         content = gzip.compress(content, _GZIP_LEVEL, mtime=0)
     with atomic_write(path) as scratch:
         scratch.write_bytes(content)
+    return hashlib.sha256("".join(entries[len(record) :]).encode()).hexdigest()
 
 
 def read(

@@ -112,6 +112,8 @@ def _real_or_sample(notebook: Notebook, data: str) -> str:
     """Decide "auto": the real data if all of it is on this machine, and else the sample."""
     # Looked for in any case, so that a data set that is unknown or damaged is refused at once.
     is_present = all(cache.locate(dataset) for dataset in notebook.datasets)
+    if data == "sample" and not notebook.has_sample:
+        raise LabError(f"Some data of {notebook.name} has no stand-in in the sample.")
     if data != "auto":
         return data
     if is_present:

@@ -16,7 +16,7 @@ from lab.evaluate.items.given import GivenAnswers
 from lab.evaluate.probing import ScoreFunction
 from lab.evaluate.protocols import CrossValidation, Method
 from lab.evaluate.tasks import Classification, Task
-from lab.evaluate.tasks.choosing import Data, Gold, as_task
+from lab.evaluate.tasks.choosing import Data, Gold, as_task, task_to_label
 from lab.evaluate.trials import Variant, run_trials
 from lab.parallel import Workers
 from lab.workbench.results import Result
@@ -52,9 +52,12 @@ def _task_for(
         gold = "gold"
     task = as_task(data, seed, gold)
     if cv is not None and isinstance(data, pd.DataFrame) and isinstance(task, Classification):
-        # A cv speaks of the user's own rows, so none is dropped.
-        task = as_task(Classification(data, cv=cv), gold=gold)
-        cv = None if gold is not None else cv  # a gold file's task has these splits already
+        # A cv speaks of the user's own rows, so none is dropped, unless it has no label.
+        all_rows = task_to_label(data, gold) if gold is not None else Classification(data)
+        if all_rows.pages["label"].notna().all() or gold is None:  # type: ignore[attr-defined]
+            task = all_rows
+        elif isinstance(cv, list):
+            raise LabError("This cv names rows by position, so every row needs a label.")
     if isinstance(data, pd.DataFrame):
         log.info("The table is scored by the task %s.", type(task).__name__)
     if not (task.metrics or metric):

@@ -155,7 +155,10 @@ const tickedBlocks = new Map(); // by row of the data: the numbers of the body's
 let isSaved = true;
 
 const valuesOf = (row) => edits.get(row) ?? content.gold.values[row];
-const isCorrected = (row) => valuesOf(row).some((value, at) => value !== content.gold.values[row][at]);
+const isCorrected = (row) =>
+  edits.has(row) &&
+  (content.gold.checkedBefore[row] === "corrected" ||
+    valuesOf(row).some((value, at) => value !== content.gold.values[row][at]));
 const blocksOf = (card) => tickedBlocks.get(card.row) ?? new Set(card.goldLines);
 
 function setValue(row, column, value) {
@@ -282,5 +285,6 @@ document.onkeydown = (event) => {
 window.onbeforeunload = (event) => {
   if (!isSaved) event.preventDefault();
 };
+content.gold?.checkedBefore.forEach((state, row) => state && edits.set(row, content.gold.values[row]));
 applyFilters();
 if (content.gold) showProgress(true);

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from lab.errors import LabError
 from lab.evaluate.contract import DATA_ROW
 from lab.evaluate.items.base import Items
 from lab.evaluate.items.scores import item_scores
@@ -18,10 +19,20 @@ def errors(items: Items, metric: Metric | Scorer, predictions: pd.DataFrame) -> 
     """List the errors among one method's predictions, the worst first."""
     scored = item_scores(metric, predictions)
     kinds = items.error_kinds(predictions, scored.is_imperfect)
+    if not any(kinds):
+        _require_scores(scored.scores)
     worst_first = np.argsort(-scored.shortfalls, kind="stable")
     rows = worst_first[kinds[worst_first] != ""]
     table = described(items, predictions.iloc[rows])
     return table.assign(error=kinds[rows], score=scored.scores[rows])
+
+
+def _require_scores(scores: np.ndarray) -> None:
+    if len(scores) and np.isnan(scores).all():
+        raise LabError(
+            "This metric ignores the answers' names or scale, as adjusted Rand and AUC do, so it "
+            "cannot tell whether one item is right."
+        )
 
 
 def described(items: Items, predictions: pd.DataFrame) -> pd.DataFrame:
@@ -86,6 +97,7 @@ def changes(
             ),
         }
     )[predictions[CHOSEN].to_numpy()]
+    _require_scores(pairs["score"].to_numpy())
     pairs["change"] = sign * (pairs["score"] - pairs["baseline_score"])
     has_larger_units = pairs["unit"].duplicated().any()
 

@@ -118,6 +118,7 @@ class ClassificationItems(Items):
             for train, test in replace(self.task, train_size=None).splits
         ]
         pages = self.task.pages.assign(id=data["id"].to_numpy(), label=data["label"].to_numpy())
+        pages.attrs = data.attrs
         left_out = {*self.task.left_out, *data["id"][~has_label]}
         return replace(self.task, pages=pages[has_label], cv=splits, left_out=left_out)
 

@@ -19,6 +19,7 @@ from lab.evaluate.items.given import as_list, as_number, none_if_empty, require_
 from lab.evaluate.labels import match_labels
 
 CHECKED_COLUMN = "checked"  # in which the view says which rows a person has looked at
+MAX_UNCHECKED_CHANGES = 0.2  # of the unchecked rows, which may have been edited in a spreadsheet
 _USUAL_HEADINGS = ["label", "parent", "body"]  # by the readers' names, for which `text` is `body`
 
 log = logging.getLogger("lab")
@@ -26,7 +27,7 @@ log = logging.getLogger("lab")
 
 def read_corrections(source: pd.DataFrame | str | Path) -> pd.DataFrame:
     """Read a table of ids and gold. Its index says where each row is."""
-    table = table_by_id(source, _USUAL_HEADINGS).drop(columns=CHECKED_COLUMN, errors="ignore")
+    table = table_by_id(source, _USUAL_HEADINGS)
     return table if "text" in table else table.rename(columns={"body": "text"})
 
 
@@ -52,17 +53,46 @@ def corrected_table(
     positions = _positions(corrections["id"], ids)
     table = table.copy()
     is_changed = np.zeros(len(table), dtype=bool)
+    is_overruled = is_changed.copy()  # where the table had gold of its own
     for column in columns:
         old = table[column] if column in table else pd.Series(None, table.index, dtype=object)
         new = old.to_numpy(dtype=object, copy=True)
         for position, value in zip(positions, _in_type_of(corrections[column], old), strict=True):
             # A file cannot hold the white space around a text, so that is no change.
             if _trimmed(value) != _trimmed(new[position]):
+                is_overruled[position] |= bool(_trimmed(new[position]))
                 new[position] = value
                 is_changed[position] = True
         table[column] = pd.Series(new, table.index).infer_objects()
+        if column == "label":
+            _warn_of_new_classes(table[column], old)
+    if CHECKED_COLUMN in corrections:
+        states = corrections[CHECKED_COLUMN].map(as_text).to_numpy()
+        _require_same_rows(is_overruled[positions][states == ""])
+        # So that a view of this table knows which rows were checked before.
+        checked = zip(map(as_text, ids.iloc[positions]), states, strict=True)
+        table.attrs[CHECKED_COLUMN] = {item: state for item, state in checked if state}
     log.info("The gold file changes %d of %d rows.", is_changed.sum(), len(table))
     return table
+
+
+def _warn_of_new_classes(labels: pd.Series, before: pd.Series) -> None:
+    new_classes = set(labels.dropna()) - set(before.dropna())
+    if new_classes and before.notna().any():
+        names = ", ".join(sorted(map(as_text, new_classes)))
+        log.warning(
+            "The gold file has classes that the data has not, which may be slips: %s.", names
+        )
+
+
+def _require_same_rows(is_overruled: np.ndarray) -> None:
+    """Refuse a file whose unchecked rows contradict the data that they were copied from."""
+    if is_overruled.sum() > max(2, MAX_UNCHECKED_CHANGES * len(is_overruled)):
+        raise LabError(
+            f"In {is_overruled.sum():,} rows that are not marked as checked, the gold file "
+            "contradicts the data. Its ids may be those of other rows, as after reset_index(). If "
+            f"you meant every change, delete its column {CHECKED_COLUMN}."
+        )
 
 
 def _trimmed(value: object) -> list[str]:

@@ -16,6 +16,9 @@ from lab.evaluate.answers import is_missing
 from lab.evaluate.contract import refusal, short_repr
 from lab.evaluate.labels import match_labels
 
+_MARKS_OF_A_COMMAND = frozenset(["error", "topic_rank"])  # columns of our commands' outputs
+_NEVER_ANSWERS = ("id", "url", "site", "page", "title", "date")
+
 
 @dataclass(frozen=True, eq=False)
 class GivenAnswers:
@@ -56,12 +59,19 @@ class GivenAnswers:
 
         If the table has no column `answer`, it may have one of the `other_name`, such as `label`.
         """
-        column = "answer" if "answer" in self.table else other_name
-        if column not in self.table:
-            raise refusal(
-                f"has the columns {short_repr(list(self.table))}, and none called answer."
-            )
+        column = self._answer_column(other_name)
         return list(map(none_if_empty, self.rows_for(asked, known)[column]))
+
+    def _answer_column(self, other_name: str) -> Hashable:
+        """Find the answers. The gold may have the `other_name` too, so there must be no doubt."""
+        if "answer" in self.table:
+            return "answer"
+        columns = {str(column).lower(): column for column in self.table}
+        is_from_a_command = not _MARKS_OF_A_COMMAND.isdisjoint(columns)
+        has_no_rival = columns.keys() <= {*_NEVER_ANSWERS, other_name.lower()}
+        if other_name.lower() in columns and (is_from_a_command or has_no_rival):
+            return columns[other_name.lower()]
+        raise refusal(f"has the columns {short_repr(list(self.table))}, and none called answer.")
 
     def _require_known(self, ids: pd.Index, example: Hashable) -> None:
         unknown = self.table["id"][ids.isna()]

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from lab.evaluate.metrics import TIE_TOLERANCE, Metric
-from lab.evaluate.probing import ScoreFunction
+from lab.evaluate.probing import ScoreFunction, ignores_names_or_scale
 from lab.evaluate.scorers import Scorer, columns_of
+
+MAX_PAIRS_FOR_A_TABLE = 2000  # of a truth and an answer; each costs a call of the user's function
 
 
 class ItemScores(NamedTuple):
@@ -47,14 +49,16 @@ def _under_own_function(metric: Scorer, items: pd.DataFrame) -> tuple[np.ndarray
     """Return the scores, and those of the right answers.
 
     The function itself gives them if its score is their mean, as accuracy is. F1 is not, and says
-    nothing of one item, so then an answer is simply set against the gold.
+    nothing of one item, so then an answer is simply set against the gold. Even that means nothing
+    for a cluster's number or under a correlation, and then the scores are NaN.
     """
     truths, answers, _ = columns_of(items)
-    scores = _each_alone(metric.function, truths, answers)
-    if np.isclose(scores.mean(), metric.point(items)):
+    if (scores := _scores_if_a_mean(metric, items)) is not None:
         best = _each_alone(metric.function, truths, truths)
         if np.isfinite(best).all():
             return scores, best
+    if ignores_names_or_scale(metric.function, truths, answers):
+        return np.full(len(items), np.nan), np.full(len(items), np.nan)
 
     are_numbers = truths.dtype.kind in "iuf" and answers.dtype.kind in "iuf"
     are_quantities = are_numbers and (not metric.higher_is_better or (answers % 1 != 0).any())
@@ -65,6 +69,28 @@ def _under_own_function(metric: Scorer, items: pd.DataFrame) -> tuple[np.ndarray
     if metric.higher_is_better:
         return is_right, np.ones(len(items))
     return 1 - is_right, np.zeros(len(items))
+
+
+def _scores_if_a_mean(metric: Scorer, items: pd.DataFrame) -> np.ndarray | None:
+    """Return what the function gives each item alone, if its score is the mean of those."""
+    truths, answers, _ = columns_of(items)
+    scores = _each_alone(metric.function, truths, answers)
+    return scores if np.isclose(scores.mean(), metric.point(items)) else None
+
+
+def counts_of_wins(metric: Scorer, items: pd.DataFrame, base: pd.DataFrame) -> dict[str, float]:
+    """Count the units won and lost, if the metric is a mean over items; or else give nothing."""
+    n_pairs = len(set(zip(*(map(repr, column) for column in columns_of(items)[:2]), strict=True)))
+    if n_pairs > MAX_PAIRS_FOR_A_TABLE:
+        return {}
+    means = []
+    for rows in (items, base):
+        scores = _scores_if_a_mean(metric, rows)
+        if scores is None:
+            return {}
+        means.append(pd.Series(scores).groupby(rows["unit"].to_numpy()).mean())
+    gains = means[0] - means[1] if metric.higher_is_better else means[1] - means[0]
+    return {"wins": (gains > TIE_TOLERANCE).sum(), "losses": (gains < -TIE_TOLERANCE).sum()}
 
 
 def _each_alone(function: ScoreFunction, truths: np.ndarray, answers: np.ndarray) -> np.ndarray:

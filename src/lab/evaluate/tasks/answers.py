@@ -108,7 +108,7 @@ class Answers:
 
     def _look_up(self, given: GivenAnswers, table: pd.DataFrame, test: np.ndarray) -> list[Any]:
         """Take the answers from a file, which holds texts, as the gold's numbers or lists."""
-        answers = given.answers_for(table["id"].iloc[test], table["id"], self.gold)
+        answers = given.answers_for(table["id"].iloc[test], table["id"], str(self.gold))
         truths = table[self.gold].infer_objects()
         if pd.api.types.is_numeric_dtype(truths):
             return list(map(as_number, answers))

@@ -10,8 +10,14 @@ import pandas as pd
 
 from lab.data.loading import load
 from lab.errors import LabError
-from lab.evaluate.contract import GUESSED_BODIES
-from lab.evaluate.items.corrections import corrected_table, corrected_task, read_corrections
+from lab.evaluate.contract import GUESSED_BODIES, ids_of
+from lab.evaluate.items.corrections import (
+    CHECKED_COLUMN,
+    corrected_table,
+    corrected_task,
+    read_corrections,
+)
+from lab.evaluate.labels import match_labels
 from lab.evaluate.protocols import Task
 from lab.evaluate.tasks.answers import Answers
 from lab.evaluate.tasks.classification import Classification
@@ -56,9 +62,13 @@ def as_task(data: Data, seed: int = 0, gold: Gold = None) -> Task:
     if not _is_gold_table(gold, data):
         return Answers(data, gold, seed=seed)  # type: ignore[arg-type]
 
-    table, name, columns = _corrected(data, read_corrections(gold))
-    if name not in ("Trees", "Extraction"):  # which themselves pass over a page without gold
-        table = _rows_with_gold(table, columns)
+    corrections = read_corrections(gold)
+    table, name, columns = _corrected(data, corrections)
+    if name == "Profiles":  # in which an empty field is an answer: the page does not state it
+        is_listed = ids_of(table).isin(match_labels(corrections["id"], ids_of(table)))
+        table = _only(table, is_listed | ("name" in data))
+    elif name not in ("Trees", "Extraction"):  # which themselves pass over a page without gold
+        table = _only(table, table[columns[0]].notna())
     return _make_task(name, table, seed) if name else Answers(table, columns[0], seed=seed)
 
 
@@ -102,7 +112,7 @@ def _corrected(data: pd.DataFrame, gold: pd.DataFrame) -> tuple[pd.DataFrame, st
 
     The name is empty if no task but `Answers` has its gold in such a column.
     """
-    given = [column for column in gold if column != "id"]
+    given = [column for column in gold if column not in ("id", CHECKED_COLUMN)]
     if not given:
         raise LabError("The gold file has ids, and no column of right answers.")
     if data.attrs.get(GUESSED_BODIES) and given == ["text"]:
@@ -114,18 +124,19 @@ def _corrected(data: pd.DataFrame, gold: pd.DataFrame) -> tuple[pd.DataFrame, st
         names = [data.attrs["task"]]
     _require_one(names)
     if not names and len(given) > 1:
-        raise LabError(f"Which of the gold file's columns is the gold: {', '.join(given)}?")
+        raise LabError(f"No task has its gold in all of {', '.join(given)}; keep one of them.")
     name = names[0] if names else ""
     columns = given if name in ("", "Profiles") else [_GOLD_ITSELF[name]]
 
-    ids = None
-    if name == "Trees":
-        ids = _make_task(name, data, seed=0).file_ids  # type: ignore[attr-defined]
-    return corrected_table(data, gold, columns, ids), name, columns
+    if name == "Trees":  # whose ids may name their site, and whose parents must be pages
+        trees = _make_task(name, data.assign(parent=data.get("parent")), seed=0)
+        return corrected_task(trees, gold).pages, name, columns
+    return corrected_table(data, gold, columns), name, columns
 
 
-def _rows_with_gold(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    has_gold = table[columns].notna().any(axis=1)
+def _only(table: pd.DataFrame, has_gold: pd.Series) -> pd.DataFrame:
+    if not has_gold.any():
+        raise LabError("No row has any gold, in the data or in the gold file.")
     if not has_gold.all():
         log.warning("%d of %d rows have no gold, and are left out.", (~has_gold).sum(), len(table))
     return table[has_gold]
