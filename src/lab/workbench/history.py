@@ -118,6 +118,7 @@ def _first_scores(run: Run) -> dict[str, str]:
     for kept in run.answers:
         table = run.table(kept.table).head(MOST_FIGURES)
         if kept.metric in table:
+            table = table.dropna(subset=kept.metric).drop(columns="paper", errors="ignore")
             names = table.loc[:, : kept.metric].iloc[:, :-1].map(str).agg(", ".join, axis=1)
             labels = f"{kept.table}: " + names + f": {kept.metric}"
             return dict(zip(labels, table[kept.metric].map("{:.3f}".format), strict=True))

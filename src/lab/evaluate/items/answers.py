@@ -33,7 +33,7 @@ class AnswerItems(Items):
         return [self.task.gold] if self.task else []
 
     def choices(self, column: str) -> list[str]:
-        values = sorted(set(map(as_text, self.data[column])) - {""})
+        values = super().choices(column)
         return values if len(values) <= MAX_CHOICES else []
 
     def with_data(self, data: pd.DataFrame) -> Answers:

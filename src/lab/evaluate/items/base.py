@@ -188,8 +188,8 @@ class Items:
         return None
 
     def choices(self, column: str) -> list[str]:
-        """Return the values to suggest for a column of gold."""
-        return []
+        """Return the values to suggest for a column of gold: by default, those that it has."""
+        return sorted(set(map(as_text, self.data[column])) - {""})
 
     def with_data(self, data: pd.DataFrame) -> Any:
         """Return the task on this copy of `data`, whose gold has been corrected."""

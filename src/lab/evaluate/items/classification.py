@@ -106,9 +106,6 @@ class ClassificationItems(Items):
     def gold_columns(self) -> list[str]:
         return ["label"]
 
-    def choices(self, column: str) -> list[str]:
-        return sorted(set(map(as_text, self.data["label"])) - {""})
-
     def with_data(self, data: pd.DataFrame) -> Classification:
         """Keep the splits, which would otherwise be drawn anew to suit the new classes."""
         has_label = data["label"].notna().to_numpy()

@@ -94,9 +94,6 @@ class ClusteringItems(Items):
     def gold_columns(self) -> list[str]:
         return ["label"]
 
-    def choices(self, column: str) -> list[str]:
-        return sorted(set(map(as_text, self.data["label"])) - {""})
-
     def with_data(self, data: pd.DataFrame) -> Clustering:
         has_label = data["label"].notna()
         if self.task.vectors is not None and not has_label.all():

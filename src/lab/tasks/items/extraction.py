@@ -91,6 +91,9 @@ class ExtractionItems(Items):
     def gold_columns(self) -> list[str]:
         return ["text"]
 
+    def choices(self, column: str) -> list[str]:
+        return []
+
     def with_data(self, data: pd.DataFrame) -> Extraction:
         return replace(self.task, pages=data)
 

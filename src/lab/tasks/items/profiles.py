@@ -66,9 +66,7 @@ class ProfileItems(Items):
         return [field for field in FIELDS if field in self.data]
 
     def choices(self, column: str) -> list[str]:
-        if column not in _FIELDS_OF_FEW_VALUES:
-            return []
-        return sorted(set(map(as_text, self.data[column])) - {""})
+        return super().choices(column) if column in _FIELDS_OF_FEW_VALUES else []
 
     def with_data(self, data: pd.DataFrame) -> Profiles:
         return replace(self.task, pages=data)
