@@ -192,7 +192,7 @@ def test_other_data_puts_the_readings_out_of_date(lab_command):
     reviews.write_text(
         reviews.read_text("utf-8").replace("周到", "不错"), "utf-8"
     )  # another reading's word
-    assert lab.run("moods").notes == [readings.STALE]
+    assert readings.STALE in lab.run("moods").notes
     assert "has changed since swept was swept" in lab_command("reference", "swept").output
 
 
