@@ -10,6 +10,7 @@ from lab.cli.options import (
     POSITIVE,
     base_url_option,
     column_option,
+    extraction_options,
     method_option,
     table_output_options,
     worker_options,
@@ -28,6 +29,7 @@ TOPICS_SHOWN = 10  # the hottest, on the screen. The output has them all
 @click.argument("pages", type=INPUT)
 @table_output_options
 @method_option
+@extraction_options
 @column_option
 @worker_options
 def extract(pages: Path, out: Path, force: bool, **options: Any) -> None:

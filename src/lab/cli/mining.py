@@ -10,12 +10,15 @@ from lab.cli.options import (
     OUTPUT,
     base_url_option,
     column_option,
+    extraction_options,
     force_option,
     worker_options,
 )
 from lab.data import outputs
 from lab.errors import LabError
 from lab.files import require_replaceable
+
+MIN_KNOWN_COLUMNS = 6  # which is all that the narrowest table has
 
 
 @click.command()
@@ -32,6 +35,7 @@ from lab.files import require_replaceable
 @force_option
 @click.option("--model", type=INPUT, help="A model from lab train, to give each article a class.")
 @base_url_option
+@extraction_options
 @column_option
 @worker_options
 def mine(site: Path, out: Path, file_format: str | None, force: bool, **options: Any) -> None:
@@ -81,7 +85,9 @@ def _is_earlier_output(path: Path) -> bool:
     if not headings_by_table:
         return False
     for name, headings in headings_by_table.items():
+        ours = COLUMNS_BY_TABLE.get(name, [])
         without_class = [heading for heading in headings if heading not in CLASS_COLUMNS]
-        if without_class != COLUMNS_BY_TABLE.get(name):
+        # A release may add columns at the end, so the first few are enough.
+        if len(without_class) < MIN_KNOWN_COLUMNS or without_class != ours[: len(without_class)]:
             return False
     return True

@@ -74,6 +74,23 @@ def table_output_options(command: Command) -> Command:
     return out_option(force_option(command))
 
 
+def extraction_options(command: Command) -> Command:
+    """Add --markdown and --select to a command."""
+    markdown_option = click.option(
+        "--markdown",
+        is_flag=True,
+        help="Give each body as Markdown, with its headings, lists, tables, code and formulas.",
+    )
+    select_option = click.option(
+        "--select",
+        multiple=True,
+        metavar="FIELD=CSS",
+        callback=parse_key_values,
+        help="Take the body, title, date or author from this CSS selector. May be repeated.",
+    )
+    return markdown_option(select_option(command))
+
+
 def worker_options(command: Command) -> Command:
     """Add --jobs and --scheduler to a command."""
     jobs_option = click.option(

@@ -1,21 +1,25 @@
 """`lab extract`: each page's body, headline, date and so on, which together are its `DocView`.
 
-Our method has two passes. The first reads each page by itself, into a `Draft`. The second compares
-the drafts, and removes the site's template: text that many pages have in the same place.
+A page's row depends on that page alone. Pages are taken several at a time only for speed.
 """
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from lab.errors import require_choice
+from lab.errors import LabError, require_choice
 from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source
-from lab.jobs.pagewise import Record, each_page, result_or_error, to_frame
+from lab.jobs.pagewise import Record, each_page, in_batches, to_frame
 from lab.methods.extraction import DocView, paragraph_text
-from lab.methods.extraction.ours.template import Draft, views
+from lab.methods.extraction.ours.analysis import Analysis, analyse
+from lab.methods.extraction.ours.model import shipped_model
+from lab.methods.extraction.ours.parsing.page import ParsedPage
+from lab.methods.extraction.ours.selectors import Selection, require_selectors
+from lab.methods.extraction.ours.view import view_of
 from lab.pages.page import Page
 from lab.parallel import Workers
 from lab.paths import from_home
@@ -37,10 +41,8 @@ COLUMNS = [
     "source",
     "author",
     "attachments",
+    "images",
 ]
-BATCH_SIZE = (
-    500  # pages are compared in batches of this many, so that memory does not grow with them
-)
 log = logging.getLogger("lab")
 
 
@@ -48,6 +50,8 @@ def extract(
     pages: Source,
     *,
     method: str = "best",
+    markdown: bool = False,
+    select: Mapping[str, str] | None = None,
     columns: Mapping[str, str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -60,6 +64,11 @@ def extract(
         A file, a folder or an archive of pages, or a table with a column `html`.
     method
         "best" is ours, and "paper" is that of Zhao, Zhao and Miao, which gives only title and text.
+    markdown
+        Whether `text` is Markdown, with the body's headings, lists, tables, code and formulas.
+    select
+        A CSS selector for any of "body", "title", "date" and "author", as in {"body": "#zoom"}.
+        It overrules our model on each page where it finds something.
     columns
         Which of your headings to take for our names, as in {"title": "题目"}.
     jobs, scheduler
@@ -77,7 +86,7 @@ def extract(
     >>> lab.extract(pd.DataFrame({"html": [html]})).loc[0, ["title", "text"]].tolist()
     ['明前绿茶上市', '今年的明前绿茶已经到店，欢迎新老顾客前来品尝。']
     """
-    rows = extract_rows(from_home(pages), method, columns, jobs, scheduler)
+    rows = extract_rows(from_home(pages), method, columns, jobs, scheduler, markdown, select)
     return to_frame(rows, COLUMNS)
 
 
@@ -87,18 +96,20 @@ def extract_rows(
     columns: Mapping[str, str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    markdown: bool = False,
+    select: Mapping[str, str] | None = None,
 ) -> Iterator[Record]:
     """Return the rows of `extract` as a stream."""
     require_choice("method", method, ("best", "paper"))
+    if method == "paper" and (markdown or select):
+        raise LabError("The paper's method gives no Markdown, and takes no selectors.")
+    extractor = Extractor(markdown, select or {})
     wanted = WantedColumns(columns=["id", "url", "html"], needed=[["html"]], named=columns or {})
     documents = read_documents(pages, wanted)
     workers = Workers(jobs, scheduler)
-    work = _draft_page if method == "best" else _extract_as_the_paper_does
-    return finish_drafts(each_page(work, documents, workers))
-
-
-def _draft_page(document: Document) -> Record:
-    return {"draft": Draft.of(Page(document.html), document.url)}
+    if method == "paper":
+        return each_page(_extract_as_the_paper_does, documents, workers)
+    return extractor.noting_unmatched(in_batches(extractor.records, documents, workers))
 
 
 def _extract_as_the_paper_does(document: Document) -> Record:
@@ -106,43 +117,45 @@ def _extract_as_the_paper_does(document: Document) -> Record:
     return {"title": page.title, "text": paragraph_text(page)}
 
 
-def finish_drafts(rows: Iterable[Record]) -> Iterator[Record]:
-    """Yield the rows, each with its `draft` replaced by the columns of its final view.
+@dataclass(frozen=True)
+class Extractor:
+    """Our method, with the user's options."""
 
-    The template is found among the pages of the same batch and of the batch before. A row without
-    a draft passes as it is.
-    """
-    stream = iter(rows)
-    previous_drafts: list[Draft] = []
-    n_changed = 0
-    first_changed_id = ""
-    while batch := list(islice(stream, BATCH_SIZE)):
-        drafts = [row["draft"] for row in batch if "draft" in row]
-        view_makers = views(drafts, previous_drafts)
-        previous_drafts = drafts
-        for row in batch:
-            if "draft" in row:
-                draft = row.pop("draft")
-                row |= result_or_error(_view_columns, next(view_makers))
-                if _lost_text(row, draft):
-                    n_changed += 1
-                    first_changed_id = first_changed_id or row["id"]
+    markdown: bool = False
+    select: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require_selectors(self.select)
+
+    def records(self, documents: list[Document]) -> list[Record]:
+        pages = [Page(document.html) for document in documents]
+        urls = [document.url for document in documents]
+        analyses = analyse(map(ParsedPage.of, pages, urls), shipped_model())
+        return list(map(self.record, analyses, pages, urls))
+
+    def record(self, analysis: Analysis, page: Page, url: str) -> Record:
+        """Return a page's columns, its `view`, and the fields whose selectors went `unmatched`."""
+        selection = Selection(page, self.select)
+        view = view_of(analysis, page, url, self.markdown, selection)
+        return _columns_of(view) | {"view": view, "unmatched": selection.unmatched()}
+
+    def noting_unmatched(self, rows: Iterable[Record]) -> Iterator[Record]:
+        """Yield the rows, and then warn of each selector that found nothing on some pages."""
+        n_pages: Counter[str] = Counter()
+        first_id: dict[str, str] = {}
+        for row in rows:
+            for name in row.get("unmatched", ()):
+                n_pages[name] += 1
+                first_id.setdefault(name, row["id"])
             yield row
-    if n_changed:
-        message = "Pages that lost text which many others repeat: %d, such as %s."
-        log.info(message, n_changed, first_changed_id)
+        for name, count in n_pages.items():
+            message = "Pages on which %s found no %s, so that the model chose it: %d, such as %s."
+            log.warning(message, self.select[name], name, count, first_id[name])
 
 
-def _view_columns(make_view: Callable[[], DocView]) -> Record:
-    """Make a page's view, and return its fields, with each link written as `text <address>`."""
-    columns = dict(vars(make_view()))
+def _columns_of(view: DocView) -> Record:
+    """Return a view's fields, with each link written as `text <address>`."""
+    columns = dict(vars(view))
     for name in ("related_links", "attachments"):
         columns[name] = [f"{text} <{address}>" for text, address in columns[name]]
     return columns
-
-
-def _lost_text(row: Record, draft: Draft) -> bool:
-    """Whether removing the template changed the page's body. A hub, or list, does not count."""
-    if row["error"] or row["type"] == "hub":
-        return False
-    return row["text"] != draft.view.text

@@ -8,32 +8,41 @@ reads. The three tables are made from those records. A section is a category of 
 import logging
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from lab.jobs.articles import joined, mark_copies
 from lab.jobs.classify import NOTHING_KNOWN, predict
-from lab.jobs.extract import finish_drafts
-from lab.jobs.inputs.documents import Document
+from lab.jobs.extract import Extractor
 from lab.jobs.inputs.sites import read_site
 from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
-from lab.jobs.pagewise import Record, each_page
+from lab.jobs.pagewise import Record
 from lab.jobs.people import people_rows
-from lab.jobs.text_fields import page_fields
+from lab.jobs.site_pages import read_pages
 from lab.jobs.tree import LEVEL_SEPARATOR, tree_table
 from lab.methods.classification.model import Model
-from lab.methods.extraction.ours.template import Draft
-from lab.methods.profiles import FIELDS, profile
-from lab.pages.page import Page
-from lab.pages.site import Site
+from lab.methods.hierarchy.ours.pagination import first_pages
+from lab.methods.profiles import FIELDS
 from lab.parallel import Workers
 from lab.paths import from_home
 
 COLUMNS_BY_TABLE = {
     "sections": ["section", "name", "parent", "id", "articles", "people"],
-    "articles": ["id", "section", "title", "date", "source", "author", "text", "attachments"],
+    "articles": [
+        "id",
+        "section",
+        "title",
+        "date",
+        "source",
+        "author",
+        "text",
+        "attachments",
+        "images",
+        "later_pages",
+        "copy_of",
+    ],
     "people": ["id", "section", *FIELDS, "from_section"],
 }
 CLASS_COLUMNS = ["class", "score"]  # which the articles also have if there is a model
@@ -51,6 +60,8 @@ def mine(
     base_url: str | None = None,
     *,
     model: Model | str | Path | None = None,
+    markdown: bool = False,
+    select: Mapping[str, str] | None = None,
     columns: Mapping[str, str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -65,6 +76,8 @@ def mine(
         The home page's address, if the links leave it unclear.
     model
         A classifier from `lab.train`, or its file. It gives each article a `class`.
+    markdown, select
+        As in `lab.extract`.
     columns
         Which of your headings to take for our names, as in {"title": "题目"}.
     jobs, scheduler
@@ -82,16 +95,22 @@ def mine(
     ['sections', 'articles', 'people']
     """
     classifier = None if model is None else load_model(model)
+    extractor = Extractor(markdown, select or {})
     workers = Workers(jobs, scheduler)
     loaded_site, unread, ids = read_site(from_home(site), base_url, columns)
     tree = tree_table(loaded_site, unread[:0], ids)  # no rows for the pages that were not read
-    pages = _read_pages(loaded_site, tree, workers, will_classify=classifier is not None)
+    records = read_pages(loaded_site, extractor, workers, will_classify=classifier is not None)
+    pages = _with_places(records, tree)
     articles, person_pages = _articles_and_person_pages(pages)
+    articles = joined(articles, first_pages(loaded_site), markdown)
+    mark_copies(articles)
 
     article_columns = COLUMNS_BY_TABLE["articles"]
     if classifier is not None:
         _add_classes(articles, classifier)
         article_columns = article_columns + CLASS_COLUMNS
+    later_pages = {page for article in articles for page in article["later_pages"]}
+    pages = [page for page in pages if page["id"] not in later_pages]
     sections = _section_rows(pages, articles, person_pages)
     people = people_rows(person_pages)
     return {
@@ -101,29 +120,13 @@ def mine(
     }
 
 
-def _read_pages(
-    site: Site, tree: pd.DataFrame, workers: Workers, will_classify: bool
-) -> list[Record]:
-    """Return each page's record. `tree` has a row for each page, in the site's order."""
-    documents = (Document(address, html=str(html)) for address, html in site.html.items())
-    rows = each_page(partial(_read_page, will_classify), documents, workers)
+def _with_places(records: list[Record], tree: pd.DataFrame) -> list[Record]:
+    """Add each page's place. `tree` has a row for each, and `address` keeps the site's own id."""
     places = tree[["id", "label", "levels", "parent"]].to_dict("records")
-    pages = []
-    for row, place in zip(finish_drafts(rows), places, strict=True):
-        section = LEVEL_SEPARATOR.join(place["levels"])
-        pages.append(row | place | {"section": section})
-    return pages
-
-
-def _read_page(will_classify: bool, document: Document) -> Record:
-    """Return all that is wanted of a page's HTML, so that it is parsed only once here."""
-    page = Page(document.html)
-    draft = Draft.of(page, document.id)
-    return {
-        "draft": draft,
-        "profile": {name: field.value for name, field in profile(page).items()},
-        "fields": page_fields(page, draft.view) if will_classify else {},
-    }
+    return [
+        record | place | {"address": record["id"], "section": LEVEL_SEPARATOR.join(place["levels"])}
+        for record, place in zip(records, places, strict=True)
+    ]
 
 
 def _articles_and_person_pages(pages: list[Record]) -> tuple[list[Record], list[Record]]:
@@ -159,7 +162,7 @@ def _kind_of(page: Record, has_children: bool) -> str:
 
 def _add_classes(articles: list[Record], classifier: Model) -> None:
     """Give each article its `class` and `score`, in place. Both are None if nothing is known."""
-    # An article's `text` is free of the site's template, and that in its `fields` is not.
+    # An article's `text` has that of its later pages too.
     all_fields = [article["fields"] | {"text": article["text"]} for article in articles]
     classifier.encode_ahead(all_fields)
     for article, fields in zip(articles, all_fields, strict=True):

@@ -6,6 +6,7 @@ and `url`, and an `error` that is empty if all went well. The job adds its own c
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lab.errors import LabError
@@ -20,6 +21,9 @@ Record = dict[str, Any]  # a row, by column. It may also carry objects that a la
 Item = TypeVar("Item")
 
 PAGES_PER_TASK = 64  # pages that are sent to a worker at once
+# A batch of pages, for work that takes several at once, ends at either of these.
+MAX_BATCH_PAGES = 150
+MAX_BATCH_CHARACTERS = 3_000_000
 
 
 def result_or_error(work: Callable[[Item], Record], item: Item) -> Record:
@@ -47,10 +51,45 @@ def each_page(
 
     Failures are counted, and logged at the end. If every page fails, that is a `LabError`.
     """
+    return _counted(workers.map(partial(page_row, work), documents, batch=PAGES_PER_TASK))
+
+
+def in_batches(
+    work: Callable[[list[Document]], list[Record]], documents: Iterable[Document], workers: Workers
+) -> Iterator[Record]:
+    """Do as `each_page` does, with `work` that takes several documents and gives a record each."""
+    batches_of_rows = workers.map(partial(_batch_rows, work), _batches(documents))
+    return _counted(chain.from_iterable(batches_of_rows))
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch = []
+    n_characters = 0
+    for document in documents:
+        batch.append(document)
+        n_characters += len(document.html)
+        if len(batch) >= MAX_BATCH_PAGES or n_characters >= MAX_BATCH_CHARACTERS:
+            yield batch
+            batch = []
+            n_characters = 0
+    if batch:
+        yield batch
+
+
+def _batch_rows(
+    work: Callable[[list[Document]], list[Record]], batch: list[Document]
+) -> list[Record]:
+    try:
+        records = iter(work([document for document in batch if not document.error]))
+    except Exception:  # take the pages one by one, so that only the one at fault fails
+        return [page_row(lambda document: work([document])[0], document) for document in batch]
+    return [page_row(lambda _: next(records), document) for document in batch]
+
+
+def _counted(rows: Iterable[Record]) -> Iterator[Record]:
     n_pages = 0
     n_failed = 0
     first_failures = []
-    rows = workers.map(partial(page_row, work), documents, batch=PAGES_PER_TASK)
     for row in progress(rows, "Pages"):
         n_pages += 1
         if row["error"]:

@@ -76,7 +76,7 @@ def short_digest(content: bytes) -> str:
 
 def selected_text(page: Page, body: list[str], without: list[str]) -> str:
     """Return the text of what the CSS selectors `body` match, less what those `without` match."""
-    dom = page.dom.clone()
+    dom = page.copy().dom
     selected = dom.css(",".join(body))
     remove_nodes(dom.css(",".join([*without, "textarea"])))
     # A node inside another would give its text twice. The first match of "*" is the node itself.

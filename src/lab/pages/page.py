@@ -4,7 +4,7 @@ from functools import cached_property
 from html import escape
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode, SelectolaxError
 
 from lab.text.normalise import squeeze
 from lab.text.reuse import reusable
@@ -98,7 +98,10 @@ class Page:
     def copy(self) -> "Page":
         """A page whose DOM can be changed without touching this one's."""
         copy = Page.__new__(Page)
-        copy.dom = self.dom.clone()
+        try:
+            copy.dom = self.dom.clone()
+        except SelectolaxError:  # lexbor cannot clone a doctype such as <!DOCTYPE html SYSTEM "">
+            copy.dom = Page(self.dom.html or "").dom
         if "html" in vars(self):
             copy.html = self.html
         return copy

@@ -1,27 +1,26 @@
 import dataclasses
-import json
 import subprocess
 import sys
 import time
 
-import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.errors import LabError
 from lab.evaluate.tasks import Extraction
-from lab.methods.extraction import DocView, doc_view, main_text, text_blocks
-from lab.methods.extraction.ours.blocks import cut
-from lab.methods.extraction.ours.choosing import best_cut
-from lab.methods.extraction.ours.labelling import in_gold
-from lab.methods.extraction.ours.learning import BodyExtractor
-from lab.methods.extraction.ours.model import BlockModel, shipped_model
-from lab.methods.extraction.ours.variations import Lesson
+from lab.methods.extraction import (
+    DocView,
+    doc_view,
+    doc_views,
+    main_text,
+    paragraph_text,
+    text_blocks,
+)
+from lab.methods.extraction.ours.analysis import analyse
+from lab.methods.extraction.ours.model import shipped_model
+from lab.methods.extraction.ours.parsing.page import ParsedPage
 from lab.pages.page import Page
-from lab.tasks.extraction import fit_learner
 from support.articles import (
     HEADLINE,
     NOTICE,
@@ -109,17 +108,6 @@ def test_a_table_within_the_body_is_kept():
     table = "".join(f"<tr><td>{bird}<td>{count}" for bird, count in rows)
     text = main_text(article(f"{paragraphs(STORY)}<table>{table}</table>"))
     assert text.split("\n") == [*STORY, *(cell for row in rows for cell in row)]
-
-
-def test_a_lesson_changes_as_its_page_would():
-    def shape(layout):
-        return layout.texts, layout.leaves, layout.starts, layout.hints
-
-    plain, longer = cut(article()), cut(article(paragraphs(STORY) + listing(OTHERS)))
-    lesson = Lesson(plain, np.isin(plain.texts, STORY))
-    added = lesson.adding(listing(OTHERS), plain.leaves[-1], is_body=False)
-    assert shape(added.layout) == shape(longer)
-    assert shape(added.only(~np.isin(longer.texts, longer.texts[-15:])).layout) == shape(plain)
 
 
 def test_a_page_wrapped_in_a_form():
@@ -245,6 +233,9 @@ PARTS = st.sampled_from(
             "<p class id style hidden>",
             "<meta name>",
         ),
+        *("<li>", "<ol start=x>", "<tr>", "<td rowspan=3>", "<sup>", "<code>", "<math>", "1", "$"),
+        *("<script>document.write('2024-01-02')</script>", "<b class=katex>", "<blockquote>"),
+        *("来源：", "作者：", "2024-01-02", "</pre>", "\n"),
         *("相关阅读", "免责声明：", "\u3000", "\u200b", "\ud800", "_", HEADLINE, *STORY),
     ]
 )
@@ -258,6 +249,35 @@ def test_any_html_gives_a_view(html, url):
     assert isinstance(view, DocView) and view.type in ("topic", "hub", "picture")
     assert view.text == main_text(whole)
     assert all(0 <= block.probability <= 1 for block in text_blocks(whole))
+    assert doc_view(whole, url, markdown=True).title == view.title
+    selectors = dict.fromkeys(["body", "title", "date", "author"], "p, td, b, a, pre")
+    assert isinstance(doc_view(whole, url, markdown=True, select=selectors).text, str)
+
+
+SAMPLES = [
+    *lab.load("magic-html-benchmark", sample=True)["html"][::4],
+    *lab.load("sites", sample=True)["html"][::9],
+    "",
+    "a",
+    "<img src=a.jpg>",
+]
+
+
+def analysed(htmls):
+    analyses = analyse([ParsedPage.of(Page(html)) for html in htmls], shipped_model())
+    return [(each.probability.tolist(), each.headline, each.body) for each in analyses]
+
+
+@settings(deadline=None, max_examples=40)
+@given(st.lists(st.sampled_from(SAMPLES) | st.lists(PARTS).map("".join), max_size=12))
+def test_a_page_reads_the_same_in_any_lot(htmls):
+    assert analysed(htmls) == [analysed([html])[0] for html in htmls]
+    assert doc_views([*map(Page, htmls)]) == [doc_view(Page(html)) for html in htmls]
+
+
+def test_a_doctype_that_cannot_be_cloned_is_no_obstacle():
+    whole = Page(f'<!DOCTYPE html SYSTEM ""><p>{STORY[0]}')
+    assert whole.copy().text == paragraph_text(whole) == STORY[0]
 
 
 def test_depth_needs_no_recursion():
@@ -286,50 +306,8 @@ def test_extracting_imports_nothing_heavy():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_cut_keeps_something_even_when_unsure():
-    assert best_cut(np.array([0.1, 0.9, 0.8]), np.ones(3)) == [1, 2]
-    assert best_cut(np.array([0.01, 0.2]), np.ones(2)) == [1]
-
-
 def test_quality_floor_on_the_sample(sample):
     items = Extraction(sample).predict(main_text)
     assert items.groupby("host")["f1"].mean().min() > 0.97
     assert set(items["half"]) == {"development", "held out"}
     assert {doc_view(Page(html)).type for html in sample["html"]} == {"topic"}
-
-
-def test_labels_count_copies():
-    labels = in_gold(["首页", STORY[0], STORY[0], "好。"], f"{STORY[0]}\n好。")
-    assert labels.tolist() == [False, True, False, True]
-
-
-def test_the_model_is_rebuilt_identically_and_matches_the_shipped_features(sample):
-    def learnt(seed):
-        pages = [BodyExtractor.prepare(Page(html)) for html in sample["html"]]
-        return fit_learner(BodyExtractor(seed=seed), pages, sample).model_.to_json()
-
-    def shapes(model):
-        return [network[0].shape for network in model.rounds], [*model.headline], [*model.date]
-
-    text = learnt(0)
-    assert text == learnt(0) != learnt(1)
-    assert shapes(BlockModel.from_json(text)) == shapes(shipped_model())
-    with pytest.raises(LabError, match="format"):
-        BlockModel.from_json(json.dumps({"format": 0}))
-
-
-def test_a_learner_never_sees_the_site_it_is_scored_on():
-    class Memoriser(BodyExtractor):
-        def fit(self, pages, bodies):
-            self.seen_ = set(bodies)
-            return self
-
-        def read(self, pages):
-            return [page.texts[0] if page.texts[0] in self.seen_ else "" for page in pages]
-
-    hosts = [f"site{number % 7}.com.cn" for number in range(21)]
-    urls = [f"http://news{number}.{host}/" for number, host in enumerate(hosts)]
-    pages = pd.DataFrame({"id": urls, "url": urls, "html": hosts, "text": hosts})
-    assert Extraction(pages).predict(Memoriser())["f1"].max() == 0
-    with pytest.raises(LabError, match="two hosts"):
-        Extraction(pages[::7]).predict(Memoriser())

@@ -1,19 +1,15 @@
-"""Headlines, dates, credits and attachments, and what a site's other pages show. All invented."""
+"""Headlines, dates, credits, attachments and pictures. All invented."""
 
 from datetime import date
 
-import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import lab
 from lab.methods.extraction import doc_view, main_text
-from lab.methods.extraction.ours.blocks import cut
-from lab.methods.extraction.ours.dates import days_in
+from lab.methods.extraction.ours.parsing.days import days_in
 from lab.pages.page import Page
-from support.articles import HEADLINE, OTHERS, STORY, article, listing, page, paragraphs
+from support.articles import HEADLINE, MENU, OTHERS, STORY, article, listing, page, paragraphs
 
 FOOTER = "<div><p>版权所有 江岸学院</p><p>地址：青河市学院路三号，欢迎来信来电。</p></div>"
 
@@ -45,12 +41,12 @@ def test_dates_as_sites_spell_them(spelling):
     st.sampled_from(["%Y-%m-%d", "%Y年%m月%d日", "%Y.%m.%d", "%B %d, %Y"]),
 )
 def test_any_day_is_read_back(day, form):
-    assert [found for found, _ in days_in(f"发布：{day:{form}} 10:00")] == [day.isoformat()]
+    assert [found.day for found in days_in(f"发布：{day:{form}} 10:00")] == [day.isoformat()]
 
 
 def test_what_is_no_day_or_could_be_two_is_not_read():
     assert not list(days_in("2023-02-30 03/04/2020 版本1.10.12"))
-    assert [day for day, _ in days_in("二〇一九年十二月二十日")] == ["2019-12-20"]
+    assert [found.day for found in days_in("二〇一九年十二月二十日")] == ["2019-12-20"]
 
 
 def test_the_date_is_the_articles_and_not_its_neighbours():
@@ -107,6 +103,21 @@ def test_a_date_that_only_the_markup_has():
         ("记者：今年的候鸟比去年多吗？", "", ""),
         ("图片来源：青河图库", "", ""),
         ("<table><tr><td>来源：<td>江岸日报</table>", "江岸日报", ""),
+        ("<dl><dt>作者：<dd>岑屿</dl>", "", "岑屿"),
+        ("2023-03-07 来源：", "", ""),
+        ("作者：", "", ""),
+        ("来源： 专题：观鸟", "", ""),
+        ("<ul><li>来源：<li>阅读 12<li>2023-03-07</ul>", "", ""),
+        ("<table><tr><td>来源：<td>作者：<td>岑屿</table>", "", "岑屿"),
+        ("本报记者 岑屿", "", "岑屿"),
+        ("□ 见习记者 欧阳青禾 通讯员 孟川", "", "欧阳青禾 孟川"),
+        ("新华社记者岑屿、孟青禾", "", "岑屿、孟青禾"),
+        ("作者丨岑屿 编辑丨孟青禾", "", "岑屿"),
+        ("文｜岑屿，孟青禾 来源｜江岸日报", "江岸日报", "岑屿，孟青禾"),
+        ("岑屿/文 孟青禾/摄", "", "岑屿"),
+        ("记者 岑屿 摄", "", ""),
+        ("记者手记", "", ""),
+        ("By Ada Reed and Tom Hale", "", "Ada Reed and Tom Hale"),
     ],
 )
 def test_source_and_author(line, source, author):
@@ -163,91 +174,126 @@ def test_a_page_with_only_a_footer_has_no_body():
     assert main_text(page(html)) == ""
 
 
-PLUG = "江岸学院始建于一九五八年，是一所以工为主、多学科协调发展的地方院校，欢迎广大考生报考。"
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "<p>2023.03.07</p><div><embed src=a.pdf></div>",
+        "<div>发布时间：2023-03-07 作者： 点击：12</div><p><img src=a.jpg></p>",
+        "<div><p>--------------</p><p><img src=a.jpg></p></div>",
+    ],
+)
+def test_a_dateline_or_a_divider_is_no_body(frame):
+    assert main_text(page(f"<div><h1>{HEADLINE}</h1>{frame}</div>")) == ""
 
 
-def site(bodies, title="{}_江岸网", heading="<h1>{}</h1>"):
-    htmls = [
-        page(
-            f"<div>{heading.format(name)}<div>{paragraphs(body)}</div></div>{FOOTER}",
-            title.format(name),
-        ).dom.html
-        for name, body in zip(OTHERS, bodies, strict=False)
-    ]
-    return pd.DataFrame({"html": htmls})
-
-
-def own(number):
-    return [f"第{number}天，{line}" for line in STORY[:2]]
-
-
-def test_text_that_a_sites_pages_repeat_is_no_body():
-    pages = site([*([*own(n), PLUG] for n in range(6)), [PLUG]])
-    assert PLUG in lab.extract(pages[:1])["text"][0]
-    assert lab.extract(pages)["text"].tolist() == [*("\n".join(own(n)) for n in range(6)), ""]
-
-
-def test_a_fault_in_reading_one_page_again_does_not_cost_the_rest(monkeypatch):
-    monkeypatch.setattr("lab.methods.extraction.ours.template.Draft._read_again", lambda *_: 1 / 0)
-    found = lab.extract(site([[PLUG], *([*own(n), PLUG] for n in range(6))]))
-    assert "ZeroDivisionError" in found["error"][0]
-    assert found["text"][1:].tolist() == ["\n".join(own(n)) for n in range(6)]
-
-
-def test_copies_of_an_article_keep_their_body():
-    copies = pd.concat([site([STORY])] * 8)
-    assert set(lab.extract(copies)["text"]) == {"\n".join(STORY)}
-
-
-def test_a_short_heading_that_recurs_within_the_body_stays():
-    bodies = [[own(n)[0], "二、注意事项", own(n)[1]] for n in range(6)]
-    assert lab.extract(site(bodies))["text"].tolist() == list(map("\n".join, bodies))
-
-
-def test_a_sentence_that_is_the_whole_body_of_each_report_stays():
-    assert set(lab.extract(site([[STORY[0]]] * 6))["text"]) == {STORY[0]}
-
-
-def test_tables_keep_the_cells_that_they_share():
-    def table(n):
-        rows = [
-            ("事项", f"第{n}类许可证的申领"),
-            ("时限", "二十个工作日"),
-            ("收费", "不收费"),
-            ("依据", PLUG),
-        ]
-        return rows, "<table>" + "".join(f"<tr><td>{a}<td>{b}" for a, b in rows) + "</table>"
-
-    found = lab.extract(site([[*own(n), table(n)[1]] for n in range(6)]))["text"]
-    assert found[0].split("\n") == [*own(0), *(cell for row in table(0)[0] for cell in row)]
-
-
-def test_a_description_that_all_pages_share_is_no_body():
-    head = '<meta property="og:title" content="{}"><meta name="description" content="{}">'
-    assert set(
-        lab.extract(pd.DataFrame({"html": [head.format(t, PLUG) for t in OTHERS]}))["text"]
-    ) == {""}
-
-
-def test_the_part_that_all_titles_share_is_not_the_headline():
-    pages = site(
-        map(own, range(6)), "{} - 专业生产各类观鸟望远镜与三脚架的百年老厂值得信赖的伙伴", ""
+def under_a_banner(content):
+    menu = "".join(
+        f"<li><a href={n}.htm>{name}</a>" for n, name in enumerate(["首页", "简介", "报道"])
     )
-    assert lab.extract(pages)["title"].tolist() == OTHERS[:6]
-
-
-@given(st.lists(st.booleans(), min_size=5, max_size=5))
-def test_a_layout_loses_blocks_as_its_page_would(keep):
-    parts = ["<p>一</p>", '<p><a href="x">二</a></p>', "<li>三</li>", "<li>四</li>", "<h2>五</h2>"]
-
-    def layout(flags):
-        one, two, three, four, five = (part * flag for part, flag in zip(parts, flags, strict=True))
-        return cut(Page(f"<div>{one}{two}</div><div><ul>{three}{four}</ul>{five}</div><p>六"))
-
-    less, same = layout([True] * 5).only(np.array([*keep, True])), layout(keep)
-    assert (less.texts, less.starts, less.hints, less.links) == (
-        same.texts,
-        same.starts,
-        same.hints,
-        same.links,
+    return Page(
+        "<title>专题网站</title><div class=top><h1>守护青河湿地共建美丽家园主题活动</h1>"
+        f"<p>江岸学院志愿者协会主办</p></div><ul>{menu}</ul><div><h3>巡护日记选登</h3>{content}</div>"
     )
+
+
+def test_a_sites_banner_is_neither_headline_nor_body():
+    view = doc_view(under_a_banner(f"<div>{paragraphs(STORY)}</div>"))
+    assert (view.title, view.text.split("\n")) == ("巡护日记选登", STORY)
+    assert main_text(under_a_banner("<p><img src=a.jpg></p>")) == ""
+
+
+@pytest.mark.parametrize(
+    "repeat", [HEADLINE, f"{HEADLINE[:6]}<br>{HEADLINE[6:]}", f"【{HEADLINE}】"]
+)
+def test_the_body_does_not_open_with_the_headline(repeat):
+    html = f"<div><h1>{HEADLINE}</h1><div>2023-03-07</div><div>{paragraphs([repeat, *STORY])}"
+    assert main_text(page(html)).split("\n") == STORY
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "document.write('2023-03-07 10:00:00'.slice(0, 10))",
+        'var day = "2023年03月07日"; if (day) { document.write(day); }',
+        "document.getElementById('day').innerHTML = '2023/3/7';",
+    ],
+)
+def test_a_date_that_a_script_writes_beats_a_deadline_and_the_files_name(script):
+    story = paragraphs([*STORY, "请于2023年4月30日前报名。"])
+    html = f"<div><h1>{HEADLINE}</h1><div>时间：<script>{script}</script></div><div>{story}</div>"
+    assert doc_view(page(html), "http://a.example/t20230301_5.html").date == "2023-03-07"
+
+
+@pytest.mark.parametrize(
+    "elsewhere",
+    [
+        "<p>请于2023年4月30日前报名。",
+        "<p>2021年5月4日，保护站成立，此后每年冬天都开展巡护。",
+        '<p><a href="a.pdf">2023-02-01巡护记录.pdf</a>',
+        "<script>document.write(new Date() - new Date('2019-01-01'))</script>",
+    ],
+)
+def test_a_date_that_the_text_speaks_of_is_not_the_pages(elsewhere):
+    assert doc_view(article(paragraphs(STORY) + elsewhere)).date == ""
+
+
+def test_the_headers_clock_is_not_the_pages_date():
+    html = f"<div>2025年1月6日 星期一</div>{MENU}<h1>{HEADLINE}</h1><div>{paragraphs(STORY)}</div>"
+    assert doc_view(Page(html)).date == ""
+
+
+def test_the_day_of_publication_beats_that_of_signing_wherever_it_stands():
+    table = "<table><tr><td>成文日期：<td>2023-02-20<tr><td>文号：<td>8号<td>发布日期：<td>2023-03-07</table>"
+    story = paragraphs([*STORY, "青河湿地保护站", "2023年2月20日"])
+    assert doc_view(page(f"<div>{table}<h1>{HEADLINE}</h1><div>{story}</div>")).date == "2023-03-07"
+
+
+def test_a_byline_in_the_opening_sentence():
+    opening = f"本报讯（记者 岑屿 通讯员 孟青禾）{STORY[0] * 5}"
+    assert doc_view(article(paragraphs([opening, *STORY[1:]]))).author == "岑屿 孟青禾"
+
+
+@pytest.mark.parametrize(
+    ("declared", "author"),
+    [
+        ('"岑屿"', "岑屿"),
+        (r'{"image": {"url": "a"}, "name": "\u5c91\u5c7f"}', "岑屿"),
+        ('[{"name": "岑屿"}, {"name": "孟青禾"}]', "岑屿, 孟青禾"),
+        ('{"name": "江岸网"}', ""),
+        ("{broken", ""),
+    ],
+)
+def test_authors_in_json_ld(declared, author):
+    head = f'<script type="application/ld+json">{{"author": {declared}, oops}}</script>'
+    assert doc_view(article(head=head)).author == author
+
+
+@pytest.mark.parametrize("n_items", [1, 2])
+@pytest.mark.parametrize(
+    "item",
+    [
+        "<li><a href={0}.html>{1}</a><span>2024-05-1{0}</span>",
+        "<li><div>2024-05-1{0}</div><h4><a href={0}.html>{1}</a></h4><p>{2}</p>",
+    ],
+)
+def test_a_short_list_is_a_hub(item, n_items):
+    items = "".join(item.format(n, OTHERS[n], STORY[n]) for n in range(n_items))
+    view = doc_view(page(f"<div><h2>本地新闻</h2><ul>{items}</ul></div>", "本地新闻_江岸网"))
+    assert (view.type, view.date) == ("hub", "")
+    assert [text for text, _ in view.related_links] == OTHERS[:n_items]
+
+
+def test_images_are_the_bodys_own():
+    inner = (
+        f"<p><img src=first.jpg></p>{paragraphs(STORY[:2])}"
+        '<p><img src="data:image/gif;base64,AA" data-src="/lazy.png"><img src=dot.png width=8></p>'
+        f"<a href=/buy><img src=offer.jpg></a>{paragraphs(STORY[2:])}<p><img src=last.jpg></p>"
+    )
+    view = doc_view(article(inner, f"<img src=wechat.jpg>{FOOTER}"), "http://a.example/news/1.html")
+    names = ["news/first.jpg", "lazy.png", "news/last.jpg"]
+    assert view.images == [f"http://a.example/{name}" for name in names]
+
+
+def test_a_picture_page_lists_its_pictures():
+    view = doc_view(article("<p><img src=a.jpg></p><p><img src=b.jpg></p>", FOOTER))
+    assert (view.type, view.text, view.images) == ("picture", "", ["a.jpg", "b.jpg"])

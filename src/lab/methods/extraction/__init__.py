@@ -3,8 +3,8 @@
 The paper's method is in `paper`, and ours is in `ours`.
 """
 
-from lab.methods.extraction.ours.body import TextBlock, main_text, text_blocks
-from lab.methods.extraction.ours.view import DocView, doc_view
+from lab.methods.extraction.ours.bodies import TextBlock, main_text, main_texts, text_blocks
+from lab.methods.extraction.ours.view import DocView, doc_view, doc_views
 from lab.methods.extraction.paper import all_text, paragraph_text
 
 __all__ = [
@@ -12,7 +12,9 @@ __all__ = [
     "TextBlock",
     "all_text",
     "doc_view",
+    "doc_views",
     "main_text",
+    "main_texts",
     "paragraph_text",
     "text_blocks",
 ]

@@ -29,7 +29,7 @@ def paragraph_text(page: Page, keep_links: bool = False) -> str:
     >>> paragraph_text(page, keep_links=True)
     '主队获胜。买球衣'
     """
-    dom = page.dom.clone()
+    dom = page.copy().dom
     if not keep_links:
         remove_nodes(dom.css("p a[href]"))
     return "\n".join(filter(None, map(visible_text, dom.css("p"))))

@@ -14,10 +14,10 @@ from io import StringIO
 
 from lab.errors import LabError, require_choice
 from lab.methods.profiles.fields import RANKS, ROLES
-from lab.methods.profiles.surnames import SURNAME
 from lab.text.dictionary import dictionary
 from lab.text.normalise import HAN
 from lab.text.segment import tagger
+from lab.text.surnames import SURNAME
 
 TAGGERS = ("surnames", "thulac", "rjieba", "jieba")
 MAX_GIVEN_NAME = 2  # characters

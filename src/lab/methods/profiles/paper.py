@@ -69,7 +69,7 @@ def body_text(page: Page, menus: str) -> str:
     require_choice("treatment of menus", menus, ("keep", "strip"))
     if menus == "keep" or page.dom.body is None:
         return page.text
-    dom = page.dom.clone()
+    dom = page.copy().dom
     remove_nodes(dom.css("a[href]"))
     return visible_text(dom.body) if dom.body else ""
 

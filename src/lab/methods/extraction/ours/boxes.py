@@ -1,62 +1,108 @@
-"""Sums and means over the boxes of a layout. Running sums keep the work linear."""
+"""The boxes of a lot's pages, numbered as one run, and sums over them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
-from lab.methods.extraction.ours.layout import Layout
+from lab.methods.extraction.ours.lot import Lot, exact, first_alike, once_per_lot
+from lab.methods.extraction.ours.parsing.hints import BIT
+from lab.methods.extraction.ours.parsing.layout import box_ends
+
+N_LEVELS = 4  # of the boxes around a block that features look at
 
 
-def firsts(keys: Sequence[Hashable]) -> np.ndarray:
-    """For each key, the place where it first occurs."""
-    seen: dict[Hashable, int] = {}
-    return np.fromiter(map(seen.setdefault, keys, range(len(keys))), int, len(keys))
+class Groups:
+    """A division of a lot's blocks into groups, each of which is within one page."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self.of_block = keys
+        self.n_blocks = np.bincount(keys)[keys]  # for each block, in its group
+
+    def total(self, column: np.ndarray) -> np.ndarray:
+        """Give each block the sum of its group."""
+        return np.bincount(self.of_block, column)[self.of_block]
+
+    def mean(self, column: np.ndarray) -> np.ndarray:
+        return self.total(column) / self.n_blocks
 
 
 class Boxes:
-    """Of a layout that has at least one block. Arrays run over boxes unless they say otherwise."""
+    """How a lot's blocks nest. A page's last box holds all its blocks, and is its own parent."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.start, self.end, self.parent = layout.nesting()
-        self.blocks = self.end - self.start
-        self.leaf = np.array(layout.leaves)  # by block
-        around = [self.parent[self.leaf]]
-        for _ in range(3):
-            around.append(self.parent[around[-1]])
-        self.around = np.array(around)  # for each block, the four boxes outside its own
-        # Blocks styled alike, such as all of a thread's posts, tend to share a fate.
-        self.style = style = firsts(layout.styles)
-        count = len(style)
-        self.twins = firsts((style * count + style[self.parent]).tolist())
-        own, cousins = self.twins[self.leaf], self.twins[around[1]]
-        kinds = [
-            own,
-            self.twins[around[0]],
-            style[self.leaf],
-            firsts((own * count + cousins).tolist()),
-        ]
-        self.alike = np.array(kinds) + count * np.arange(4)[:, None]  # four groups for each block
+    def __init__(self, lot: Lot) -> None:
+        layouts = [page.layout for page in lot.pages]
+        n_by_page = np.array([len(layout.box_starts) for layout in layouts], int)
+        first_of_page = n_by_page.cumsum() - n_by_page
 
-    def totals(self, rows: np.ndarray) -> np.ndarray:
-        """For each box, the sum over its blocks. `rows` is one value a block, or rows of such."""
-        running = np.zeros((*rows.shape[:-1], len(self.leaf) + 1))
-        rows.cumsum(axis=-1, out=running[..., 1:])
-        return running.take(self.end, axis=-1) - running.take(self.start, axis=-1)
+        # For each block
+        own_in_page = _joined(layout.own_boxes for layout in layouts)
+        self.own = own_in_page + lot.per_block(first_of_page)
 
-    def among_alike(self, rows: np.ndarray, groups: int = 4) -> np.ndarray:
-        """For each block's first `groups` groups, the sum over the blocks in it."""
-        alike = self.alike[:groups]
-        if rows.ndim > 1:
-            alike = alike + 4 * len(self.start) * np.arange(len(rows))[:, None, None]
-        return np.bincount(alike.ravel(), rows[..., None, :].repeat(groups, -2).ravel()).take(alike)
+        # For each box
+        self.page = np.arange(len(layouts)).repeat(n_by_page)
+        self.start = _joined(layout.box_starts for layout in layouts) + lot.page_starts[self.page]
+        self.end = box_ends(self.own, len(self.start))
+        self.n_blocks = self.end - self.start
+        self.is_whole_page = self.n_blocks == lot.page_lengths[self.page]
+        self.parent = _parents(self.start, self.is_whole_page)
+        self.hints = _joined(layout.box_hints for layout in layouts)
+        self.style = first_alike(layout.box_styles for layout in layouts)
+        # Twins have the same style, and so have their parents, as the posts of a thread do.
+        self.twins = _pairs(self.style, self.style[self.parent])
 
-    def inherited(self, flags: np.ndarray, weights: np.ndarray | float = 1) -> np.ndarray:
-        """For each row of flags and block, the weight of the flagged boxes around it, up to 1."""
-        rows, boxes = np.divmod(flags.ravel().nonzero()[0], len(self.start))
-        width = len(self.leaf) + 1
-        found = weights[boxes] if isinstance(weights, np.ndarray) else np.full(len(boxes), weights)
-        opening, closing = (
-            np.bincount(rows * width + edge[boxes], found, len(flags) * width)
-            for edge in (self.start, self.end)
-        )
-        return np.minimum((opening - closing).reshape(-1, width).cumsum(axis=1)[:, :-1], 1)
+        # For each level, from the nearest, the box that is around each block's own
+        self.around = [self.parent[self.own]]
+        while len(self.around) < N_LEVELS:
+            self.around.append(self.parent[self.around[-1]])
+
+        # Four senses in which blocks are styled alike. Such blocks tend to share a fate.
+        own_twins = self.twins[self.own]
+        self.alike = {
+            "twins": Groups(own_twins),
+            "in_twin_boxes": Groups(self.twins[self.around[0]]),
+            "same_style": Groups(self.style[self.own]),
+            "same_path": Groups(_pairs(own_twins, self.twins[self.around[1]])),
+        }
+
+    def have(self, hint: str) -> np.ndarray:
+        """Return whether each box has a hint, or a mark."""
+        return self.hints & BIT[hint] != 0
+
+    def totals(self, column: np.ndarray) -> np.ndarray:
+        """Return each box's sum of its blocks."""
+        running = np.concatenate([[0], exact(column).cumsum()])
+        return running[self.end] - running[self.start]
+
+    def enclosing(self, chosen: np.ndarray, weights: np.ndarray | float = 1) -> np.ndarray:
+        """Give each block the summed `weights` of the `chosen` boxes that hold it, up to 1."""
+        numbers = np.flatnonzero(chosen)
+        of_chosen = exact(np.broadcast_to(weights, chosen.shape)[numbers])
+        opened = np.bincount(self.start[numbers], of_chosen, len(self.own) + 1)
+        closed = np.bincount(self.end[numbers], of_chosen, len(self.own) + 1)
+        return np.minimum((opened - closed)[:-1].cumsum(), 1)
+
+
+@once_per_lot
+def boxes_of(lot: Lot) -> Boxes:
+    return Boxes(lot)
+
+
+def _joined(lists: Iterable[list[int]]) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(lists), np.int64)
+
+
+def _pairs(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Number the distinct pairs of two keys."""
+    return np.unique((first << 32) + second, return_inverse=True)[1]
+
+
+def _parents(start: np.ndarray, is_whole_page: np.ndarray) -> np.ndarray:
+    """Return each box's parent, which is the first later box that starts no later than it does."""
+    boxes = np.arange(len(start))
+    parent = np.where(is_whole_page, boxes, boxes + 1)
+    searching = boxes
+    while len(searching := searching[start[parent[searching]] > start[searching]]):
+        # That guess starts too late, and so does every box that its own search has passed.
+        parent[searching] = parent[parent[searching]]
+    return parent

@@ -1,113 +1,44 @@
-"""Learning the block model from pages and their true bodies. Extraction never imports this."""
+"""Learn our extractor's model from pages and their true bodies. Extraction never imports this."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from random import Random
-from typing import Self
+from itertools import compress
+from typing import ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 from sklearn.utils.validation import check_is_fitted
 
-from lab.errors import LabError
-from lab.methods.extraction.ours import headline
-from lab.methods.extraction.ours.body import Measured, Reading
-from lab.methods.extraction.ours.features import GRAM_BITS, Columns, stacked
-from lab.methods.extraction.ours.labelling import bare, in_gold
-from lab.methods.extraction.ours.model import BlockModel, Network, Weights, believed, chosen
-from lab.methods.extraction.ours.page_types import hub_evidence
-from lab.methods.extraction.ours.variations import is_thread, varied
-from lab.methods.logit import fit_logit
+from lab.errors import LabError, require_choice
+from lab.methods.extraction.ours import features
+from lab.methods.extraction.ours.analysis import analyse, with_context
+from lab.methods.extraction.ours.features import page as page_features
+from lab.methods.extraction.ours.features import standing, wording
+from lab.methods.extraction.ours.features.table import FAMILY_SEPARATOR, FEATURE_SCALE, Table
+from lab.methods.extraction.ours.fields.dates import evidence_by_day, publication_date
+from lab.methods.extraction.ours.fields.hubs import HubSigns, hub_evidence
+from lab.methods.extraction.ours.fields.mentions import mentions
+from lab.methods.extraction.ours.model import Model, Weights
+from lab.methods.extraction.ours.network import Network
+from lab.methods.extraction.ours.parsing.page import ParsedPage
+from lab.methods.extraction.ours.training import fitting
+from lab.methods.extraction.ours.training.family import Family
+from lab.methods.extraction.ours.training.fitting import Blocks, Choice, GramCounts
 from lab.pages.page import Page
 
-SMALL_STAKE, LARGE_STAKE = 0.007, 0.2
-NETWORKS, UNITS, PASSES = 3, 32, 10
-VARIED = 0.2  # what a variation counts for, beside a real page
+# Blocks of less than the least weight are sampled, for speed. None counts for more than the most.
+_LEAST_WEIGHT = 0.02
+_MOST_WEIGHT = 0.2
+_HUB_WEIGHT = 0.5  # to take an article for a list is the worse mistake
+_BASE_DATE_WEIGHT = 0.3  # to which a Chinese page adds 1
+_NO_DATE_WEIGHT = 0.5  # a label that says "no date" may just have missed it
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
-    """A page, which of its blocks are body, and how much it counts."""
-
-    page: Measured
-    body: np.ndarray
+@dataclass(frozen=True)
+class Extracted:
+    text: str
     title: str
-    weight: float
-
-    @cached_property
-    def grams(self) -> list[np.ndarray]:
-        """Those of the body, and those of the rest."""
-        features = self.page.features
-        inside = self.body.repeat(features.length + 1)
-        return [np.unique(features.grams[part]) for part in (inside, ~inside)]
-
-    @cached_property
-    def headline(self) -> np.ndarray:
-        """Of the candidates that give the title, the one nearest the body. Chinese counts most."""
-        page, blocks = self.page, self.page.headlines[0]
-        lines = (headline.lines_of(at, page.texts, page.head, page.features) for at in blocks)
-        said = (headline.spelt([page.texts[at] for at in each], page.head) for each in lines)
-        right = np.array([bare(text) == bare(self.title) != "" for text in said])
-        far = np.where(blocks < 0, len(page.texts), abs(blocks - self.body.argmax() + 1))
-        nearest = np.arange(len(blocks)) == np.where(right, far, np.inf).argmin()
-        return right * nearest * (0.2 + page.features.chinese)
-
-    @property
-    def stakes(self) -> np.ndarray:
-        """A block counts by what it can do to its page's F1, so that long pages do not rule."""
-        features = self.page.features
-        at_stake = features.size @ self.body + features.prose.sum() / 2 + 200
-        # Chinese pages and threads are few, and what we most need to get right.
-        worth = self.weight * (1 + features.chinese) * (1 + is_thread(self.page, self.body))
-        lost = self.body * features.size / (features.size @ self.body + 1)  # of a short body
-        return worth * np.maximum((features.size + 30) / at_stake, lost / 2)
-
-
-def _examples(page: Measured, gold: str, title: str, variations: int) -> list[Example]:
-    """The page, then its variations: three times as many if it is Chinese. Folds share them."""
-    key = gold, title, variations
-    if key not in page.examples:
-        body, chance = in_gold(page.texts, gold), Random(gold)
-        found = page.examples[key] = [Example(page, body, title, 1)] if body.any() else []
-        count = variations * len(found) * (3 if found and page.features.chinese > 0.5 else 1)
-        for _ in range(count):
-            found.append(Example(*varied(page, body, title, chance), title, VARIED / variations))
-    return page.examples[key]
-
-
-def _wordings(families: list[list[Example]]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Each gram's log odds of being in a body, by pages; and each example's wording.
-
-    A page's wording is judged by the other pages alone, as a new page's will be.
-    """
-    counts = np.full((2, 1 << GRAM_BITS), 2, np.float32)
-    for family in families:
-        for row, grams in zip(counts, family[0].grams, strict=True):
-            row[grams] += 1
-    rows = []
-    for family in families:
-        others = counts.copy()
-        for row, grams in zip(others, family[0].grams, strict=True):
-            row[grams] -= 1
-        odds = np.log(others[0] / others[1])
-        rows += [example.page.features.wording(odds) for example in family]
-    return np.log(counts[0] / counts[1]), rows
-
-
-def _fit_choice(choices: list[tuple[Columns, np.ndarray]]) -> Weights:
-    """From each page's candidates, and which of them are right. Each may have a weight."""
-    choices = [(evidence, right) for evidence, right in choices if right.any()]
-    if not choices:
-        return {"none": 1}
-    table = np.hstack([stacked(evidence) for evidence, _ in choices]).T
-    sizes = np.array([len(right) for _, right in choices])
-    wanted = np.concatenate([right / np.count_nonzero(right) for _, right in choices])
-    return dict(zip(choices[0][0], fit_logit(table, sizes, wanted, 1).tolist(), strict=True))
+    date: str
 
 
 class BodyExtractor(BaseEstimator):
@@ -128,11 +59,16 @@ class BodyExtractor(BaseEstimator):
         as many.
     seed
         For the sample of blocks that is trained on, and for the network.
+    without
+        The features to do without, for an ablation: one name, or several. A name is that of one of
+        the `feature_groups`, or of one of their features.
 
     Attributes
     ----------
     model_
         The fitted model.
+    feature_groups
+        The names of each group's features.
 
     Examples
     --------
@@ -144,22 +80,36 @@ class BodyExtractor(BaseEstimator):
     >>> extractor = BodyExtractor(variations=0).fit([page_with(body) for body in bodies], bodies)
     >>> extractor.predict([page_with("明天有小雨，出门请带好雨伞。")])
     ['明天有小雨，出门请带好雨伞。']
+    >>> BodyExtractor.feature_groups["links"][:2]
+    ['link_share', 'has_a_link']
     """
 
-    def __init__(self, rounds: int = 2, c: float = 0.5, variations: int = 1, seed: int = 0) -> None:
+    feature_groups: ClassVar = {
+        name: [feature.__name__ for feature in group] for name, group in features.GROUPS.items()
+    }
+
+    def __init__(
+        self,
+        rounds: int = 1,
+        c: float = 0.5,
+        variations: int = 1,
+        seed: int = 0,
+        without: str | Sequence[str] = (),
+    ) -> None:
         self.rounds = rounds
         self.c = c
         self.variations = variations
         self.seed = seed
+        self.without = without
 
     @staticmethod
-    def prepare(page: Page) -> Measured:
+    def prepare(page: Page) -> ParsedPage:
         """Cut a page into blocks of text, in the form that `fit` and `predict` take."""
-        return Measured.of(page)
+        return ParsedPage.of(page)
 
     def fit(
         self,
-        pages: Sequence[Measured],
+        pages: Sequence[ParsedPage],
         bodies: Iterable[str],
         titles: Sequence[str | None] = (),
         dates: Sequence[str | None] = (),
@@ -169,99 +119,130 @@ class BodyExtractor(BaseEstimator):
         None is a title or date that is unknown. A date is YYYY-MM-DD, or "" if there is none.
         If no title is known, the pages' own title tags stand in.
         """
-        titles = titles if any(titles) else [page.head.headline for page in pages]
-        labelled = zip(pages, bodies, [title or "" for title in titles], strict=True)
-        families = [_examples(*each, self.variations) for each in labelled]
-        families = list(filter(None, families))
-        if all(family[0].body.all() for family in families):
+        unused = self._unused_features()
+        if not any(titles):
+            titles = [page.head.headline for page in pages]
+        families = []
+        for page, body, title in zip(pages, bodies, titles, strict=True):
+            if family := Family.of(page, body, title or "", self.variations):
+                families.append(family)
+        if all(family.is_body[family.lot.blocks_of(0)].all() for family in families):
             raise LabError("Learning needs pages that have both body text and other text.")
-        examples = [example for family in families for example in family]
-        wording, worded = _wordings(families)
-        measures = [example.page.features for example in examples]
-        ranker = _fit_choice([(each.page.headlines[1], each.headline) for each in examples])
-        for number, (blocks, evidence) in enumerate(each.page.headlines for each in examples):
-            standing = measures[number].standing(blocks[chosen(ranker, evidence)])
-            worded[number] = np.concatenate([worded[number], standing])
 
-        # For speed, a sample stands for the many blocks of small stake.
-        chance, stakes = np.random.default_rng(self.seed), [each.stakes for each in examples]
-        drawn = [chance.random(len(stake)) < stake / SMALL_STAKE for stake in stakes]
-
-        def sampled(tables: Iterable[np.ndarray]) -> np.ndarray:
-            return np.concatenate([t[..., at].T for t, at in zip(tables, drawn, strict=True)])
-
-        def tables(contexts: list[list[np.ndarray]]) -> Iterable[np.ndarray]:
-            parts = zip(measures, worded, contexts, strict=True)
-            return (np.concatenate([f.table, words, *context]) for f, words, context in parts)
-
-        labels = sampled(example.body for example in examples)
-        weights = sampled(stakes).clip(SMALL_STAKE, LARGE_STAKE)
-        contexts: list[list[np.ndarray]] = [[] for _ in examples]
-        rounds = []
-        for _ in range(self.rounds):
-            rounds.append(self._regression(sampled(tables(contexts)), labels, weights))
-            beliefs = [believed(rounds[-1], table) for table in tables(contexts)]
-            contexts = [[f.context(belief)] for f, belief in zip(measures, beliefs, strict=True)]
-        rounds.append(self._network(sampled(tables(contexts)), labels, weights))
-        model = BlockModel(wording, rounds, ranker, {}, {})
-        known = [(page, day) for page, day in zip(pages, dates, strict=False) if day is not None]
-        self.model_ = replace(model, date=_fit_dates(known, model))
+        headline = _fit_headlines(families)
+        gram_counts = GramCounts(families)
+        rounds = self._fit_rounds(families, gram_counts, headline, unused)
+        model = Model(gram_counts.odds, rounds, headline, date={}, hub={})
+        dated = {page: day for page, day in zip(pages, dates, strict=False) if day is not None}
+        self.model_ = replace(model, date=_fit_dates(dated, model))
         return self
 
-    def fit_types(self, pages: Iterable[Measured], hubs: Iterable[bool]) -> Self:
-        """After `fit`, learn to tell the pages that list others. They need no true body.
-
-        To take an article for a list is the worse mistake, so a hub counts for half.
-        """
-        labelled = zip(self.read(pages), hubs, strict=True)
-        choices = [
-            (hub_evidence(r), np.array([not hub, hub / 2])) for r, hub in labelled if r.page.texts
-        ]
-        self.model_ = replace(self.model_, hub=_fit_choice(choices))
+    def fit_types(self, pages: Iterable[ParsedPage], hubs: Iterable[bool]) -> Self:
+        """After `fit`, learn to tell the pages that list others. They need no true body."""
+        choices = []
+        for analysis, is_hub in zip(analyse(pages, self.model_), hubs, strict=True):
+            if not analysis.texts:
+                continue
+            wanted = np.array([0, _HUB_WEIGHT] if is_hub else [1, 0])
+            choices.append(fitting.choice_among([{}, hub_evidence(HubSigns(analysis))], wanted))
+        self.model_ = replace(self.model_, hub=fitting.fit_choice(choices))
         return self
 
-    def _regression(self, table: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Network:
-        learner = LogisticRegression(C=self.c / 10, solver="newton-cholesky", tol=1e-3)
-        learner.fit(table, labels, sample_weight=weights / weights.mean())
-        return [np.c_[learner.coef_, learner.intercept_].astype(np.float32)]
-
-    def _network(self, table: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Network:
-        """Several networks, joined into one that gives their mean score, which is steadier."""
-        fitted = []
-        for number in range(NETWORKS):
-            learner = MLPClassifier(
-                UNITS,
-                alpha=0.15 / self.c,
-                batch_size=min(512, len(table) // 50 + 1),
-                learning_rate_init=0.003,
-                max_iter=PASSES,
-                random_state=self.seed * NETWORKS + number,
-            )
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                fitted.append(
-                    learner.fit(table, labels, (weights / weights.mean()).astype(np.float32))
-                )
-        hidden = np.vstack([np.c_[net.coefs_[0].T, net.intercepts_[0]] for net in fitted])
-        last = np.vstack(
-            [*(net.coefs_[1] for net in fitted), sum(net.intercepts_[1] for net in fitted)]
-        )
-        return [hidden, last.T / len(fitted)]
-
-    def predict(self, pages: Iterable[Measured]) -> list[str]:
+    def predict(self, pages: Iterable[ParsedPage]) -> list[str]:
         """Return the body of each prepared page."""
-        return [reading.text for reading in self.read(pages)]
+        check_is_fitted(self)
+        return [analysis.text for analysis in analyse(pages, self.model_)]
 
-    def read(self, pages: Iterable[Measured]) -> list[Reading]:
+    def read(self, pages: Iterable[ParsedPage]) -> list[Extracted]:
         """Return an object for each prepared page, with its `text`, `title` and `date`."""
         check_is_fitted(self)
-        return [Reading(page, self.model_) for page in pages]
+        return [
+            Extracted(analysis.text, analysis.title, publication_date(analysis))
+            for analysis in analyse(pages, self.model_)
+        ]
+
+    def _unused_features(self) -> set[str]:
+        known = [name for group in self.feature_groups.values() for name in group]
+        unused = set()
+        for name in [self.without] if isinstance(self.without, str) else self.without:
+            if name not in known:
+                require_choice("group of features", name, self.feature_groups)
+            unused.update(self.feature_groups.get(name, [name]))
+        return unused
+
+    def _fit_rounds(
+        self, families: list[Family], gram_counts: GramCounts, headline: Weights, unused: set[str]
+    ) -> list[Network]:
+        rng = np.random.default_rng(self.seed)
+        samples = [_Sample(family, gram_counts, headline, rng) for family in families]
+        rounds = []
+        for _ in range(self.rounds):
+            rounds.append(fitting.fit_regression(_blocks(samples, unused), self.c))
+            for sample in samples:
+                sample.guess_with(rounds[-1])
+        return [*rounds, fitting.fit_network(_blocks(samples, unused), self.c, self.seed)]
 
 
-def _fit_dates(known: list[tuple[Measured, str]], model: BlockModel) -> Weights:
-    """Chinese pages count most, and "no date" least, as a label may just have missed it."""
+class _Sample:
+    """A family in one fit: the features that depend on the fit, and the blocks that are drawn."""
+
+    def __init__(
+        self, family: Family, gram_counts: GramCounts, headline: Weights, rng: np.random.Generator
+    ) -> None:
+        lot = family.lot
+        self.family = family
+        self.is_drawn = rng.random(lot.n_blocks) < family.sample_weight / _LEAST_WEIGHT
+        self.tables = [
+            family.table,
+            Table.of(wording.FEATURES, wording.Wording(lot, gram_counts.odds_without(family))),
+            Table.of(standing.FEATURES, standing.Standing(lot, family.headlines.best(headline))),
+        ]
+        self.probability: np.ndarray | None = None
+
+    def table(self) -> Table:
+        table = Table.joined(self.tables)
+        if self.probability is None:
+            return table
+        return with_context(self.family.lot, table, self.probability)
+
+    def guess_with(self, network: Network) -> None:
+        self.probability = network.predict_proba(self.table())
+
+
+def _blocks(samples: list[_Sample], unused: set[str]) -> Blocks:
+    names = samples[0].table().names
+    is_used = [name.partition(FAMILY_SEPARATOR)[0] not in unused for name in names]
+    if not any(is_used):
+        raise LabError("Learning needs at least one feature that is not the context.")
+    rows = np.concatenate([sample.table().hundredths[:, sample.is_drawn].T for sample in samples])
+    is_body = np.concatenate([sample.family.is_body[sample.is_drawn] for sample in samples])
+    weights = np.concatenate([sample.family.sample_weight[sample.is_drawn] for sample in samples])
+    weights = weights.clip(_LEAST_WEIGHT, _MOST_WEIGHT)
+    return Blocks(
+        feature_names=tuple(compress(names, is_used)),
+        features=np.compress(is_used, rows, axis=1) / FEATURE_SCALE,
+        is_body=is_body,
+        sample_weight=(weights / weights.mean()).astype(np.float32),
+    )
+
+
+def _fit_headlines(families: list[Family]) -> Weights:
+    return fitting.fit_choice(
+        [
+            Choice(family.headlines.evidence, family.headlines.n_by_page, family.right_headlines)
+            for family in families
+        ]
+    )
+
+
+def _fit_dates(true_days: dict[ParsedPage, str], model: Model) -> Weights:
     choices = []
-    for page, day in known:
-        days, evidence = Reading(page, model).days()
-        chinese = page.features.chinese if page.texts else 0
-        choices.append((evidence, (np.array(days) == day) * (0.3 + chinese) * (1 if day else 0.5)))
-    return _fit_choice(choices)
+    for analysis in analyse(true_days, model):
+        true_day = true_days[analysis.parsed]
+        evidence = evidence_by_day(analysis, list(mentions(analysis)))
+        weight = _BASE_DATE_WEIGHT + analysis.column(page_features.is_chinese).max(initial=0)
+        if not true_day:
+            weight *= _NO_DATE_WEIGHT
+        wanted = np.array([weight if day == true_day else 0 for day in evidence])
+        choices.append(fitting.choice_among(list(evidence.values()), wanted))
+    return fitting.fit_choice(choices)

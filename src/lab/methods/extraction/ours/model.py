@@ -1,85 +1,64 @@
-"""Stage 3: judge each block three times, each round reading the beliefs of the one before."""
+"""All that our extractor learns, and the file that holds it."""
 
 import json
-from contextlib import nullcontext
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from lab.errors import LabError
-from lab.methods.extraction.ours.features import Columns
+from lab.methods.extraction.ours.network import Network
 from lab.paths import MODELS
 
-FORMAT = 3
+FORMAT = 4
 
-Network = list[np.ndarray]  # each layer's weights, with its biases as the last column
-Weights = dict[str, float]
+Weights = dict[str, float]  # of a linear score, by the name of each feature
 
-
-_threads = cache(ThreadpoolController)
-
-
-def believed(network: Network, table: np.ndarray) -> np.ndarray:
-    """Each block's probability of being body. With one layer this is logistic regression."""
-    # Further threads would only spin, and double the CPU time. A tiny table is given none anyway.
-    with _threads().limit(limits=1, user_api="blas") if table.size > 8000 else nullcontext():
-        for layer in network:
-            scores = layer[:, :-1] @ table + layer[:, -1:]
-            table = np.maximum(scores, 0)
-    return 0.5 + 0.5 * np.tanh(scores[0].astype(float) / 2)  # the usual form can overflow
-
-
-def chosen(weights: Weights, evidence: Columns) -> int:
-    """The place of the candidate that scores best."""
-    return int(np.argmax(np.array(list(weights.values())) @ [evidence[name] for name in weights]))
+_LIST_OF_NUMBERS = re.compile(r"\[[-\d,\s]+\]")
 
 
 @dataclass(frozen=True, eq=False)
-class BlockModel:
-    """`wording` has the log odds of each hashed gram, so no word can be read from it."""
-
-    wording: np.ndarray
-    rounds: list[Network]
+class Model:
+    gram_odds: np.ndarray  # see `features.wording`. Grams are hashed, so no word can be read here
+    rounds: list[Network]  # each but the first also reads what the one before has guessed
     headline: Weights
     date: Weights
     hub: Weights
 
     def to_json(self) -> str:
-        def rounded(array: np.ndarray, places: int) -> Any:
-            return (array.astype(float) * 10**places).round().astype(int).tolist()
-
         saved = {
             "format": FORMAT,
-            **{
-                choice: {name: round(weight, 2) for name, weight in getattr(self, choice).items()}
-                for choice in ("headline", "date", "hub")
-            },
-            "rounds in thousandths": [[rounded(w, 3) for w in network] for network in self.rounds],
-            "wording in tenths": rounded(self.wording, 1),
+            "headline": self.headline,
+            "date": self.date,
+            "hub": self.hub,
+            "rounds in thousandths": [network.to_dict() for network in self.rounds],
+            "gram odds in tenths": self.gram_odds.tolist(),
         }
-        lines = (
-            f'"{key}":{json.dumps(part, separators=(",", ":"))}' for key, part in saved.items()
-        )
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        text = json.dumps(saved, indent=1)
+        return _LIST_OF_NUMBERS.sub(lambda match: "".join(match[0].split()), text) + "\n"
 
     @classmethod
-    def from_json(cls, text: str) -> "BlockModel":
+    def from_json(cls, text: str) -> "Model":
         saved = json.loads(text)
         if saved.get("format") != FORMAT:
             raise LabError(f"The extraction model has format {saved.get('format')}, not {FORMAT}.")
-        rounds = saved["rounds in thousandths"]
         return cls(
-            np.array(saved["wording in tenths"], np.float32) / 10,
-            [[np.array(layer, np.float32) / 1000 for layer in network] for network in rounds],
-            saved["headline"],
-            saved["date"],
-            saved["hub"],
+            gram_odds=np.array(saved["gram odds in tenths"], np.int8),
+            rounds=[Network.from_dict(network) for network in saved["rounds in thousandths"]],
+            headline=saved["headline"],
+            date=saved["date"],
+            hub=saved["hub"],
         )
 
 
 @cache
-def shipped_model() -> BlockModel:
-    return BlockModel.from_json((MODELS / "extraction.json").read_text("utf-8"))
+def shipped_model() -> Model:
+    return Model.from_json((MODELS / "extraction.json").read_text("utf-8"))
+
+
+def linear_score(weights: Weights, evidence: Mapping[str, Any]) -> Any:
+    """Return the weighted sum of some features, which are all numbers or all columns."""
+    return sum(weights.get(name, 0) * value for name, value in evidence.items())

@@ -1,20 +1,23 @@
-"""Stage 5: the whole description of a page, built around its body."""
+"""The whole description of a page, built around its body."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from lab.methods.extraction.ours import credits, cues
-from lab.methods.extraction.ours.body import Measured, Reading, read
-from lab.methods.extraction.ours.page_types import PageType, furniture, listed, page_type
-from lab.methods.extraction.ours.summary import abstract, keywords
+from lab.errors import LabError
+from lab.methods.extraction.ours.analysis import Analysis, analyse
+from lab.methods.extraction.ours.body.markdown import as_markdown, paragraph_text
+from lab.methods.extraction.ours.body.text import body_lines
+from lab.methods.extraction.ours.fields import credits, links, pictures
+from lab.methods.extraction.ours.fields.dates import publication_date
+from lab.methods.extraction.ours.fields.links import Links
+from lab.methods.extraction.ours.fields.page_types import PageType, page_type
+from lab.methods.extraction.ours.fields.summary import abstract, keywords
+from lab.methods.extraction.ours.model import shipped_model
+from lab.methods.extraction.ours.parsing.page import ParsedPage
+from lab.methods.extraction.ours.parsing.walk import cut
+from lab.methods.extraction.ours.selectors import Selection, require_selectors
 from lab.pages.addresses import absolute_url
 from lab.pages.page import Page
-from lab.text.normalise import squeeze
-
-Links = list[tuple[str, str]]  # text and address
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class DocView:
         Whom the page credits. A hub has neither, and no date.
     attachments
         The text and address of each link to an attached file.
+    images
+        The address of each picture in the body.
 
     Examples
     --------
@@ -49,7 +54,7 @@ class DocView:
     >>> from lab.methods.extraction import doc_view
     >>> page = lab.Page("<h1>图书馆延长开放时间</h1><p>从下周一起，图书馆每天开放到晚上九点。</p>")
     >>> asdict(doc_view(page))
-    {'type': 'topic', 'title': '图书馆延长开放时间', 'keywords': [...], ..., 'attachments': []}
+    {'type': 'topic', 'title': '图书馆延长开放时间', 'keywords': [...], ..., 'images': []}
     """
 
     type: PageType
@@ -57,15 +62,18 @@ class DocView:
     keywords: list[str]
     abstract: str
     text: str
-    related_links: Links  # for a hub, what it lists
-    date: str = ""  # of publication, as YYYY-MM-DD
+    related_links: Links
+    date: str = ""
     source: str = ""
     author: str = ""
     attachments: Links = field(default_factory=list)
+    images: list[str] = field(default_factory=list)
 
 
-def doc_view(page: Page, url: str = "") -> DocView:
-    """Describe any page: its type, headline, body, date, credits, summary and links.
+def doc_view(
+    page: Page, url: str = "", *, markdown: bool = False, select: Mapping[str, str] | None = None
+) -> DocView:
+    """Describe any page: its type, headline, body, date, credits, summary, links and pictures.
 
     Parameters
     ----------
@@ -73,6 +81,11 @@ def doc_view(page: Page, url: str = "") -> DocView:
         The page.
     url
         The page's address. It makes the links absolute, and may hold the date.
+    markdown
+        Whether to give the body as Markdown, with its headings, lists, tables, code and formulas.
+    select
+        A CSS selector for any of "body", "title", "date" and "author". It overrules the model,
+        unless it finds nothing in the page.
 
     Returns
     -------
@@ -90,49 +103,126 @@ def doc_view(page: Page, url: str = "") -> DocView:
     >>> view.title, view.date, view.source
     ('图书馆延长开放时间', '2024-03-05', '青禾日报')
     """
-    return view_of(read(page, url), url)
+    return doc_views([page], [url], markdown=markdown, select=select)[0]
 
 
-def view_of(reading: Reading, url: str = "", description: str = "") -> DocView:
-    page, kind, title, text = reading.page, page_type(reading), reading.title, reading.text
-    links, files = [], []
-    if page.texts:
-        blocks = np.flatnonzero(listed(reading)).tolist() if kind == "hub" else _related(page)
-        links = [link for link in _addresses(page, url, set(blocks)) if len(link[0]) > 3]
-        links = [link for link in links if not cues.RELATED.fullmatch(link[0])]
-        files = _addresses(page, url, credits.attachment_blocks(reading))
-        files = [link for link in files if cues.FILE.search(" ".join(link))]
-    description = description or page.head.description
-    summary = keywords(page.head.keywords, title, text), abstract(description, text)
-    if kind == "hub":  # its dates and names are those of the pages that it lists
-        return DocView(kind, title, *summary, text, links, attachments=files)
-    source, author = (credits.credit(name, reading) for name in ("source", "author"))
-    return DocView(kind, title, *summary, text, links, reading.date, source, author, files)
+def doc_views(
+    pages: Sequence[Page],
+    urls: Sequence[str] | None = None,
+    *,
+    markdown: bool = False,
+    select: Mapping[str, str] | None = None,
+) -> list[DocView]:
+    """Describe many pages. Each gets just what `doc_view` would give it, but small ones far sooner.
+
+    Parameters
+    ----------
+    pages
+        The pages.
+    urls
+        The address of each.
+    markdown, select
+        As in `doc_view`.
+
+    Returns
+    -------
+    list of DocView
+        A description of each page, in order.
+
+    Examples
+    --------
+    >>> from lab.methods.extraction import doc_views
+    >>> htmls = lab.load("chinese-pages", sample=True)["html"]
+    >>> len(doc_views([lab.Page(html) for html in htmls]))
+    60
+    """
+    urls = [""] * len(pages) if urls is None else urls
+    if len(urls) != len(pages):
+        raise LabError(f"There are {len(pages)} pages, but {len(urls)} addresses.")
+    select = select or {}
+    require_selectors(select)
+    analyses = analyse(map(ParsedPage.of, pages, urls), shipped_model())
+    return [
+        view_of(analysis, page, url, markdown, Selection(page, select))
+        for analysis, page, url in zip(analyses, pages, urls, strict=True)
+    ]
 
 
-def _related(page: Measured) -> list[int]:
-    """The links under a label like "相关阅读", or in a box so named."""
-    found, patience = [], 0  # dates and summaries may lie between the links
-    linked = (page.features.link > cues.MAINLY_LINK).tolist()
-    named = (page.features.blocks["in related"] > 0.5).tolist()
-    for block, text in enumerate(page.texts):
-        if cues.RELATED.match(text):
-            patience = 3
-        elif patience:
-            patience = 0 if cues.OTHER_LIST.match(text) else 3 if linked[block] else patience - 1
-        if linked[block] and (patience or named[block]):
-            found.append(block)
-    outside = furniture(page.features)
-    return [block for block in found if not outside[block]]
+@dataclass(frozen=True)
+class _Body:
+    """The parts of a view that come from the body, whether the model or a selector chose that."""
+
+    type: PageType
+    text: str
+    markdown: str | None
+    images: list[str]
+    attachments: Links
 
 
-def _addresses(page: Measured, url: str, blocks: Collection[int]) -> Links:
-    url = (page.head.base and absolute_url(url, page.head.base)) or url
-    pieces = (link for link in (page.layout.links if blocks else ()) if link[0] in blocks)
-    links: dict[str, str] = {}
-    for (_, href), words in groupby(pieces, key=lambda link: (link[0], link[1].strip())):
-        if cues.PAGE_ADDRESS.match(href):
-            links.setdefault(
-                absolute_url(url, href) or href, squeeze("".join(w for *_, w in words))
-            )
-    return [(text, address) for address, text in links.items() if address != url]
+def view_of(
+    analysis: Analysis, page: Page, url: str, markdown: bool, selection: Selection
+) -> DocView:
+    """Describe a page that has been analysed."""
+    base = _base_address(page, url)
+    body = _selected_body(selection, base, markdown) or _found_body(analysis, page, base, markdown)
+    title = selection.title or analysis.title
+    is_hub = body.type == "hub"
+    view = DocView(
+        type=body.type,
+        title=title,
+        keywords=keywords(page.keywords, title, body.text),
+        abstract=abstract(analysis.head.description, body.text),
+        text=body.text if body.markdown is None else body.markdown,
+        related_links=(links.listed_links if is_hub else links.related_links)(analysis, base),
+        date=selection.date or "",
+        author=selection.author or "",
+        attachments=body.attachments,
+        images=body.images,
+    )
+    if is_hub:  # its dates and names are those of the pages that it lists
+        return view
+    return replace(
+        view,
+        date=view.date or publication_date(analysis),
+        source=credits.source(analysis, page),
+        author=credits.author(analysis, page) if selection.author is None else view.author,
+    )
+
+
+def _base_address(page: Page, url: str) -> str:
+    base = page.dom.css_first("base[href]")
+    return (base and absolute_url(url, base.attributes["href"] or "")) or url
+
+
+def _found_body(analysis: Analysis, page: Page, base: str, markdown: bool) -> _Body:
+    shown = pictures.body_pictures(analysis)
+    kind = page_type(analysis, shown)
+    return _Body(
+        type=kind,
+        text=analysis.text,
+        markdown=_markdown_of(analysis, page) if markdown else None,
+        images=[] if kind == "hub" else pictures.addresses(shown, base),
+        attachments=links.attachments(analysis, base),
+    )
+
+
+def _markdown_of(analysis: Analysis, page: Page) -> str:
+    if not analysis.body:  # any text is from the page's description
+        return "\n\n".join(map(paragraph_text, analysis.text.splitlines()))
+    layout = cut(page, for_markdown=True)  # which has the same blocks
+    return as_markdown(layout, body_lines(layout, analysis.body))
+
+
+def _selected_body(selection: Selection, base: str, markdown: bool) -> _Body | None:
+    layout = selection.body(for_markdown=False)
+    if layout is None:
+        return None
+    marked_up = selection.body(for_markdown=True) if markdown else None
+    shown = list(filter(pictures.is_content, layout.pictures))
+    return _Body(
+        type="picture" if shown and not layout.texts else "topic",
+        text="\n".join(layout.texts),
+        markdown=as_markdown(marked_up, dict(enumerate(marked_up.texts))) if marked_up else None,
+        images=pictures.addresses(shown, base),
+        attachments=links.documents_in(layout, range(len(layout.texts)), base),
+    )

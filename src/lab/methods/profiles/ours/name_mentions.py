@@ -33,9 +33,9 @@ from lab.methods.profiles.ours.patterns.names import (
     TRANSLITERATED_NAME,
     name_as_title_part,
 )
-from lab.methods.profiles.surnames import SURNAME
 from lab.text.normalise import unspaced
 from lab.text.segment import tag_by_dictionary
+from lab.text.surnames import SURNAME
 
 # Lengths and distances, in characters.
 MIN_NAME = 2

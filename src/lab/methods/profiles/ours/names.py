@@ -12,9 +12,9 @@ from lab.methods.profiles.ours.patterns.names import (
     TRANSLITERATED_NAME,
 )
 from lab.methods.profiles.ours.values import folded
-from lab.methods.profiles.surnames import SURNAME
 from lab.text.normalise import squeeze
 from lab.text.segment import tag_by_dictionary
+from lab.text.surnames import SURNAME
 
 MAX_CELL = 100  # characters of a cell that are read
 # How jieba's part-of-speech tags begin.

@@ -10,8 +10,8 @@ from lab.methods.profiles.ours.patterns.common import (
     RANK,
     ROLE,
 )
-from lab.methods.profiles.surnames import COMPOUND_SURNAMES, SURNAMES
 from lab.text.normalise import HAN
+from lab.text.surnames import COMPOUND_SURNAMES, SURNAMES
 
 _HAN = f"[{HAN}\U00020000-\U0003134f]"  # with the rare characters that only names have
 

@@ -1,0 +1,55 @@
+"""One page's share of a lot, for the rules that read a page at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lab.methods.extraction.ours.boxes import boxes_of
+from lab.methods.extraction.ours.features import links, markup, writing
+from lab.methods.extraction.ours.lot import Lot
+
+FRAME = 5  # so many blocks above and below a body may still be about it, as its credits are
+
+_FURNITURE = ["menu", "nav_tag", "footer", "footer_tag", "dialog", "advert"]
+
+
+class PageInLot:
+    """Here a block is known by its position in its own page."""
+
+    def __init__(self, lot: Lot, number: int) -> None:
+        self.lot = lot
+        self.number = number
+        self.parsed = lot.pages[number]
+        self.layout = self.parsed.layout
+        self.head = self.parsed.head
+        self.texts = self.parsed.texts
+        self.blocks = lot.blocks_of(number)
+
+    def column(self, feature: Callable[[Lot], np.ndarray]) -> np.ndarray:
+        """Return the page's part of a column of the lot."""
+        return self.lot.result_of(feature)[self.blocks]
+
+    @property
+    def size(self) -> np.ndarray:
+        return self.column(writing.size)
+
+    @property
+    def link_share(self) -> np.ndarray:
+        return self.column(links.link_share)
+
+    def inside(self, hint: str) -> np.ndarray:
+        return markup.inside(self.lot)[hint][self.blocks]
+
+    def style(self, block: int) -> str:
+        return self.layout.box_styles[self.layout.own_boxes[block]]
+
+    def blocks_around(self, block: int, level: int = 0) -> range:
+        """Return the blocks of a box around a block's own, where the nearest is at level 0."""
+        boxes = boxes_of(self.lot)
+        box = boxes.around[level][self.blocks.start + block]
+        return range(boxes.start[box] - self.blocks.start, boxes.end[box] - self.blocks.start)
+
+
+def is_furniture(lot: Lot) -> np.ndarray:
+    """Whether each block is in a menu, a footer, a dialog or an advert."""
+    return markup.inside_any(lot, _FURNITURE) >= 0.5

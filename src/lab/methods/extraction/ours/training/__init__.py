@@ -1,0 +1,1 @@
+"""What `learning` makes of a page and its true body before it fits anything."""
