@@ -2,25 +2,29 @@
 
 `make bench` installs the peers. This takes a quarter of an hour, and draws docs/extraction.png:
 .venv/bin/lab data fetch wcxb && .venv/bin/python benchmarks/extraction.py
+
+With the argument `features`, it scores ours without each group of its features instead.
 """
 
 import gc
 import re
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 import lab
 from lab.display.style import COLOURS, GREY, new_figure, styled
-from lab.methods.extraction import main_text
-from lab.methods.extraction.ours import blocks
+from lab.methods.extraction import main_texts
 from lab.methods.extraction.ours.learning import BodyExtractor
+from lab.methods.extraction.ours.parsing.hints import forget_names
 from lab.pages.page import Page
 from lab.papers.title_classification import with_bodies
-from lab.tasks.extraction import bigram_scores
+from lab.tasks.extraction import Extraction, bigram_scores
 
 SETS = {"magic-html-benchmark": "magic", "chinese-pages": "chinese", "wcxb": "wcxb"}
 SUBSETS = {
@@ -65,21 +69,30 @@ PEERS: dict[str, Callable[[str], str]] = {
 }
 
 
-def ours(html: str) -> str:
-    return main_text(Page(html))
+def ours(htmls: list[str]) -> list[str]:
+    return main_texts(map(Page, htmls))
 
 
-def run(extract: Callable[[str], str], htmls: list[str]) -> tuple[list[str], float]:
-    """The bodies and their CPU seconds. A page that raises counts as empty."""
-    extract(htmls[0])  # imports are not timed, and a missing peer fails here
-    blocks.forget_names()  # or ours would start with these pages' class names already read
-    gc.collect()  # so that no method pays for the garbage of the one before
-    bodies, started = [], time.process_time()
+def one_by_one(extract: Callable[[str], str], htmls: list[str]) -> list[str]:
+    """A page on which a peer raises counts as empty."""
+    bodies = []
     for html in htmls:
         try:
             bodies.append(extract(html))
+        except ImportError:
+            raise
         except Exception:
             bodies.append("")
+    return bodies
+
+
+def run(extract: Callable[[list[str]], list[str]], htmls: list[str]) -> tuple[list[str], float]:
+    """The bodies and their CPU seconds."""
+    extract(htmls[:1])  # imports are not timed
+    forget_names()  # or ours would start with these pages' class names already read
+    gc.collect()  # so that no method pays for the garbage of the one before
+    started = time.process_time()
+    bodies = extract(htmls)
     return bodies, time.process_time() - started
 
 
@@ -108,14 +121,21 @@ def plot(points: dict[str, tuple[float, float]]) -> None:
     figure.savefig(Path(__file__).parents[1] / "docs" / "extraction.png")
 
 
-def main() -> None:
-    task = with_bodies(*(lab.load(name).assign(set=short) for name, short in SETS.items()))
+def feature_groups(task: Extraction) -> None:
+    """Print each group's worth, over the pages of each half."""
+    groups = {name: name for name in BodyExtractor.feature_groups}
+    result = lab.ablate(BodyExtractor(), task, {"without": groups}, jobs=-1)
+    for half in ("development", "held out"):
+        print(half, result.table(where=f"half == '{half}'").round(4).to_string(), sep="\n")
+
+
+def peers(task: Extraction) -> None:
     # The shipped model was learnt from these pages, so it is timed but not scored.
     items = task.predict(BodyExtractor())
     scored = task.pages.set_index("id").loc[items["id"]]
     htmls = scored["html"].tolist()
     found = {"ours": (items["predicted"], run(ours, htmls)[1])}
-    found |= {name: run(extract, htmls) for name, extract in PEERS.items()}
+    found |= {name: run(partial(one_by_one, extract), htmls) for name, extract in PEERS.items()}
 
     header = ["Half", "Method", *SUBSETS, "Speed against trafilatura"]
     rows = [header, ["---"] * len(header)]
@@ -138,4 +158,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    all_pages = with_bodies(*(lab.load(name).assign(set=short) for name, short in SETS.items()))
+    (feature_groups if sys.argv[1:] == ["features"] else peers)(all_pages)

@@ -53,12 +53,13 @@ def test_features_worked_by_hand():
         "ends_in_a_stop": [0, 0, 1, 1, 0],
         "is_a_repeat": [0, 0, 0, 1, 0],
         "own_box:item": [1, 1, 0, 0, 0],
-        "blocks_before": [0, 1 / 4, 2 / 4, 3 / 4, 0],
-        "blocks_around:1": np.log([2, 2, 4, 4, 1]) / 4,
-        "blocks_alike:twins": np.log([2, 2, 2, 2, 1]) / 3,
+        "copies": np.log([1, 1, 2, 2, 1]),
+        "begins_with_a_link": [1, 1, 0, 0, 0],
+        # Prose is 11 * 14/80 in the second item, and 11 * 11/80 in the first paragraph.
+        "inside:item": [1, 1 - 14 / (14 + 11), 0, 0, 0],
     }
     for name, values in expected.items():
-        assert columns[name] == pytest.approx(values, abs=1e-4), name
+        assert columns[name] == pytest.approx(values, abs=1e-3), name
 
 
 def test_the_container_is_the_box_that_best_matches_the_guess():

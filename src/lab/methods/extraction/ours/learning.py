@@ -80,8 +80,8 @@ class BodyExtractor(BaseEstimator):
     >>> extractor = BodyExtractor(variations=0).fit([page_with(body) for body in bodies], bodies)
     >>> extractor.predict([page_with("明天有小雨，出门请带好雨伞。")])
     ['明天有小雨，出门请带好雨伞。']
-    >>> BodyExtractor.feature_groups["links"][:2]
-    ['link_share', 'has_a_link']
+    >>> BodyExtractor.feature_groups["links"]
+    ['link_share', 'begins_with_a_link']
     """
 
     feature_groups: ClassVar = {

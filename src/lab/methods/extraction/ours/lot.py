@@ -71,12 +71,6 @@ class Lot:
         """Give each block the sum of its page."""
         return self.per_block(self.page_sums(column))
 
-    def page_maxima(self, column: np.ndarray) -> np.ndarray:
-        """Return each page's greatest value, or 0 if that is greater."""
-        maxima = np.zeros(len(self.pages))
-        np.maximum.at(maxima, self.page_of, column.astype(float))
-        return maxima
-
     def sum_so_far(self, column: np.ndarray) -> np.ndarray:
         """Give each block the sum from the start of its page to the block itself."""
         running = np.concatenate([[0], exact(column).cumsum()])

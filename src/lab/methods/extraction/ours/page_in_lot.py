@@ -40,6 +40,10 @@ class PageInLot:
     def inside(self, hint: str) -> np.ndarray:
         return markup.inside(self.lot)[hint][self.blocks]
 
+    def n_alike(self, sense: str = "twins") -> np.ndarray:
+        """Return how many blocks are styled like each, in one of the senses of `Boxes.alike`."""
+        return boxes_of(self.lot).alike[sense].n_blocks[self.blocks]
+
     def style(self, block: int) -> str:
         return self.layout.box_styles[self.layout.own_boxes[block]]
 

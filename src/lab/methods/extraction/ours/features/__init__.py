@@ -13,7 +13,6 @@ from lab.methods.extraction.ours.features import (
     links,
     markup,
     page,
-    position,
     posts,
     repeats,
     standing,
@@ -27,7 +26,6 @@ GROUPS_OF_A_LOT: dict[str, list[Feature]] = {
     "links": links.FEATURES,
     "repeats": repeats.FEATURES,
     "markup": markup.FEATURES,
-    "position": position.FEATURES,
     "page": page.FEATURES,
     "posts": posts.FEATURES,
 }

@@ -56,12 +56,6 @@ def in_container(guess: Guess) -> Columns:
     return {"probability": guess.in_container, "log_odds": _log_odds(guess.in_container)}
 
 
-def precision_around(guess: Guess) -> Columns:
-    """The share of the box at each level around the block that is body."""
-    precision = guess.box_body / guess.box_size
-    return {str(level): precision[box] for level, box in enumerate(guess.boxes.around, start=1)}
-
-
 def recall_around(guess: Guess) -> Columns:
     """The share of the body that is in the box at each level around the block."""
     levels = enumerate(guess.boxes.around, start=1)
@@ -72,12 +66,6 @@ def precision_of_alike(guess: Guess) -> Columns:
     """The share of the text that is styled like the block that is body."""
     senses = guess.boxes.alike.items()
     return {sense: group.total(guess.body) / group.total(guess.size) for sense, group in senses}
-
-
-def recall_of_alike(guess: Guess) -> Columns:
-    """The share of the body that is styled like the block."""
-    senses = guess.boxes.alike.items()
-    return {sense: group.total(guess.body) / guess.page_body for sense, group in senses}
 
 
 def guessed_of(guess: Guess) -> Columns:
@@ -104,28 +92,16 @@ def paragraph(guess: Guess) -> Columns:
     }
 
 
-def body_so_far(guess: Guess) -> np.ndarray:
-    return guess.lot.sum_so_far(guess.body) / guess.page_body
-
-
 def page_body(guess: Guess) -> np.ndarray:
     return np.log1p(guess.page_body / 100) / 3
-
-
-def surest_of_page(guess: Guess) -> np.ndarray:
-    return guess.lot.per_block(guess.lot.page_maxima(guess.probability))
 
 
 FEATURES: list[Feature] = [
     guessed,
     in_container,
-    precision_around,
     recall_around,
     precision_of_alike,
-    recall_of_alike,
     guessed_of,
     paragraph,
-    body_so_far,
     page_body,
-    surest_of_page,
 ]

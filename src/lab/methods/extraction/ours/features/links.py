@@ -24,6 +24,7 @@ def has_a_link(lot: Lot) -> np.ndarray:
     return link_share(lot) > 0
 
 
+@once_per_lot
 def is_all_link(lot: Lot) -> np.ndarray:
     return link_share(lot) > ALL_LINK
 
@@ -33,15 +34,4 @@ def begins_with_a_link(lot: Lot) -> np.ndarray:
     return boxes.have("link_first")[boxes.own]
 
 
-def ends_with_a_link(lot: Lot) -> np.ndarray:
-    boxes = boxes_of(lot)
-    return boxes.have("link_last")[boxes.own]
-
-
-FEATURES: list[Feature] = [
-    link_share,
-    has_a_link,
-    is_all_link,
-    begins_with_a_link,
-    ends_with_a_link,
-]
+FEATURES: list[Feature] = [link_share, begins_with_a_link]

@@ -54,15 +54,9 @@ def under(lot: Lot) -> Columns:
     return {hint: boxes.enclosing(boxes.have(hint) & is_part, 0.5) for hint in _OF_ANY_SIZE}
 
 
-def has_no_element(lot: Lot) -> np.ndarray:
-    """Whether the block is bare text, which only its siblings or a <br> set apart."""
-    bare = [not page.layout.box_styles[box] for page in lot.pages for box in page.layout.own_boxes]
-    return np.array(bare, bool)
-
-
 def inside_any(lot: Lot, hints: list[str]) -> np.ndarray:
     """Return the greatest of `inside` over some hints."""
     return np.max([inside(lot)[hint] for hint in hints], axis=0)
 
 
-FEATURES: list[Feature] = [inside, own_box, under, has_no_element]
+FEATURES: list[Feature] = [inside, own_box, under]

@@ -4,16 +4,12 @@ import numpy as np
 
 from lab.methods.extraction.ours.boxes import boxes_of
 from lab.methods.extraction.ours.features import links, writing
-from lab.methods.extraction.ours.features.repeats import prose
 from lab.methods.extraction.ours.features.table import Feature
 from lab.methods.extraction.ours.lot import Lot
 
 NO_HEADLINE = -1  # so that every block is below it
 
-# After so many letters, a block is only 1/e as near to the headline.
-_LINKED_LETTERS_TO_FADE = 100
-_LETTERS_TO_FADE = 1000
-_PROSE_WEIGHT = 0.25  # beside linked text, as prose is more likely to be the article itself
+_LINKED_LETTERS_TO_FADE = 100  # after so many, a block is only 1/e as near to the headline
 _WEIGHT_PER_BOX = 0.15
 
 
@@ -24,10 +20,6 @@ class Standing:
         self.lot = lot
         self.headlines = headlines
         self.distance = lot.position - lot.per_block(headlines)  # in blocks; negative above it
-        self.linked_size = writing.size(lot) * links.link_share(lot)
-
-    def since_headline(self, column: np.ndarray) -> np.ndarray:
-        return self.lot.sum_so_far(np.where(self.distance > 0, column, 0))
 
 
 def page_has_a_headline(standing: Standing) -> np.ndarray:
@@ -42,17 +34,10 @@ def is_below_headline(standing: Standing) -> np.ndarray:
     return standing.distance > 0
 
 
-def blocks_from_headline(standing: Standing) -> np.ndarray:
-    return np.log1p(abs(standing.distance)) / 4
-
-
-def little_text_since_headline(standing: Standing) -> np.ndarray:
-    passed = standing.since_headline(standing.linked_size + _PROSE_WEIGHT * prose(standing.lot))
-    return np.where(standing.distance > 0, np.exp(-passed / _LETTERS_TO_FADE), 0)
-
-
 def few_links_since_headline(standing: Standing) -> np.ndarray:
-    passed = standing.since_headline(standing.linked_size)
+    lot = standing.lot
+    linked_size = writing.size(lot) * links.link_share(lot)
+    passed = lot.sum_so_far(np.where(standing.distance > 0, linked_size, 0))
     return np.where(standing.distance > 0, np.exp(-passed / _LINKED_LETTERS_TO_FADE), 0)
 
 
@@ -67,8 +52,6 @@ FEATURES: list[Feature] = [
     page_has_a_headline,
     is_the_headline,
     is_below_headline,
-    blocks_from_headline,
-    little_text_since_headline,
     few_links_since_headline,
     boxes_without_headline,
 ]

@@ -24,12 +24,8 @@ ADVERT_WORDS = (  # noqa: SIM905
 
 _CHARACTERS_OF_KIND = {
     "stops": "。！？.!?؟۔।…",
-    "commas": ",，、;；",
     "separators": ":：|>»/",
     "digits": "0123456789０１２３４５６７８９",
-    "capitals": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "spaces": " ",
-    "currency": "$€£¥￥",
 }
 KINDS = ["other", "wide", *_CHARACTERS_OF_KIND]
 _KIND_OF_CODE = np.zeros(0x10000, np.uint8)
@@ -84,23 +80,9 @@ def ends_in_a_stop(lot: Lot) -> np.ndarray:
     return character_kinds(lot)[last_characters] == KINDS.index("stops")
 
 
-def commas(lot: Lot) -> np.ndarray:
-    return np.log1p(counts(lot)["commas"])
-
-
 def separators(lot: Lot) -> np.ndarray:
     """Colons, bars and arrows part the items of menus and bylines."""
     return np.minimum(counts(lot)["separators"], _MAX_SEPARATORS) / 2
-
-
-def has_a_price(lot: Lot) -> np.ndarray:
-    return counts(lot)["currency"] > 0
-
-
-def share_of(lot: Lot) -> Columns:
-    """The share of the block's characters that are of a kind."""
-    kinds = ["wide", "digits", "capitals", "spaces"]
-    return {kind: counts(lot)[kind] / grams.lengths(lot) for kind in kinds}
 
 
 @once_per_lot
@@ -125,10 +107,7 @@ FEATURES: list[Feature] = [
     log_size,
     stops,
     ends_in_a_stop,
-    commas,
     separators,
-    has_a_price,
-    share_of,
     has_a_date,
     advert_words,
 ]

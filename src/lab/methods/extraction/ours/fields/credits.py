@@ -136,9 +136,9 @@ def _has_its_value_below(analysis: Analysis, block: int) -> bool:
     is_bare_label = label.endswith(("：", ":")) and not re.search("[:：].", label)
     if not is_bare_label or block + 1 not in analysis.blocks_around(block):
         return False
-    if block + 1 in analysis.headline or (
-        block + 1 in analysis.body and block not in analysis.body
-    ):
+    is_cell = analysis.style(block + 1).startswith(("td", "dd"))
+    opens_the_body = block + 1 in analysis.body and block not in analysis.body
+    if block + 1 in analysis.headline or (opens_the_body and not is_cell):
         return False
     if analysis.style(block).startswith("li"):  # the next item has a label of its own
         return False

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from math import log1p, sqrt
+from math import log, log1p, sqrt
 from typing import get_args
 
 from lab.methods.extraction.ours.analysis import Analysis
-from lab.methods.extraction.ours.features import position, posts, writing
+from lab.methods.extraction.ours.features import posts, writing
 from lab.methods.extraction.ours.features.table import columns_of
 from lab.methods.extraction.ours.fields.mentions import Label, Mention, mentions
 from lab.methods.extraction.ours.model import linear_score
@@ -162,9 +162,7 @@ def is_in_a_long_link(candidate: Candidate) -> float:
 
 
 def twins(candidate: Candidate) -> float:
-    analysis = candidate.analysis
-    of_page = position.blocks_alike(analysis.lot)["twins"][analysis.blocks]
-    return float(of_page[_shown(candidate).block])
+    return log(candidate.analysis.n_alike()[_shown(candidate).block]) / 3
 
 
 def block(candidate: Candidate) -> Evidence:

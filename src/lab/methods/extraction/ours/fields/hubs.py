@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lab.methods.extraction.ours.analysis import Analysis
-from lab.methods.extraction.ours.boxes import boxes_of
-from lab.methods.extraction.ours.features import links, position, posts, repeats, writing
+from lab.methods.extraction.ours.features import links, posts, repeats, writing
 from lab.methods.extraction.ours.features.table import columns_of
 from lab.methods.extraction.ours.fields.links import DOCUMENT, in_an_item, is_entry
 from lab.methods.extraction.ours.lot import TINY
@@ -71,7 +70,7 @@ def own_text(signs: HubSigns) -> dict[str, float]:
 
 def body_in(signs: HubSigns) -> dict[str, float]:
     analysis = signs.analysis
-    in_twin_boxes = position.blocks_alike(analysis.lot)["in_twin_boxes"][analysis.blocks]
+    in_twin_boxes = np.log(analysis.n_alike("in_twin_boxes")) / 3
     return {
         "cards": signs.share_of_body(analysis.column(posts.in_a_card)),
         "links": signs.share_of_body(analysis.link_share),
@@ -89,7 +88,7 @@ def entries(signs: HubSigns) -> dict[str, float]:
 
 def listed_dates(signs: HubSigns) -> float:
     analysis = signs.analysis
-    n_alike = boxes_of(analysis.lot).alike["same_style"].n_blocks[analysis.blocks]
+    n_alike = analysis.n_alike("same_style")
     return float(np.log1p(analysis.column(writing.has_a_date)[n_alike >= _MIN_LIST_LENGTH].sum()))
 
 
@@ -106,7 +105,7 @@ def has_a_dateline(signs: HubSigns) -> bool:
     analysis = signs.analysis
     if not analysis.headline:
         return False
-    n_twins = boxes_of(analysis.lot).alike["twins"].n_blocks[analysis.blocks]
+    n_twins = analysis.n_alike("twins")
     is_listed = (n_twins >= _MIN_LIST_LENGTH) | signs.is_entry | signs.is_item
     is_dateline = analysis.column(writing.has_a_date) & ~is_listed
     return bool(is_dateline[analysis.headline.stop :][:_DATELINE_BLOCKS].any())

@@ -8,7 +8,6 @@ from typing import Literal
 import numpy as np
 
 from lab.methods.extraction.ours.analysis import Analysis
-from lab.methods.extraction.ours.boxes import boxes_of
 from lab.methods.extraction.ours.features import links, writing
 from lab.methods.extraction.ours.fields.links import DOCUMENT
 from lab.methods.extraction.ours.lot import Lot
@@ -105,7 +104,7 @@ def _is_of_something_else(analysis: Analysis, mention: Mention, before: str, aft
 def _is_listed(analysis: Analysis, mention: Mention) -> bool:
     """A date in a list of links is that of the page to which it leads."""
     block = mention.block
-    n_twins = boxes_of(analysis.lot).alike["twins"].n_blocks[analysis.blocks][block]
+    n_twins = analysis.n_alike("twins")[block]
     if analysis.link_share[block] <= links.MAINLY_LINK or n_twins < _MIN_LIST_LENGTH:
         return False
     next_has_a_date = analysis.column(writing.has_a_date)[block + 1 : block + 2].any()

@@ -7,7 +7,8 @@ page, and score the choice that none of its blocks is the headline.
 import numpy as np
 
 from lab.methods.extraction.ours import grams
-from lab.methods.extraction.ours.features import links, markup, position, repeats, writing
+from lab.methods.extraction.ours.boxes import boxes_of
+from lab.methods.extraction.ours.features import links, markup, repeats, writing
 from lab.methods.extraction.ours.features.table import Columns, Feature, columns_of
 from lab.methods.extraction.ours.headline.candidates import Candidates
 from lab.methods.extraction.ours.parsing.titles import SITE_NAME
@@ -30,7 +31,6 @@ _OF_THE_BODY_MODEL: list[Feature] = [
     links.link_share,
     repeats.is_a_repeat,
     repeats.copies,
-    position.blocks_before,
 ]
 
 # How the block is written and marked up
@@ -73,7 +73,7 @@ def excess_size(candidates: Candidates) -> np.ndarray:
 
 def twins(candidates: Candidates) -> np.ndarray:
     """A headline is the only block of its style."""
-    return candidates.of(position.blocks_alike(candidates.lot)["twins"])
+    return np.log(candidates.of(boxes_of(candidates.lot).alike["twins"].n_blocks)) / 3
 
 
 def likeness_to_body(candidates: Candidates) -> np.ndarray:
@@ -81,6 +81,11 @@ def likeness_to_body(candidates: Candidates) -> np.ndarray:
 
 
 # What is above and below it
+
+
+def share_of_blocks_above(candidates: Candidates) -> np.ndarray:
+    lot = candidates.lot
+    return candidates.of(lot.position) / lot.page_lengths[candidates.pages]
 
 
 def dateline_follows(candidates: Candidates) -> np.ndarray:
@@ -247,6 +252,7 @@ OF_A_BLOCK: list[Feature] = [
     excess_size,
     twins,
     likeness_to_body,
+    share_of_blocks_above,
     dateline_follows,
     menu_follows,
     is_above_the_first_menu,

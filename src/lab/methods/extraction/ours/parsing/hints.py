@@ -46,7 +46,7 @@ HINTS = {
     "footer_tag": "footer",
 }
 # Marks share the hints' integer. They say what was seen in or beside a block's own text.
-MARKS = ["bold", "picture", "line_break", "link_first", "link_last", "code"]
+MARKS = ["bold", "picture", "line_break", "link_first", "code"]
 BIT = {name: 1 << position for position, name in enumerate([*HINTS, *MARKS])}
 
 # An element with none of these attributes is known by its tag and classes alone.

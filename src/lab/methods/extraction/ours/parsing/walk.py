@@ -67,37 +67,49 @@ class _Walk:
         self.anchor: LexborNode | None = None
         self.address = ""
         # The block that is being gathered
-        self.text = ""
+        self.pieces: list[str] = []
         self.linked_length = 0
         self.marks = 0
 
     def run(self, root: LexborNode) -> None:
         self.root = root
         open_elements = self.open_elements
+        pieces = self.pieces
         node = root
         while True:
+            # Read this node, and go down into it if it has children.
             if node.is_text_node:
-                if self.text or not node.is_empty_text_node:
+                if pieces or not node.is_empty_text_node:
                     self._add_text(node.text_content or "")
-            else:
-                tag = node.tag or ""
-                if tag not in _SPECIAL_TAGS or not self._read_whole(node, tag):
-                    if self.text and tag not in _INLINE_TAGS:
-                        self._end_block()
-                    child = node.first_child
-                    if child is not None:
-                        if tag == "a":
-                            self._begin_link(node)
-                        open_elements.append((node, tag, self.n_blocks))
-                        node = child
-                        continue
+            elif (tag := node.tag or "") not in _SPECIAL_TAGS or not self._read_whole(node, tag):
+                if pieces and tag not in _INLINE_TAGS:
+                    self._end_block()
+                child = node.first_child
+                if child is not None:
+                    if tag == "a":
+                        self._begin_link(node)
+                    open_elements.append((node, tag, self.n_blocks))
+                    node = child
+                    continue
 
+            # Go up out of each element that has no more children.
             while open_elements and (sibling := node.next) is None:
-                node = self._leave()
+                node, tag, first_block = open_elements[-1]
+                if tag not in _INLINE_TAGS:
+                    if pieces:
+                        self._end_block()
+                    if self.n_blocks > first_block:
+                        self._add_box(node, tag, first_block)
+                elif node is self.anchor:
+                    self.anchor = None
+                    self.address = ""
+                elif pieces and tag in _BOLD_TAGS:
+                    self.marks |= BIT["bold"]
+                open_elements.pop()
             if not open_elements or sibling is None:
                 break
             node = sibling
-        if self.text:  # the root was an inline element
+        if pieces:  # the root was an inline element
             self._end_block()
 
     def _read_whole(self, element: LexborNode, tag: str) -> bool:
@@ -108,13 +120,13 @@ class _Walk:
                 return tag in _SKIPPED_TAGS
             self._add_replacement(text)
         elif tag == "br":
-            if self.text:
+            if self.pieces:
                 self.marks |= BIT["line_break"]
                 self._end_block()
         elif tag == "img":
             self._add_picture(element)
         elif tag == "code":
-            if not self.text.strip():
+            if len(self.pieces) <= 1 and not "".join(self.pieces).strip():
                 self.marks |= BIT["code"]
                 self.has_code = True
             return False
@@ -123,7 +135,7 @@ class _Walk:
                 return False
             self._add_listing(element)
         elif tag in ("sub", "sup"):
-            text = raised_or_lowered(element.text(), tag, follows=self.text)
+            text = raised_or_lowered(element.text(), tag, follows="".join(self.pieces[-2:]))
             if text is None:
                 return False
             self._add_text(text)
@@ -135,24 +147,8 @@ class _Walk:
             self.anchor = anchor
             self.address = attributes.get("href") or ""
 
-    def _leave(self) -> LexborNode:
-        """Finish the innermost open element, and return it."""
-        element, tag, first_block = self.open_elements[-1]
-        if tag not in _INLINE_TAGS:
-            if self.text:
-                self._end_block()
-            if self.n_blocks > first_block:
-                self._add_box(element, tag, first_block)
-        elif element is self.anchor:
-            self.anchor = None
-            self.address = ""
-        elif self.text and tag in _BOLD_TAGS:
-            self.marks |= BIT["bold"]
-        self.open_elements.pop()
-        return element
-
     def _add_text(self, text: str) -> None:
-        self.text += text
+        self.pieces.append(text)
         if self.anchor is not None:
             self.linked_length += len(text.strip())
             self.layout.links.append((self.n_blocks, self.address, text))
@@ -171,7 +167,7 @@ class _Walk:
             return
         self.marks |= BIT["picture"]
         beside = self.n_blocks
-        if not self.text:
+        if not self.pieces:
             for _, _, first_block in reversed(self.open_elements):
                 if first_block < self.n_blocks:
                     beside = first_block
@@ -181,34 +177,31 @@ class _Walk:
 
     def _add_listing(self, pre: LexborNode) -> None:
         """Add all of a <pre> as one block, which keeps its lines and their indentation."""
-        if self.text:
+        if self.pieces:
             self._end_block()
         if text := code.listing_text(pre):
             self.has_code = True
             self.marks |= BIT["code"]
             self.open_elements.append((pre, "pre", self.n_blocks))
             self._add_block(text)
-            self._leave()
+            self.open_elements.pop()
+            self._add_box(pre, "pre", self.n_blocks - 1)
 
     def _end_block(self) -> None:
-        text = " ".join(self.text.split())
+        raw_text = "".join(self.pieces)
+        text = " ".join(raw_text.split())
         if text.strip(_BLANKS):
-            if self.linked_length:
-                self._mark_links(text)
+            if self.linked_length and self._begins_with_its_last_link(text):
+                self.marks |= BIT["link_first"]
             if self.marks & BIT["code"]:
-                text = code.indentation(self.text) + text
+                text = code.indentation(raw_text) + text
             self._add_block(text)
-        self.text = ""
+        self.pieces.clear()
         self.linked_length = 0
 
-    def _mark_links(self, text: str) -> None:
-        """Note whether the block's last link is also its beginning, or its end."""
+    def _begins_with_its_last_link(self, text: str) -> bool:
         _, _, linked_text = self.layout.links[-1]
-        linked_text = linked_text.strip()
-        if text.startswith(linked_text):
-            self.marks |= BIT["link_first"]
-        if text.endswith(linked_text):
-            self.marks |= BIT["link_last"]
+        return text.startswith(linked_text.strip())
 
     def _add_block(self, text: str) -> None:
         layout = self.layout
