@@ -29,6 +29,7 @@ from lab.pages.page import Page
 # Blocks of less than the least weight are sampled, for speed. None counts for more than the most.
 _LEAST_WEIGHT = 0.02
 _MOST_WEIGHT = 0.2
+_HEADLINE_PENALTY = 0.3  # set on the development halves
 _HUB_WEIGHT = 0.5  # to take an article for a list is the worse mistake
 _BASE_DATE_WEIGHT = 0.3  # to which a Chinese page adds 1
 _NO_DATE_WEIGHT = 0.5  # a label that says "no date" may just have missed it
@@ -227,12 +228,11 @@ def _blocks(samples: list[_Sample], unused: set[str]) -> Blocks:
 
 
 def _fit_headlines(families: list[Family]) -> Weights:
-    return fitting.fit_choice(
-        [
-            Choice(family.headlines.evidence, family.headlines.n_by_page, family.right_headlines)
-            for family in families
-        ]
-    )
+    choices = [
+        Choice(family.headlines.evidence, family.headlines.n_by_page, family.right_headlines)
+        for family in families
+    ]
+    return fitting.fit_choice(choices, _HEADLINE_PENALTY)
 
 
 def _fit_dates(true_days: dict[ParsedPage, str], model: Model) -> Weights:

@@ -21,7 +21,7 @@ _NO_ONE = re.compile(r"未知|不详|暂无|无|\d+|\W+")
 # A page's spans may run together, so a value ends at a space or at the start of another label.
 _AFTER_LABEL = "[:：/｜|丨]"
 _NEXT_LABEL = (
-    rf"(?:{ANY_LABEL})\w{{0,2}} ?{_AFTER_LABEL}|(?:{OTHER})(?: |$)|\d{{4}}[-/.年]|\d\d?:\d\d"
+    rf"(?:{ANY_LABEL})\w{{0,2}} ?{_AFTER_LABEL}|(?:{OTHER})(?:[ (（]|$)|\d{{4}}[-/.年]|\d\d?:\d\d"
 )
 _LETTER = rf"(?!{_NEXT_LABEL})[^\s|｜丨【】\[\]:：。，；]"
 _ENGLISH_SPACE = "(?<=[a-z.]) (?=[A-Z][a-z.])"
@@ -38,7 +38,7 @@ _ENGLISH_NAME = r"[A-Z][a-z]+(?: [A-Z][a-z.'-]+){1,2}"
 _ROLE = rf"(?:[{HAN}]{{0,6}}?(?:{REPORTER}))"  # such as 见习记者
 _AUTHOR_FORMS = [
     re.compile(rf"(?:{AUTHOR}) ?{_AFTER_LABEL} ?{_ROLE}? ?({_VALUE})"),  # 作者：岑屿
-    re.compile(rf"(?:{REPORTER}|作者) ?({_CHINESE_NAME})"),  # 本报记者 岑屿
+    re.compile(rf"(?:{REPORTER}|作者)[:：]? ?({_CHINESE_NAME})"),  # 本报记者 岑屿
     re.compile(rf"(?<![{HAN}])({_CHINESE_NAME}) ?[/／] ?文"),  # 岑屿/文
     re.compile(rf"(?:^|[\W\d] )(?:[Bb]y|Written by|Author:) ({_ENGLISH_NAME})"),
 ]

@@ -17,6 +17,7 @@ _DATELINE_BLOCKS = 3
 _MIN_LIST_LENGTH = 3
 _MAX_LABEL_SIZE = 200
 _LABEL_LENGTH = 30
+_PRICE = re.compile(r"[$€£¥￥] ?\d|\d ?[$€£]")
 _WORDS = {
     "turns_pages": re.compile(
         r"[下末尾]一?[页頁]|共 ?\d+ ?(?:[页条篇]|记录)|每页 ?\d|页次|(?m:^Next\b)"
@@ -163,3 +164,12 @@ def is_a_short_list(signs: HubSigns) -> bool:
         return False
     follows_headline = analysis.headline and signs.is_item[analysis.headline.stop :][:2].any()
     return bool(follows_headline or has_words(signs)["turns_pages"])
+
+
+def has_its_own_price(analysis: Analysis) -> bool:
+    """Whether a price that is of no list stands just below the headline, as a product's does."""
+    if not analysis.headline:
+        return False
+    is_alone = analysis.n_alike("same_path") == 1
+    below = range(analysis.headline.stop, len(analysis.texts))[:_DATELINE_BLOCKS]
+    return any(is_alone[block] and _PRICE.search(analysis.texts[block]) for block in below)

@@ -7,6 +7,7 @@ from lab.methods.extraction.ours.analysis import Analysis
 from lab.methods.extraction.ours.features.links import MAINLY_LINK
 from lab.methods.extraction.ours.fields.hubs import (
     HubSigns,
+    has_its_own_price,
     hub_evidence,
     is_a_short_list,
     own_size,
@@ -39,6 +40,8 @@ def _is_hub(analysis: Analysis) -> bool:
     if any(map(_SEARCH_RESULTS.fullmatch, parts_of(analysis.head.title))):
         return True
     if own_size(analysis)[analysis.probability > _SURE].sum() > _LONG_BODY:
+        return False
+    if has_its_own_price(analysis):
         return False
     signs = HubSigns(analysis)
     if is_a_short_list(signs):

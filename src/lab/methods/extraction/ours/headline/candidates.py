@@ -20,7 +20,7 @@ _OPENING_SIZE = 150  # the body has begun after so much of it, or after a third
 _SIZE_PER_BLOCK = 10  # what any block adds to a gap, besides its text
 _MAX_BOLD_GAP = 1000
 _BLOCKS_ABOVE_BODY = 5  # within which even a plain line is a candidate
-_FOOTER_BLOCKS = 8
+FOOTER_BLOCKS = 8
 _MAX_FOOTER_LINE = 200  # characters
 
 
@@ -34,7 +34,7 @@ class Titles:
         self.site = comparable(page.head.site_name)
         self.parts = [comparable(part) for part in parts_of(page.head.title)]
         self.has_parts = bool(self.declared) and self.declared != self.title
-        last_lines = [text[:_MAX_FOOTER_LINE] for text in page.texts[-_FOOTER_BLOCKS:]]
+        last_lines = [text[:_MAX_FOOTER_LINE] for text in page.texts[-FOOTER_BLOCKS:]]
         self.footer = comparable("".join(line for line in last_lines if len(line) > 8))
 
 

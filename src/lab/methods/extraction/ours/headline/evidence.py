@@ -10,7 +10,8 @@ from lab.methods.extraction.ours import grams
 from lab.methods.extraction.ours.boxes import boxes_of
 from lab.methods.extraction.ours.features import links, markup, repeats, writing
 from lab.methods.extraction.ours.features.table import Columns, Feature, columns_of
-from lab.methods.extraction.ours.headline.candidates import Candidates
+from lab.methods.extraction.ours.headline.candidates import FOOTER_BLOCKS, Candidates
+from lab.methods.extraction.ours.lot import Lot
 from lab.methods.extraction.ours.parsing.titles import SITE_NAME
 
 _VERY_SHORT = 14  # letters
@@ -22,10 +23,24 @@ _MAX_MENU_ITEM_SIZE = 20
 _MIN_MENU_LINKS = 3
 _FOLLOWING_BLOCKS = 4
 _TOP_BLOCKS = 8
-_INSIDE = ["menu", "nav_tag", "footer", "aside", "teaser", "hidden", "logo", "dialog", "comment"]
+_INSIDE = [
+    "menu",
+    "nav_tag",
+    "footer",
+    "aside",
+    "teaser",
+    "hidden",
+    "logo",
+    "dialog",
+    "comment",
+    "caption",
+    "header",
+    "byline",
+]
 _OF_THE_BODY_MODEL: list[Feature] = [
     writing.log_size,
     writing.separators,
+    writing.ends_in_a_stop,
     writing.has_a_date,
     writing.advert_words,
     links.link_share,
@@ -43,12 +58,12 @@ def block(candidates: Candidates) -> Columns:
 
 def inside(candidates: Candidates) -> Columns:
     columns = markup.inside(candidates.lot)
-    return {hint: candidates.of(columns[hint]) for hint in [*_INSIDE, "caption", "header"]}
+    return {hint: candidates.of(columns[hint]) for hint in _INSIDE}
 
 
 def own_box(candidates: Candidates) -> Columns:
     columns = markup.own_box(candidates.lot)
-    return {hint: candidates.of(columns[hint]) for hint in ["bold", "item", "paragraph"]}
+    return {hint: candidates.of(columns[hint]) for hint in ["bold", "item", "paragraph", "header"]}
 
 
 def under_an_article(candidates: Candidates) -> np.ndarray:
@@ -96,7 +111,7 @@ def dateline_follows(candidates: Candidates) -> np.ndarray:
     return candidates.of(np.maximum(lot.shifted(is_dateline, 1), later / 2))
 
 
-def menu_follows(candidates: Candidates) -> np.ndarray:
+def _menu_follows(candidates: Candidates) -> np.ndarray:
     """Whether the next few blocks are short links, or begin a menu."""
     lot = candidates.lot
     is_item = links.is_all_link(lot) & (writing.size(lot) < _MAX_MENU_ITEM_SIZE)
@@ -111,7 +126,19 @@ def is_above_the_first_menu(candidates: Candidates) -> np.ndarray:
     lot = candidates.lot
     n_links_above = candidates.of(lot.sum_so_far(links.is_all_link(lot)))
     is_at_the_top = (candidates.of(lot.position) < _TOP_BLOCKS) & (n_links_above < _MIN_MENU_LINKS)
-    return is_at_the_top & menu_follows(candidates)
+    has_contents_below = lot.sum_within(_in_table_of_contents(lot), 1, _FOLLOWING_BLOCKS) > 1
+    return is_at_the_top & _menu_follows(candidates) & ~candidates.of(has_contents_below)
+
+
+def _in_table_of_contents(lot: Lot) -> np.ndarray:
+    """Return whether each block near the top links to a place in its own page."""
+    found = np.zeros(lot.n_blocks, bool)
+    for start, page in zip(lot.page_starts.tolist(), lot.pages, strict=True):
+        for position, address, _ in page.layout.links:
+            if position >= min(_TOP_BLOCKS + _FOLLOWING_BLOCKS, len(page.texts)):
+                break
+            found[start + position] = address.startswith("#") and len(address) > 1
+    return found
 
 
 def is_heading_of_the_body(candidates: Candidates) -> np.ndarray:
@@ -130,6 +157,10 @@ def body_above(candidates: Candidates) -> np.ndarray:
     lot = candidates.lot
     above = lot.sum_so_far(candidates.body) - candidates.body
     return np.sqrt(candidates.of(above / lot.page_total(candidates.body)))
+
+
+def is_just_above_body(candidates: Candidates) -> np.ndarray:
+    return (gap_to_body(candidates) < _NEAR_BODY) * (1 - body_above(candidates))
 
 
 def marked_and_near_body(candidates: Candidates) -> np.ndarray:
@@ -198,6 +229,18 @@ def names_the_site(candidates: Candidates) -> np.ndarray:
     return np.array(found, bool)
 
 
+def is_in_the_footer_too(candidates: Candidates) -> np.ndarray:
+    """A site's name is in its title and its footer, as no headline is."""
+    in_footer = np.array([text in titles.footer for text, titles in candidates.pairs], bool)
+    is_above_footer = candidates.of(candidates.lot.n_following) >= FOOTER_BLOCKS
+    return in_footer & is_above_footer & is_in_title(candidates)
+
+
+def is_a_link_and_not_in_title(candidates: Candidates) -> np.ndarray:
+    is_unknown = ~is_in_title(candidates) & ~holds_the_declared(candidates)
+    return is_unknown * candidates.of(links.link_share(candidates.lot))
+
+
 def is_not_in_a_title_with_parts(candidates: Candidates) -> np.ndarray:
     """A title with parts is made for each page, and so should have its headline."""
     has_parts = np.array([titles.has_parts for _, titles in candidates.pairs], bool)
@@ -232,10 +275,17 @@ def no_block_but_a_title_in_the_footer(candidates: Candidates) -> np.ndarray:
     return np.array([titles.declared in titles.footer for titles in candidates.titles])
 
 
+def no_block_though_the_body_has_a_heading(candidates: Candidates) -> np.ndarray:
+    """A title of one part may well be the whole site's, and then the heading says more."""
+    has_heading = np.bincount(
+        candidates.pages, is_heading_of_the_body(candidates), len(candidates.titles)
+    )
+    return (has_heading > 0) & ~no_block_but_a_title_with_parts(candidates)
+
+
 def no_block_though_one_has_a_dateline(candidates: Candidates) -> np.ndarray:
-    is_near_body = gap_to_body(candidates) < _NEAR_BODY
     unlinked = 1 - candidates.of(links.link_share(candidates.lot))
-    strength = dateline_follows(candidates) * unlinked * is_near_body * (1 - body_above(candidates))
+    strength = dateline_follows(candidates) * unlinked * is_just_above_body(candidates)
     strongest = np.zeros(len(candidates.titles))
     np.maximum.at(strongest, candidates.pages, strength)
     return strongest
@@ -254,11 +304,11 @@ OF_A_BLOCK: list[Feature] = [
     likeness_to_body,
     share_of_blocks_above,
     dateline_follows,
-    menu_follows,
     is_above_the_first_menu,
     is_heading_of_the_body,
     gap_to_body,
     body_above,
+    is_just_above_body,
     marked_and_near_body,
     share_of_grams_in_title,
     is_in_title,
@@ -270,6 +320,8 @@ OF_A_BLOCK: list[Feature] = [
     is_declared,
     holds_the_declared,
     names_the_site,
+    is_in_the_footer_too,
+    is_a_link_and_not_in_title,
     is_not_in_a_title_with_parts,
 ]
 OF_NO_BLOCK: list[Feature] = [
@@ -279,5 +331,6 @@ OF_NO_BLOCK: list[Feature] = [
     no_block_but_a_short_title,
     no_block_but_a_site_name,
     no_block_but_a_title_in_the_footer,
+    no_block_though_the_body_has_a_heading,
     no_block_though_one_has_a_dateline,
 ]

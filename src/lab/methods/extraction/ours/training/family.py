@@ -38,6 +38,7 @@ class Family:
         self.body_grams, self.other_grams = _grams_of_first_page(lot, self.is_body)
         self.headlines = Choices.of(lot)
         self.right_headlines = _right_headlines(lot, self.headlines, self.is_body, title)
+        self.right_headlines *= np.repeat(page_weights, self.headlines.n_by_page)
 
         table = Table.of(features.OF_A_LOT, lot)
         self.table = Table(table.names, table.hundredths.astype(np.int16))  # for half the memory

@@ -112,7 +112,7 @@ def choice_among(candidates: list[Mapping[str, float]], wanted: np.ndarray) -> C
     return Choice(evidence, np.array([len(candidates)]), wanted)
 
 
-def fit_choice(choices: Sequence[Choice]) -> Weights:
+def fit_choice(choices: Sequence[Choice], penalty: float = 1) -> Weights:
     """Fit the linear score under which the right candidates are likeliest."""
     choices = [choice for choice in choices if choice.wanted.any()]
     if not choices:
@@ -124,5 +124,5 @@ def fit_choice(choices: Sequence[Choice]) -> Weights:
         tables.append(np.array([choice.evidence.get(name, absent) for name in names], float).T)
     sizes = np.concatenate([choice.n_by_page for choice in choices])
     wanted = np.concatenate([choice.wanted for choice in choices])
-    weights = fit_logit(np.vstack(tables), sizes, wanted, penalty=1)
+    weights = fit_logit(np.vstack(tables), sizes, wanted, penalty)
     return dict(zip(names, weights.round(_DECIMALS).tolist(), strict=True))

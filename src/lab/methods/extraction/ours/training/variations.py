@@ -35,7 +35,7 @@ _SHARE_WITH = {
     "no classes": 0.35,
     "no description": 0.4,
     "same title": 0.3,
-    "banner": 0.4,
+    "banner": 0.25,
 }
 _SHARE_OF_THREADS = 0.4  # of the copies with a short body and comments
 _SHARE_OF_SHORT_REPLIES = 0.4
