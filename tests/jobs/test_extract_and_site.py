@@ -5,6 +5,7 @@ import pytest
 
 import lab
 from lab.jobs import extract as job
+from lab.methods.extraction.ours.site import Trace, template_blocks
 from support.articles import HEADLINE, MENU, OTHERS, STORY, paragraphs
 
 ABOUT = "江岸学院始建于一九五八年，是一所以工为主、多学科协调发展的地方院校，欢迎广大考生报考。"
@@ -71,12 +72,30 @@ def test_one_bad_page_fails_alone(monkeypatch):
 
 
 def test_mine_drops_a_footer_that_other_pages_show_to_be_one():
-    footer = f"<ul>{'<li><a href=/>友情链接</a>' * 8}</ul><div><p>{ABOUT}</p></div>"
-    pages = site([*(html_of(OTHERS[n], own(n) * 3, footer) for n in range(6))])
+    footer = f"<ul>{'<li><a href=/>友情链接</a>' * 8}</ul><div class=bottom><p>{ABOUT}</p></div>"
+    pages = site(
+        [*(html_of(OTHERS[n], [*own(n), *own(n + 10), *own(n + 20)], footer) for n in range(6))]
+    )
     pages.loc[len(pages)] = ["6.html", html_of(OTHERS[6], ["<img src=a.jpg>"], footer)]
     assert lab.extract(pages)["text"].iloc[-1] == ABOUT
     last = lab.mine(pages)["articles"].iloc[-1]
     assert (last["text"], last["images"]) == ("", ["a.jpg"])
+
+
+def test_mine_keeps_a_notice_that_every_page_shows_as_a_teaser():
+    teaser = f"<div class=side><h3>公告</h3><p>{ABOUT}</p></div>"
+    bodies = [*map(own, range(6)), [ABOUT]]
+    pages = site(html_of(OTHERS[n], body, teaser) for n, body in enumerate(bodies))
+    assert ABOUT in lab.mine(pages)["articles"]["text"].iloc[-1]
+
+
+def test_a_headline_that_nearly_every_page_has_is_a_banner():
+    def trace(number):
+        keys = {0: ("h1", "江岸学院"), 1: ("h2", OTHERS[number]), 2: ("p", own(number)[0])}
+        return Trace(keys, headline=range(1), body={2: range(1, 3)}, title="")
+
+    assert template_blocks([*map(trace, range(5))]) == [{0}] * 5
+    assert template_blocks([*map(trace, range(3))]) == [set()] * 3
 
 
 def test_mine_takes_no_description_that_all_pages_share_for_a_body():

@@ -33,11 +33,11 @@ class Boxes:
     def __init__(self, lot: Lot) -> None:
         layouts = [page.layout for page in lot.pages]
         n_by_page = np.array([len(layout.box_starts) for layout in layouts], int)
-        first_of_page = n_by_page.cumsum() - n_by_page
+        self.first_of_page = n_by_page.cumsum() - n_by_page
 
         # For each block
         own_in_page = _joined(layout.own_boxes for layout in layouts)
-        self.own = own_in_page + lot.per_block(first_of_page)
+        self.own = own_in_page + lot.per_block(self.first_of_page)
 
         # For each box
         self.page = np.arange(len(layouts)).repeat(n_by_page)

@@ -10,6 +10,7 @@ from lab.methods.extraction.ours.lot import Lot
 
 FRAME = 5  # so many blocks above and below a body may still be about it, as its credits are
 
+_PLACE_LENGTH = 12
 _FURNITURE = ["menu", "nav_tag", "footer", "footer_tag", "dialog", "advert"]
 
 
@@ -46,6 +47,14 @@ class PageInLot:
 
     def style(self, block: int) -> str:
         return self.layout.box_styles[self.layout.own_boxes[block]]
+
+    def place(self, block: int) -> str:
+        """Return a name for the block's place, which is the same on a site's other pages."""
+        boxes = boxes_of(self.lot)
+        parent = boxes.around[0][self.blocks.start + block] - boxes.first_of_page[self.number]
+        # A style begins with the innermost element. The wrappers after it may vary.
+        styles = [self.style(block), self.layout.box_styles[parent]]
+        return " ".join(style[:_PLACE_LENGTH] for style in styles)
 
     def blocks_around(self, block: int, level: int = 0) -> range:
         """Return the blocks of a box around a block's own, where the nearest is at level 0."""

@@ -38,7 +38,7 @@ _ENGLISH_NAME = r"[A-Z][a-z]+(?: [A-Z][a-z.'-]+){1,2}"
 _ROLE = rf"(?:[{HAN}]{{0,6}}?(?:{REPORTER}))"  # such as 见习记者
 _AUTHOR_FORMS = [
     re.compile(rf"(?:{AUTHOR}) ?{_AFTER_LABEL} ?{_ROLE}? ?({_VALUE})"),  # 作者：岑屿
-    re.compile(rf"(?:{REPORTER}|作者)[:：]? ?({_CHINESE_NAME})"),  # 本报记者 岑屿
+    re.compile(rf"(?:{REPORTER}|作者)[:：]? ?(?!{_NEXT_LABEL})({_CHINESE_NAME})"),  # 本报记者 岑屿
     re.compile(rf"(?<![{HAN}])({_CHINESE_NAME}) ?[/／] ?文"),  # 岑屿/文
     re.compile(rf"(?:^|[\W\d] )(?:[Bb]y|Written by|Author:) ({_ENGLISH_NAME})"),
 ]

@@ -283,6 +283,13 @@ def no_block_though_the_body_has_a_heading(candidates: Candidates) -> np.ndarray
     return (has_heading > 0) & ~no_block_but_a_title_with_parts(candidates)
 
 
+def no_block_though_there_is_a_banner(candidates: Candidates) -> np.ndarray:
+    """A site that has a banner for a heading has its pages' own headings further down."""
+    is_banner = is_above_the_first_menu(candidates) & (is_h1(candidates) | is_heading(candidates))
+    has_banner = np.bincount(candidates.pages, is_banner, len(candidates.titles)) > 0
+    return has_banner & no_block_though_the_body_has_a_heading(candidates)
+
+
 def no_block_though_one_has_a_dateline(candidates: Candidates) -> np.ndarray:
     unlinked = 1 - candidates.of(links.link_share(candidates.lot))
     strength = dateline_follows(candidates) * unlinked * is_just_above_body(candidates)
@@ -332,5 +339,6 @@ OF_NO_BLOCK: list[Feature] = [
     no_block_but_a_site_name,
     no_block_but_a_title_in_the_footer,
     no_block_though_the_body_has_a_heading,
+    no_block_though_there_is_a_banner,
     no_block_though_one_has_a_dateline,
 ]

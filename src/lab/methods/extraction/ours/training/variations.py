@@ -267,5 +267,6 @@ class _Copy:
         self.labelled = self.labelled.with_html_after(None, html, is_body=False)
         if "same title" not in self.changes:
             self.head = replace(self.head, title=f"{self.head.headline}_{unescape(name)}")
-        elif rng.random() < 0.5:
-            self.head = replace(self.head, title=unescape(name))
+        else:
+            titles = [name, self.piece(10, 30), self.head.title]
+            self.head = replace(self.head, title=unescape(rng.choice(titles)))
