@@ -154,7 +154,7 @@ def _kind_of(page: Record, has_children: bool) -> str:
         return _LIST
     if page["text"]:
         return _ARTICLE
-    has_other_content = page["attachments"] or page["date"] or page["type"] == "picture"
+    has_other_content = page["attachments"] or page["date"] or page["images"]
     if has_other_content and not has_children:
         return _ARTICLE
     return _NO_BODY

@@ -8,6 +8,7 @@ import numpy as np
 from lab.methods.extraction.ours import features
 from lab.methods.extraction.ours.body.adjusting import adjusted
 from lab.methods.extraction.ours.body.choosing import body_blocks
+from lab.methods.extraction.ours.body.filler import licensed_footer
 from lab.methods.extraction.ours.body.text import body_lines, declared_body
 from lab.methods.extraction.ours.features import context, standing, wording
 from lab.methods.extraction.ours.features.table import Table
@@ -33,7 +34,8 @@ class Analysis(PageInLot):
         self.headline = lines_of_headline(lot, number, headline)
         self.title = headline_text([self.texts[block] for block in self.headline], self.head)
         self.probability = probability[self.blocks].copy()
-        self.probability[[*self.headline, *self.parsed.template]] = 0
+        footer = licensed_footer(self, self.headline)
+        self.probability[[*self.headline, *footer, *self.parsed.template]] = 0
         self.body = body_blocks(self, self.probability, self.headline, self.title)
 
     @cached_property

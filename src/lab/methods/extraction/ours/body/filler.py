@@ -12,7 +12,7 @@ from lab.methods.extraction.ours.lot import Lot
 from lab.methods.extraction.ours.page_in_lot import FRAME, PageInLot
 
 _COPYRIGHT = re.compile("版[权權]所有|©|ICP|[Cc]opyright")
-_LICENCE = re.compile("ICP ?[备证]")  # which a site in China must show in its footer
+_LICENCE = re.compile(r"ICP ?[备证]\D{0,8}\d{6}")  # which a site in China must show in its footer
 _BREADCRUMBS = re.compile(r"(?:[您你]?(?:当前|现在|所在)?的?位置 ?[:：]|首[页頁] ?[>›»/])")
 # What a dateline is made of: labels with their short values, controls, dates and dividers
 _PART_OF_A_DATELINE = re.compile(
@@ -41,6 +41,18 @@ def is_no_body(
         return False
     others = [block for block in blocks if not _says_nothing(page.texts[block])]
     return not others or _are_a_banner(page, others, headline)
+
+
+def licensed_footer(page: PageInLot, headline: range) -> list[int]:
+    """Return the lines, but not the sentences, of a small closing box with the site's licence."""
+    for block in range(len(page.texts))[-FRAME:]:
+        if _LICENCE.search(page.texts[block]):
+            box = page.blocks_around(block)
+            is_small = page.size[box.start : box.stop].sum() < _MAX_LICENSED_FOOTER_SIZE
+            # Right below the headline, the box would be the article's own.
+            if is_small and headline and box.start > headline.stop:
+                return [line for line in box if not page.column(writing.ends_in_a_stop)[line]]
+    return []
 
 
 def _says_nothing(text: str) -> bool:
@@ -73,10 +85,8 @@ def _are_a_footer(
 
     Text that the model is sure of is taken for a footer only if it is short, and closes the page.
     """
-    closes_the_page = blocks[0] > len(page.texts) - 2 * FRAME
-    has_a_licence = any(_LICENCE.search(text) for text in page.texts[blocks[0] :][: 2 * FRAME])
-    max_size = _MAX_LICENSED_FOOTER_SIZE if has_a_licence else _MAX_FOOTER_SIZE
-    is_short = bool(headline) and page.size[blocks].sum() < max_size
+    closes_the_page = bool(headline) and blocks[0] > len(page.texts) - FRAME
+    is_short = page.size[blocks].sum() < _MAX_FOOTER_SIZE
     if probability.max() > 0.5 and not (closes_the_page and is_short):
         return False
     for box in {page.blocks_around(block) for block in blocks}:
