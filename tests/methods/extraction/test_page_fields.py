@@ -301,7 +301,5 @@ def test_a_picture_page_lists_its_pictures():
 
 def test_a_footer_with_the_sites_licence_is_not_appended_to_a_short_body():
     footer = "<div><p>Email : office@a.example<p>地址：青河市学院路三号<p>青ICP备00000001号</div>"
-    html = (
-        f"<div><h1>{HEADLINE}</h1><div>2023-03-07</div><div><p>请下载后填写。</div></div>{footer}"
-    )
-    assert main_text(page(html)) == "请下载后填写。"
+    html = f"<div><h1>{HEADLINE}</h1><div>2023-03-07</div><div><p>请各班于本周五前把名单交到办公室。</div></div>{footer}"
+    assert main_text(page(html)) == "请各班于本周五前把名单交到办公室。"

@@ -35,7 +35,11 @@ _MIN_LARGE_SIDE = 200
 
 def body_pictures(analysis: Analysis) -> list[Picture]:
     """Return the pictures among the body's blocks or, if it has none, below the headline."""
-    pictures = [picture for picture in analysis.layout.pictures if is_content(picture)]
+    return list(filter(is_content, _pictures_in_place(analysis)))
+
+
+def _pictures_in_place(analysis: Analysis) -> list[Picture]:
+    pictures = analysis.layout.pictures
     if not pictures or not (analysis.body or analysis.headline):
         return pictures
     if not analysis.body:

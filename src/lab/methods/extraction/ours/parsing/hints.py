@@ -61,9 +61,8 @@ _PREFIXES = [word for word in _HINT_OF_WORD if len(word) >= _MIN_PREFIX_LENGTH]
 _LONGEST_PREFIX = re.compile("|".join(sorted(_PREFIXES, key=len, reverse=True)))
 _WORD_IN_NAME = re.compile(r"[A-Z]?[a-z]+")  # as in "main-text" and "mainText"
 # Classes such as Tailwind's describe looks, and not meaning.
-_UTILITY_CLASS = re.compile(
-    r"^(?:text|overflow|top|bottom|right|justify|align|has|no|is|with)-|[:\[]"
-)
+_UTILITY_WORDS = "text overflow top bottom right justify align has no is with"
+_UTILITY_PREFIXES = tuple(f"{word}-" for word in _UTILITY_WORDS.split())
 _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
@@ -102,7 +101,7 @@ def further_hints(attributes: Attributes) -> int:
 @lru_cache(_CACHE_SIZE)
 def _hints_in_name(name: str) -> int:
     hints = 0
-    if not _UTILITY_CLASS.search(name):
+    if not (name.startswith(_UTILITY_PREFIXES) or ":" in name or "[" in name):
         for word in _WORD_IN_NAME.findall(name):
             hints |= _hint_of_word(word)
     return hints

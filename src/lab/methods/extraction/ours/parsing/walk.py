@@ -36,6 +36,7 @@ _SKIPPED_TAGS = frozenset(
     "source style svg template textarea title video".split()
 )
 _SPECIAL_TAGS = _SKIPPED_TAGS | {"br", "code", "img", "pre", "sub", "sup", *REPLACERS}
+_NO_ADDRESS = "\0"  # an <a> without one is only a place in the page
 _BLANKS = "\u200b "  # a block of nothing else is no block
 
 
@@ -142,10 +143,10 @@ class _Walk:
         return True
 
     def _begin_link(self, anchor: LexborNode) -> None:
-        attributes = anchor.attrs
-        if "href" in attributes:
+        address = anchor.attrs.get("href", _NO_ADDRESS)
+        if address != _NO_ADDRESS:
             self.anchor = anchor
-            self.address = attributes.get("href") or ""
+            self.address = address or ""
 
     def _add_text(self, text: str) -> None:
         self.pieces.append(text)
