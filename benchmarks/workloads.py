@@ -1,6 +1,7 @@
 """What `run.py` measures. Each `prepare` takes a scale, and gives our work and the peer's."""
 
 import atexit
+import compileall
 import shutil
 import subprocess
 import sys
@@ -215,6 +216,8 @@ def stream(scale: int) -> tuple[Work, Work]:
 
 
 def python(*words: Any) -> Work:
+    # pip compiled the peers when it installed them, but leaves an editable install as source.
+    compileall.compile_dir(Path(lab.__file__).parent, quiet=1)
     return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
 
 

@@ -120,7 +120,7 @@ def test_mine_takes_no_slogan_that_all_titles_share_for_a_headline():
 def test_mine_joins_an_article_that_runs_over_several_pages(paths):
     pager = "".join(f'<a href="{path}">{n}</a> ' for n, path in enumerate(paths, start=1))
     pages = {
-        path: html_of(HEADLINE + f"（{n + 1}）" * bool(n), own(n), f"<div>{pager}</div>")
+        path: html_of(HEADLINE + f"（{n + 1}/{len(paths)}）", own(n), f"<div>{pager}</div>")
         for n, path in enumerate(paths)
     }
     tables = lab.mine(site(dict(reversed(pages.items()))))
@@ -147,6 +147,12 @@ def test_mine_marks_an_article_that_is_filed_twice():
     bodies = [own(0), own(1), own(0), notice, notice]
     articles = lab.mine(site(map(html_of, OTHERS, bodies)))["articles"]
     assert articles["copy_of"].tolist() == ["", "", "0.html", "", ""]
+
+
+def test_the_copy_is_the_one_with_the_later_date():
+    html = html_of(HEADLINE, STORY)
+    articles = lab.mine(site([html.replace("05-12", "06-01"), html]))["articles"]
+    assert articles["copy_of"].tolist() == ["1.html", ""]
 
 
 @pytest.mark.parametrize("command", ["extract", "mine"])

@@ -8,6 +8,7 @@ from lab.text.normalise import unspaced
 
 # What a later page may add to the headline: (2), （第2页）, (2/5) or _2
 _PAGE_NUMBER = re.compile(r"[(（\[【_-]?(?:第\d+[页頁]|\d{1,3}(?:/\d+)?)[)）\]】]?$")
+_PAGE_ONE = re.compile(r" ?[(（\[【](?:第1[页頁]|1(?:/\d+)?)[)）\]】]$")
 _MIN_DISTINCTIVE_LENGTH = 100  # a shorter text, such as 见附件, may be that of many articles
 
 
@@ -37,7 +38,9 @@ def _page_order(article: Record) -> tuple[int, list[int]]:
 
 def _whole(pages: list[Record], separator: str) -> Record:
     """Return the first page with the text and the files of all. A repeated page is read once."""
-    article = pages[0] | {"later_pages": [page["id"] for page in pages[1:]]}
+    article: Record = pages[0] | {"later_pages": [page["id"] for page in pages[1:]]}
+    if len(pages) > 1:
+        article["title"] = _PAGE_ONE.sub("", article["title"])
     article["text"] = separator.join(dict.fromkeys(page["text"] for page in pages if page["text"]))
     for column in ("attachments", "images"):
         article[column] = list(dict.fromkeys(each for page in pages for each in page[column]))
@@ -47,9 +50,12 @@ def _whole(pages: list[Record], separator: str) -> Record:
 
 
 def mark_copies(articles: list[Record]) -> None:
-    """Give each article a `copy_of`, in place: the id of the first that is the same, or else ""."""
+    """Give each article a `copy_of`, in place: the id of the earliest that is the same, or "".
+
+    Undated articles count as the latest, and those of one date are in the table's order.
+    """
     first_id: dict[tuple[str, ...], str] = {}
-    for article in articles:
+    for article in sorted(articles, key=lambda each: (not each["date"], each["date"])):
         original = first_id.setdefault(_identity(article), article["id"])
         article["copy_of"] = "" if original == article["id"] else original
 

@@ -22,7 +22,7 @@ Item = TypeVar("Item")
 
 PAGES_PER_TASK = 64  # pages that are sent to a worker at once
 # A batch of pages, for work that takes several at once, ends at either of these.
-MAX_BATCH_PAGES = 150
+MAX_BATCH_PAGES = 50  # a parsed page takes a megabyte, however small it is
 MAX_BATCH_CHARACTERS = 3_000_000
 
 

@@ -45,6 +45,7 @@ LISTINGS = {
     "a row for each line": f"<pre><table>{each('<tr><td>{number}<td>{line}')}</table></pre>",
     "code for each line": f"<pre>{each('<code><span>{line}</span></code>')}</pre>",
     "a box for each line": f"<pre>{each('<div>{line}</div>')}</pre>",
+    "a forum's list": f"<div class=blockcode><div><ol>{each('<li>{line}<br>', NEWLINE)}</ol></div></div>",
     "no listing at all": f"<table><tr><td>{each('<div>{number}</div>')}"
     f"<td>{each('<div><code>{line}</code></div>').replace('    ', '&nbsp;' * 4)}</table>",
 }
@@ -79,7 +80,7 @@ MATHML = "<math><msup><mi>r</mi><mn>2</mn></msup></math>"
         "</mjx-container>",
         '<span class="mwe-math-element"><span style="display: none">'
         '<math alttext="{\\displaystyle r^{2}}"></math></span><img alt="r^{2}"></span>',
-        '<img src="//a.example/equation?tex=r%5E%7B2%7D">',
+        '<img src="//a.example/equation?tex=r%5E%7B2%7D" alt="[公式]">',
         '<span data-formula="r^{2}"><svg></svg></span>',
     ],
 )
@@ -123,6 +124,26 @@ def test_a_small_table_that_ends_the_body_is_kept(rows, cells):
     assert text.split("\n") == [*STORY, *cells.split()]
 
 
+def test_a_list_that_continues_the_body_is_whole():
+    items = "<ol><li>下载表格<ul><li>个人<li>单位</ul><li>办理地点<ul><li>保护站</ul></ol>"
+    text = main_text(article(paragraphs(STORY) + items))
+    assert text.split("\n") == [*STORY, "下载表格", "个人", "单位", "办理地点", "保护站"]
+
+
+def test_a_listings_blank_rows_stay():
+    assert middle("<pre><ol><li>a = 1<li><li>b = 2</ol></pre>") == ["a = 1", "", "b = 2"]
+
+
+def test_the_next_article_element_gives_neither_text_nor_credits():
+    other = paragraphs(line.replace("候鸟", "游人") for line in STORY)
+    html = (
+        f"<article><h1>{HEADLINE}</h1>{paragraphs(STORY)}</article>"
+        f"<article><h2><a href=2.html>{OTHERS[0]}</a></h2><div>来源：江岸日报</div>{other}</article>"
+    )
+    view = doc_view(page(html))
+    assert (view.text.split("\n"), view.source) == (STORY, "")
+
+
 def dated(headline, lines):
     return f"<h1>{headline}</h1><div class=day>2024-05-12</div><div>{paragraphs(lines)}</div>"
 
@@ -161,6 +182,17 @@ def test_a_plain_thread_keeps_its_replies():
         Page(f"<title>哪里看鹤</title><h1>哪里看鹤</h1><div><p>{STORY[0]}</div>{replies}")
     )
     assert all(line in text for line in [STORY[0], *REPLIES])
+
+
+def test_a_thread_is_known_by_the_label_of_its_first_post():
+    replies = "".join(
+        f"<div class=r><div><a href=/u>邻居{n}</a> {n + 2}楼 2024-05-13 10:0{n}</div><div>{text}</div></div>"
+        for n, text in enumerate(REPLIES)
+    )
+    opening = f"<div><div>楼主：观鸟人 2024-05-12 09:00</div><div>{STORY[0]}</div></div>"
+    view = doc_view(page(f"<h1>{HEADLINE}</h1>{opening}{replies}"))
+    assert all(line in view.text for line in [STORY[0], *REPLIES])
+    assert view.date == "2024-05-12"
 
 
 def markdown_of(html):
@@ -204,7 +236,7 @@ def test_markdown_code_names_its_language_and_outgrows_its_backticks():
     assert markdown_of(html) == "````python\na = '```'\n\nb = 1\n````"
 
 
-MARKUP = [*"\\`*_[]()<>#+-=|~!&:. 1a鹤", "<b>", "&lt;", "1.", "http://a", "```", "---"]
+MARKUP = [*"\\`*_[]()<>#+-=|~!&:. 1a鹤", "<b>", "&lt;", "1.", "http://a", "```", "---", "__"]
 
 
 @settings(deadline=None)
@@ -215,6 +247,10 @@ MARKUP = [*"\\`*_[]()<>#+-=|~!&:. 1a鹤", "<b>", "&lt;", "1.", "http://a", "```"
 def test_a_pages_text_stays_text_in_markdown(text, form):
     html = "<p>a</p>" + form.format(escape(text))
     assert rendered(html).text == Page(html).text
+
+
+def test_prices_are_no_formulas_and_mathjax_source_is_one():
+    assert markdown_of(r"<p>从$5涨到$10，即\(a_i\)。") == r"从\$5涨到\$10，即$a_i$。"
 
 
 def test_dollar_signs_let_no_markup_through():

@@ -117,6 +117,10 @@ def test_a_date_that_only_the_markup_has():
         ("岑屿/文 孟青禾/摄", "", "岑屿"),
         ("记者 岑屿 摄", "", ""),
         ("记者手记", "", ""),
+        ("本报记者 岑　屿", "", "岑 屿"),
+        ("作者：Ada Reed, 孟青禾", "", "Ada Reed, 孟青禾"),
+        ("来源：江岸财经（ID：jacj）", "江岸财经", ""),
+        ("来源： 分享到微信 作者： 视力保护色：", "", ""),
         ("By Ada Reed and Tom Hale", "", "Ada Reed and Tom Hale"),
     ],
 )
@@ -260,6 +264,7 @@ def test_a_byline_in_the_opening_sentence():
         (r'{"image": {"url": "a"}, "name": "\u5c91\u5c7f"}', "岑屿"),
         ('[{"name": "岑屿"}, {"name": "孟青禾"}]', "岑屿, 孟青禾"),
         ('{"name": "江岸网"}', ""),
+        ('{"@id": "#a"}, "@graph": [{"@id": "#a", "@type": "Person", "name": "岑屿"}]', "岑屿"),
         ("{broken", ""),
     ],
 )
@@ -303,3 +308,16 @@ def test_a_footer_with_the_sites_licence_is_not_appended_to_a_short_body():
     footer = "<div><p>Email : office@a.example<p>地址：青河市学院路三号<p>青ICP备00000001号</div>"
     html = f"<div><h1>{HEADLINE}</h1><div>2023-03-07</div><div><p>请各班于本周五前把名单交到办公室。</div></div>{footer}"
     assert main_text(page(html)) == "请各班于本周五前把名单交到办公室。"
+
+
+@pytest.mark.parametrize(
+    "source", ["var createTime = '2023-03-07 12:00';", 'var ct = "1678120200";']
+)
+def test_a_date_that_only_a_scripts_variable_has(source):
+    """The second is half past midnight in China, and the day before in UTC."""
+    assert doc_view(article(after=f"<script>{source}</script>")).date == "2023-03-07"
+
+
+@pytest.mark.parametrize("parts", [["2023", "03/07", "10:22:01"], ["07", "2023-03"]])
+def test_a_date_whose_parts_are_in_spans(parts):
+    assert with_byline("".join(f"<span>{part}</span>" for part in parts)).date == "2023-03-07"

@@ -53,7 +53,7 @@ def require_parsable(html: str) -> None:
     require_page_size(len(html))
     if _is_binary(html[:_SNIFFED_CHARS]):
         raise LabError("binary data, not a page")
-    if not html.strip():
+    if not html or html.isspace():
         raise LabError("the page is empty")
     n_tags = html.count("<")
     if n_tags > MAX_TAGS:
@@ -82,10 +82,11 @@ def _is_binary(start: str) -> bool:
 
 def _has_tags_enough_to_be_too_deep(html: str, n_tags: int) -> bool:
     """Whether the page has more tags that can nest than the limit. This count is cheap."""
-    if n_tags <= MAX_DEPTH:
-        return False
-    n_flat = sum(html.count(tag) for tag in _FLAT_TAGS)
-    return n_tags - n_flat > MAX_DEPTH
+    for tag in _FLAT_TAGS:
+        if n_tags <= MAX_DEPTH:
+            break
+        n_tags -= html.count(tag)
+    return n_tags > MAX_DEPTH
 
 
 def _is_too_deep(html: str) -> bool:

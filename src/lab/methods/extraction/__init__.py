@@ -3,7 +3,7 @@
 The paper's method is in `paper`, and ours is in `ours`.
 """
 
-from lab.methods.extraction.ours.bodies import TextBlock, main_text, main_texts, text_blocks
+from lab.methods.extraction.ours.text_only import TextBlock, main_text, main_texts, text_blocks
 from lab.methods.extraction.ours.view import DocView, doc_view, doc_views
 from lab.methods.extraction.paper import all_text, paragraph_text
 

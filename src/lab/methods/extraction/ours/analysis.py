@@ -27,11 +27,11 @@ class Analysis(PageInLot):
     """
 
     def __init__(
-        self, lot: Lot, number: int, model: Model, headline: int, probability: np.ndarray
+        self, lot: Lot, number: int, model: Model, chosen_block: int, probability: np.ndarray
     ) -> None:
         super().__init__(lot, number)
         self.model = model
-        self.headline = lines_of_headline(lot, number, headline)
+        self.headline = lines_of_headline(lot, number, chosen_block)
         self.title = headline_text([self.texts[block] for block in self.headline], self.head)
         self.probability = probability[self.blocks].copy()
         footer = licensed_footer(self, self.headline)

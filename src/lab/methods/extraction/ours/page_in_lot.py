@@ -7,6 +7,7 @@ import numpy as np
 from lab.methods.extraction.ours.boxes import boxes_of
 from lab.methods.extraction.ours.features import links, markup, writing
 from lab.methods.extraction.ours.lot import Lot
+from lab.methods.extraction.ours.parsing.hints import BIT
 
 FRAME = 5  # so many blocks above and below a body may still be about it, as its credits are
 
@@ -46,10 +47,18 @@ class PageInLot:
         return boxes_of(self.lot).alike[sense].n_blocks[self.blocks]
 
     def style(self, block: int) -> str:
+        """Return the tags and first classes of the elements that hold just this block."""
         return self.layout.box_styles[self.layout.own_boxes[block]]
 
+    def is_heading(self, block: int) -> bool:
+        hints = self.layout.box_hints[self.layout.own_boxes[block]]
+        return bool(hints & (BIT["h1"] | BIT["heading"]))
+
     def place(self, block: int) -> str:
-        """Return a name for the block's place, which is the same on a site's other pages."""
+        """Return a name for the block's place, which is the same on a site's other pages.
+
+        That of a <p> in a <div class="footer"> is "p divfooter".
+        """
         boxes = boxes_of(self.lot)
         parent = boxes.around[0][self.blocks.start + block] - boxes.first_of_page[self.number]
         # A style begins with the innermost element. The wrappers after it may vary.

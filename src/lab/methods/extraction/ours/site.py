@@ -76,7 +76,7 @@ def _clutter_in_body(trace: Trace, clutter: set[Key]) -> frozenset[int]:
     n_copies = Counter(trace.keys.values())
     keys = {block: trace.keys[block] for block in trace.body}
     own = [block for block, key in keys.items() if key not in clutter or n_copies[key] > 1]
-    if not own:
+    if not own:  # the page has no text of its own, as a picture page has none
         return frozenset(trace.body)
     boxes = {trace.body[block] for block in own}
     beyond = [block for block in trace.body if block < own[0] or block > own[-1]]

@@ -8,7 +8,7 @@ from lab.methods.extraction.ours.analysis import Analysis, analyse
 from lab.methods.extraction.ours.body.markdown import as_markdown, paragraph_text
 from lab.methods.extraction.ours.body.text import body_lines
 from lab.methods.extraction.ours.fields import credits, links, pictures
-from lab.methods.extraction.ours.fields.dates import publication_date
+from lab.methods.extraction.ours.fields.dates import date_in_scripts, publication_date
 from lab.methods.extraction.ours.fields.links import Links
 from lab.methods.extraction.ours.fields.page_types import PageType, page_type
 from lab.methods.extraction.ours.fields.summary import abstract, keywords
@@ -183,7 +183,7 @@ def view_of(
         return view
     return replace(
         view,
-        date=view.date or publication_date(analysis),
+        date=view.date or publication_date(analysis) or date_in_scripts(page),
         source=credits.source(analysis, page),
         author=credits.author(analysis, page) if selection.author is None else view.author,
     )

@@ -27,7 +27,7 @@ _CERTAIN_NUMBER = re.compile(r"/(page[/_-]?|index[_-])\d+$")
 # One that may be, or may as well be an article's number: /list_4_2, /7, -p3.
 _POSSIBLE_NUMBER = re.compile(r"(/list[_-]\d+[_-]|/index|/list[_-]?|[/_-]p?)\d+$|/list$")
 # What may differ between the titles of one list: 第2页, "Page 2", "(2)", and punctuation.
-_NUMBER_IN_TITLE = re.compile(r"第\s*\d+\s*[页頁]|page\s*\d+|[(（]\d+[)）]|[\W_]", re.I)
+_NUMBER_IN_TITLE = re.compile(r"第\s*\d+\s*[页頁]|page\s*\d+|[(（]\d+(?:/\d+)?[)）]|[\W_]", re.I)
 
 
 def first_pages(site: Site) -> dict[str, str]:

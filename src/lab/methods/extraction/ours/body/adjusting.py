@@ -16,6 +16,7 @@ _MIN_TABLE_PROBABILITY = 0.2
 _MAX_TABLE_LINK_SHARE = 0.2
 _MIN_DATA_CELLS = 4
 _SURE = 0.8
+_LIKELY = 0.6
 _MIN_TURN_PROBABILITY = 0.3
 _MIN_CLOSING_PROBABILITY = 0.3
 _MIN_ADVERT_PROBABILITY = 0.3
@@ -29,11 +30,13 @@ _DISCLAIMER = re.compile(
 
 
 def adjusted(probability: np.ndarray, lot: Lot) -> np.ndarray:
+    """Apply each of the rules below to the probabilities of a lot's blocks."""
     probability = _with_their_fellows(probability, lot)
     probability = _with_gaps_filled(probability, lot)
     _drop_signatures(probability, lot)
     _drop_labels_of_posts(probability, lot)
     _keep_tables_whole(probability, lot)
+    _keep_lists_whole(probability, lot)
     _drop_adverts(probability, lot)
     return probability
 
@@ -126,17 +129,30 @@ def _keep_tables_whole(probability: np.ndarray, lot: Lot) -> None:
             probability[cells] = np.maximum(probability[cells], least)
 
 
-def _continues_the_body(table: int, probability: np.ndarray, lot: Lot) -> bool:
-    """Whether a plain table is the next sibling of a block that is surely body."""
+def _keep_lists_whole(probability: np.ndarray, lot: Lot) -> None:
+    """Keep every item of a plain list that continues the body, those of its sublists too."""
     boxes = boxes_of(lot)
-    cells = slice(boxes.start[table], boxes.end[table])
-    previous = cells.start - 1
-    if lot.position[cells.start] == 0 or probability[previous] < _SURE:
+    is_list = np.zeros(len(boxes.start), bool)
+    is_list[boxes.parent[boxes.have("item")]] = True
+    follows_the_body = lot.shifted(probability, -1)[boxes.start] >= _LIKELY
+    for box in np.flatnonzero(is_list & follows_the_body).tolist():
+        if _continues_the_body(box, probability, lot):
+            items = slice(boxes.start[box], boxes.end[box])
+            probability[items] = np.maximum(probability[items], probability[items.start - 1])
+
+
+def _continues_the_body(box: int, probability: np.ndarray, lot: Lot) -> bool:
+    """Whether a box without links or adverts is the next sibling of a likely block of the body."""
+    boxes = boxes_of(lot)
+    blocks = slice(boxes.start[box], boxes.end[box])
+    previous = blocks.start - 1
+    if lot.position[blocks.start] == 0 or probability[previous] < _LIKELY:
         return False
-    parent = boxes.parent[table]
-    if boxes.around[0][previous] != parent or boxes.n_blocks[table] < 2:
+    if boxes.around[0][previous] != boxes.parent[box] or boxes.n_blocks[box] < 2:
         return False
-    return not (links.link_share(lot)[cells].any() or writing.advert_words(lot)[cells].any())
+    # Such a box may well say 下载, so a few of an advert's words prove nothing.
+    has_advert_words = writing.advert_words(lot)[blocks] > 0
+    return not links.has_a_link(lot)[blocks].any() and bool(has_advert_words.mean() < 0.5)
 
 
 def _has_regular_rows(table: int, boxes: Boxes) -> bool:

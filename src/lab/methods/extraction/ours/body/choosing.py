@@ -6,8 +6,10 @@ import numpy as np
 
 from lab.methods.extraction.ours.body import filler
 from lab.methods.extraction.ours.body.adjusting import MIN_BODY_PROBABILITY
+from lab.methods.extraction.ours.boxes import boxes_of
 from lab.methods.extraction.ours.features import links, posts, repeats, writing
 from lab.methods.extraction.ours.features.writing import SENTENCE_SIZE
+from lab.methods.extraction.ours.lot import Lot
 from lab.methods.extraction.ours.page_in_lot import PageInLot
 from lab.methods.extraction.ours.parsing.hints import BIT
 from lab.methods.extraction.ours.parsing.titles import comparable
@@ -40,6 +42,7 @@ def body_blocks(page: PageInLot, probability: np.ndarray, headline: range, title
         body = _without_second_copy(page, body)
     if headline and not page.head.names_a_forum:
         body = _without_next_article(page, body, headline)
+        body = _within_its_article_element(page, body, headline)
     body = _without_repeated_headline(page, body, title)
     if body and filler.is_no_body(page, body, probability, headline):
         return []
@@ -138,6 +141,29 @@ def _dateline_below(page: PageInLot, block: int) -> int | None:
     is_other = page.column(writing.ends_in_a_stop)[below] | page.column(links.is_all_link)[below]
     is_dateline = is_dated & ~is_other
     return below.start + int(is_dateline.argmax()) if is_dateline.any() else None
+
+
+def _within_its_article_element(page: PageInLot, body: list[int], headline: range) -> list[int]:
+    """End the body with the headline's <article>, if another like it follows, with a heading."""
+    boxes = boxes_of(page.lot)
+    articles = page.lot.result_of(_article_boxes)
+    first = page.blocks.start + headline[0]
+    around = articles[(boxes.start[articles] <= first) & (first < boxes.end[articles])]
+    if not len(around) or not body:
+        return body
+    own = around[0]  # the innermost
+    end = int(boxes.end[own]) - page.blocks.start
+    is_followed = (boxes.style[articles] == boxes.style[own]) & (
+        boxes.start[articles] == boxes.end[own]
+    )
+    if body[0] < end < len(page.texts) and is_followed.any() and page.is_heading(end):
+        return [block for block in body if block < end]
+    return body
+
+
+def _article_boxes(lot: Lot) -> np.ndarray:
+    boxes = boxes_of(lot)
+    return np.flatnonzero(boxes.have("article") & (boxes.n_blocks > 2))
 
 
 def _begins_an_article(page: PageInLot, block: int) -> bool:

@@ -15,10 +15,12 @@ from lab.methods.extraction.ours.parsing.hints import BIT
 from lab.methods.extraction.ours.parsing.layout import Layout
 
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_LISTING_TAGS = ("pre", "ol")
 _MAX_ANCESTORS = 100  # that are looked at
-_FORMULA = re.compile(r"(\$\$.+?\$\$|\$[^\s$](?:[^$]*[^\s$\\])?\$(?!\d))")
+# Between dollar signs, or as \(this\), which MathJax would draw in a browser
+_FORMULA = re.compile(r"(\$\$.+?\$\$|\$[^\s$](?:[^$]*[^\s$\\])?\$(?!\d)|\\\([^$]+?\\\))")
 # An underscore within a word is no emphasis, and "&" alone is no entity.
-_MARKUP = re.compile(r"[\\`*\[\]<~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_MARKUP = re.compile(r"[\\`*\[\]<~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _MARKUP_IN_A_FORMULA = re.compile(r"<(?=[a-zA-Z/!?])|\](?=[(\[:])")
 _MARKUP_AT_THE_START = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-]))")
 _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
@@ -63,9 +65,15 @@ def escaped(text: str) -> str:
     """Escape a line of text, but not the formulas between its dollar signs."""
     parts = _FORMULA.split(text)
     parts[::2] = [_MARKUP.sub(r"\\\g<0>", part) for part in parts[::2]]
-    # TeX ignores a space, which is enough to undo a tag or a link.
-    parts[1::2] = [_MARKUP_IN_A_FORMULA.sub(r"\g<0> ", part) for part in parts[1::2]]
+    parts[1::2] = map(_formula, parts[1::2])
     return "".join(parts)
+
+
+def _formula(written: str) -> str:
+    if not written.startswith("$"):
+        written = f"${written[2:-2].strip()}$"
+    # TeX ignores a space, which is enough to undo a tag or a link.
+    return _MARKUP_IN_A_FORMULA.sub(r"\g<0> ", written)
 
 
 def paragraph_text(text: str) -> str:
@@ -81,7 +89,7 @@ def _block(layout: Layout, number: int, text: str) -> _Block:
     has_code_mark = bool(layout.box_hints[layout.own_boxes[number]] & BIT["code"])
     # Outside a <pre>, a listing has an element for each line. A sentence may begin with <code> too.
     is_line_of_code = has_code_mark and _holds_only_code(ancestors[0])
-    is_listing = has_code_mark and ancestors[0].tag == "pre"
+    is_listing = has_code_mark and ancestors[0].tag in _LISTING_TAGS
     return _Block(text, is_listing or is_line_of_code, ancestors)
 
 
@@ -126,7 +134,7 @@ def _outside(table: LexborNode, block: _Block) -> _Block:
 def _listings(blocks: list[_Block]) -> Iterator[tuple[str, _Block]]:
     def listing_of(block: _Block) -> int:
         own = block.ancestors[0]
-        return own.mem_id if own.tag == "pre" else 0
+        return own.mem_id if own.tag in _LISTING_TAGS else 0
 
     for _, same_listing in groupby(blocks, key=listing_of):
         lines = list(same_listing)

@@ -20,6 +20,7 @@ def link_share(lot: Lot) -> np.ndarray:
     return np.minimum(np.fromiter(linked, int, lot.n_blocks) / grams.lengths(lot), 1)
 
 
+@once_per_lot
 def has_a_link(lot: Lot) -> np.ndarray:
     return link_share(lot) > 0
 

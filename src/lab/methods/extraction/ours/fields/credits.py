@@ -25,7 +25,8 @@ _NEXT_LABEL = (
 )
 _LETTER = rf"(?!{_NEXT_LABEL})[^\s|｜丨【】\[\]:：。，；]"
 _ENGLISH_SPACE = "(?<=[a-z.]) (?=[A-Z][a-z.])"
-_UNKNOWN_LABEL = rf"(?:(?!{_NEXT_LABEL})\w){{2,4}}[:：]"
+# After a blank label comes another label, or one of the page's controls.
+_UNKNOWN_LABEL = rf"(?:(?!{_NEXT_LABEL})\w){{2,6}}[:：]|分享|打印|保护视力|视力保护"
 _VALUE = (
     rf"https?://[!-~]+|(?![()（）]|{_UNKNOWN_LABEL})"
     rf"(?:{_LETTER}|{_ENGLISH_SPACE}){{1,{_MAX_VALUE_LENGTH}}}"
@@ -33,7 +34,7 @@ _VALUE = (
 _SOURCE = re.compile(rf"(?:{SOURCE}) ?{_AFTER_LABEL} ?({_VALUE})")
 
 _NAME_END = rf"(?=$|[^{HAN}]|报道|報導|{_NEXT_LABEL})"
-_CHINESE_NAME = rf"(?:{COMPOUND_SURNAMES}|[{SURNAMES}])[{HAN}]{{1,2}}?{_NAME_END}"
+_CHINESE_NAME = rf"(?:{COMPOUND_SURNAMES}|[{SURNAMES}])(?:[{HAN}]{{1,2}}?| [{HAN}]){_NAME_END}"
 _ENGLISH_NAME = r"[A-Z][a-z]+(?: [A-Z][a-z.'-]+){1,2}"
 _ROLE = rf"(?:[{HAN}]{{0,6}}?(?:{REPORTER}))"  # such as 见习记者
 _AUTHOR_FORMS = [
@@ -51,6 +52,7 @@ _MAX_AUTHORS = 12
 
 _SOURCE_METAS = ["ContentSource", "source", "mediaid"]
 _AUTHOR_IN_JSON_LD = re.compile(r'"author"\s*:\s*')
+_ID_AND_NAME = re.compile(r'"@id"\s*:\s*"([^"]*)"[^{}]{0,200}?"name"\s*:\s*')
 _NOT_A_NAME = re.compile(r"[@/]|\.\w\w")
 _MAX_TAG_LENGTH = 30
 
@@ -83,7 +85,7 @@ def authors_in(line: str) -> str | None:
     for form in _AUTHOR_FORMS:
         if match := form.search(line):
             names = _tidied(match[1])
-            end = match.end(1)
+            end = match.start(1) + len(match[1].rstrip(" /、,"))
             for _ in range(_MAX_AUTHORS):
                 further = _FURTHER_AUTHOR.match(line, end)
                 if further is None or _PHOTO_CREDIT.match(line, further.end()):
@@ -97,6 +99,7 @@ def authors_in(line: str) -> str | None:
 
 def _tidied(value: str) -> str:
     value = value.rstrip(" /、,")
+    value = re.sub("[(（][^)）]*$", "", value)  # as of 青岚财经（ID：...
     if "（" not in value and "(" not in value:
         value = re.split("[)）]", value)[0]  # the bracket closes around the label
     return "" if _NO_ONE.fullmatch(value) else value
@@ -115,6 +118,8 @@ def _framing_lines(analysis: Analysis) -> Iterator[str]:
         if block in analysis.headline or not 0 <= block < len(analysis.texts):
             continue
         text = analysis.texts[block]
+        if block > body[-1] and analysis.is_heading(block):  # of another article
+            break
         if len(text) > _MAX_LINE_LENGTH or any(stop in text for stop in _SENTENCE_ENDS):
             yield from _credits_in_prose(text)
         elif _has_its_value_below(analysis, block):
@@ -162,12 +167,28 @@ def _text_of_tag(page: Page, selector: str) -> str:
 def _authors_in_json_ld(schema: str) -> list[str]:
     """Return the names in the first "author" that has any: a text, an object, or a list of them."""
     for key in _AUTHOR_IN_JSON_LD.finditer(schema):
-        try:
-            value, _ = json.JSONDecoder(strict=False).raw_decode(schema, key.end())
-        except (ValueError, RecursionError):
-            continue
+        value = _json_at(schema, key.end())
         people = value if isinstance(value, list) else [value]
-        names = [person.get("name") if isinstance(person, dict) else person for person in people]
+        names = [_name_of(person, schema) for person in people]
         if found := [squeeze(name) for name in names if isinstance(name, str) and name.strip()]:
             return found
     return []
+
+
+def _name_of(person: object, schema: str) -> object:
+    """A person may be only an "@id", which another object of the page has together with a name."""
+    if not isinstance(person, dict):
+        return person
+    if "name" in person or "@id" not in person:
+        return person.get("name")
+    for match in _ID_AND_NAME.finditer(schema):
+        if match[1].replace("\\/", "/") == person["@id"]:
+            return _json_at(schema, match.end())
+    return None
+
+
+def _json_at(schema: str, position: int) -> object:
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(schema, position)[0]
+    except (ValueError, RecursionError):
+        return None

@@ -1,8 +1,10 @@
 """The day of publication is one of the dates that the page shows or declares, or none of them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta, timezone
 from math import log, log1p, sqrt
 from typing import get_args
 
@@ -12,12 +14,19 @@ from lab.methods.extraction.ours.features.table import columns_of
 from lab.methods.extraction.ours.fields.mentions import Label, Mention, mentions
 from lab.methods.extraction.ours.model import linear_score
 from lab.methods.extraction.ours.page_in_lot import FRAME
+from lab.methods.extraction.ours.parsing.days import days_in
 from lab.methods.extraction.ours.parsing.head import DatePlace
+from lab.pages.page import Page
 
 Evidence = dict[str, float]
 
 NO_DATE = ""
 
+_DATE_VARIABLE = re.compile(
+    r"var (?:(?:create|publish|pub|post)_?(?:[tT]ime|[dD]ate)|ct) ?= ?['\"]"
+    r"(?:(?P<seconds>1\d{9})|(?P<date>\d{4}\D[^'\"]{3,20}))['\"]"
+)
+_CHINA = timezone(timedelta(hours=8))
 _ABOVE_PENALTY = 1.5  # a date above the headline counts as this much further away
 _BESIDE_HEADLINE = range(-1, 5)  # in blocks below it
 _LABEL_REACH = 3 * FRAME  # a table of a document's particulars may be this long
@@ -44,6 +53,16 @@ def publication_date(analysis: Analysis) -> str:
         return labelled
     evidence = evidence_by_day(analysis, shown)
     return max(evidence, key=lambda day: linear_score(analysis.model.date, evidence[day]))
+
+
+def date_in_scripts(page: Page) -> str:
+    """Return the day in a variable such as `publishTime`, from which a dateline is filled."""
+    for script in page.dom.tags("script"):
+        if match := _DATE_VARIABLE.search(script.text()):
+            if match["seconds"]:
+                return datetime.fromtimestamp(int(match["seconds"]), _CHINA).date().isoformat()
+            return next((found.day for found in days_in(match["date"])), NO_DATE)
+    return NO_DATE
 
 
 def _labelled_as_published(shown: list[Mention]) -> str:

@@ -20,6 +20,7 @@ Line = list[str]  # the texts of its nodes
 _LINE_TAGS = frozenset(["div", "li", "tr", "pre", "code"])  # each begins a line
 _UNREAD_TAGS = frozenset(["-comment", "button", "script", "style", "svg", "textarea"])
 _PROSE = "p, h1, h2, h3, form"  # a <pre> that holds these is a page's frame, or was never closed
+_NAMES_CODE = re.compile(r"\b(?:blockcode|code-?block|code|dp-highlighter)(?: |$)", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*(\d{1,6})[.:]?\s*")
 _NO_BREAK_SPACE = "\xa0"
 _BLANK_LINES_AT_THE_ENDS = 2  # which a column of numbers may count, though the code has lost them
@@ -29,15 +30,25 @@ def is_one_listing(pre: LexborNode) -> bool:
     return pre.css_first(_PROSE) is None
 
 
+def is_listing_as_a_list(ol: LexborNode) -> bool:
+    """Whether an <ol> has a line of code in each item, as in forums. A box around it says so."""
+    parent = ol.parent
+    boxes = [parent, parent.parent] if parent is not None else []
+    return any(box and _NAMES_CODE.search(box.attributes.get("class") or "") for box in boxes)
+
+
 def listing_text(pre: LexborNode) -> str:
-    """Return the text of a <pre>.
+    """Return the text of a <pre>, or of an <ol> that is a listing.
 
     >>> html = "<pre><div><i>1</i>if x:</div><div><i>2</i>    go()</div></pre>"
     >>> print(listing_text(lab.Page(html).dom.css_first("pre")))
     if x:
         go()
     """
-    lines = _without_leading_numbers(_without_number_column(_lines_of(pre)))
+    if pre.tag == "ol":
+        lines = [[item.text().strip("\r\n")] for item in pre.iter()]
+    else:
+        lines = _without_leading_numbers(_without_number_column(_lines_of(pre)))
     texts = ["".join(line).replace(_NO_BREAK_SPACE, " ").rstrip("\u200b \t\r") for line in lines]
     text = "\n".join(texts).strip("\n")
     return text if text.strip() else ""
@@ -60,9 +71,14 @@ def _lines_of(pre: LexborNode) -> list[Line]:
                     lines.append([])
                 if piece:
                     lines[-1].append(piece)
-        elif node.tag == "br" or (lines[-1] and _begins_a_line(node)):
+        elif node.tag == "br" or _is_next_row(node) or (lines[-1] and _begins_a_line(node)):
             lines.append([])
     return lines
+
+
+def _is_next_row(element: LexborNode) -> bool:
+    """Such a row begins a line even if the one before it is blank."""
+    return element.tag in ("li", "tr") and element.prev is not None and not element.prev.text()
 
 
 def _begins_a_line(element: LexborNode) -> bool:

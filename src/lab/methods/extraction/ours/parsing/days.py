@@ -19,6 +19,9 @@ _IN_TEXT = [
     re.compile(
         r"(?<![\d.-])(?P<year>[0-2]\d)[-/年](?P<month>\d\d?)[-/月](?P<day>\d\d?)日? ?(?=\d\d?:\d\d)"
     ),
+    # 202303/07 and 072023-03, where spans for the parts have run together
+    re.compile(rf"^(?P<year>{YEAR})(?P<month>[01]\d)[-/](?P<day>[0-3]\d)"),
+    re.compile(rf"^(?P<day>[0-3]\d) ?(?P<year>{YEAR})[-/.](?P<month>[01]\d)(?![-/.\d])"),
     # March 7, 2023
     re.compile(
         rf"\b(?P<month>{_MONTH_NAME}) ?(?P<day>\d\d?)(?:{_ORDINAL}|日)?,? "

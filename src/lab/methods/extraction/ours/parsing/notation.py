@@ -66,7 +66,9 @@ def formula_in_picture(attributes: Attributes) -> Formula | None:
     classes = (attributes.get("class") or "").split()
     if not is_from_a_renderer and _FORMULA_CLASSES.isdisjoint(classes):
         return None
-    tex = _tidied(attributes.get("alt") or unquote(query).removeprefix("tex="))
+    alt = attributes.get("alt") or ""
+    in_query = unquote(query).removeprefix("tex=") if is_from_a_renderer else ""
+    tex = _tidied(alt if alt and alt.isascii() else in_query or alt)  # an alt may just say 公式
     return Formula(tex) if tex else None
 
 

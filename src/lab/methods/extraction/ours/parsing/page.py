@@ -1,12 +1,15 @@
 """A page as the model reads it."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lab.methods.extraction.ours.parsing.head import Head
 from lab.methods.extraction.ours.parsing.layout import Layout
 from lab.methods.extraction.ours.parsing.walk import cut
 from lab.pages.page import Page
+
+_THREAD_STARTER = re.compile("[楼樓]主(?:$|[:： ])")  # the label of a thread's first post
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +25,11 @@ class ParsedPage:
 
     @classmethod
     def of(cls, page: Page, url: str = "") -> "ParsedPage":
-        return cls(cut(page), Head.of(page, url))
+        layout = cut(page)
+        head = Head.of(page, url)
+        if any(map(_THREAD_STARTER.match, layout.texts)):
+            head = replace(head, names_a_forum=True)
+        return cls(layout, head)
 
     @property
     def texts(self) -> list[str]:

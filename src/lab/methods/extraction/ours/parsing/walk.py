@@ -35,7 +35,7 @@ _SKIPPED_TAGS = frozenset(
     "-comment audio button iframe input link meta noembed noframes object rp rt script select "  # noqa: SIM905
     "source style svg template textarea title video".split()
 )
-_SPECIAL_TAGS = _SKIPPED_TAGS | {"br", "code", "img", "pre", "sub", "sup", *REPLACERS}
+_SPECIAL_TAGS = _SKIPPED_TAGS | {"br", "code", "img", "ol", "pre", "sub", "sup", *REPLACERS}
 _NO_ADDRESS = "\0"  # an <a> without one is only a place in the page
 _BLANKS = "\u200b "  # a block of nothing else is no block
 
@@ -131,8 +131,9 @@ class _Walk:
                 self.marks |= BIT["code"]
                 self.has_code = True
             return False
-        elif tag == "pre":
-            if not code.is_one_listing(element):
+        elif tag in ("pre", "ol"):
+            is_listing = code.is_one_listing if tag == "pre" else code.is_listing_as_a_list
+            if not is_listing(element):
                 return False
             self._add_listing(element)
         elif tag in ("sub", "sup"):
