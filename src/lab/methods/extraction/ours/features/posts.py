@@ -37,7 +37,10 @@ def posts(lot: Lot) -> np.ndarray:
     """Return whether each box is dated, and has a twin that is dated too."""
     boxes = boxes_of(lot)
     n_dates = boxes.totals(writing.has_a_date(lot))
-    is_dated = (n_dates > 0) & (boxes.n_blocks >= _MIN_POST_BLOCKS) & ~cards(lot)
+    # In a forum, the name and the date may share a line. Elsewhere that is a list's item.
+    is_reply = page.names_a_forum(lot)[boxes.start] & ~links.has_a_link(lot)[boxes.end - 1]
+    is_reply &= writing.has_a_date(lot)[boxes.start] & (boxes.n_blocks == 2) & (n_dates == 1)
+    is_dated = (n_dates > 0) & ((boxes.n_blocks >= _MIN_POST_BLOCKS) | is_reply) & ~cards(lot)
     n_dated_twins = np.bincount(boxes.twins, is_dated)[boxes.twins]
     return is_dated & (n_dated_twins > 1) & (n_dates <= _MAX_POST_DATES)
 

@@ -22,6 +22,7 @@ COMMENTS: list[Listing] = [
 ]
 # Of a thread's posts, only the blocks that end in a full stop and are no signature are body.
 POSTS: list[Listing] = [
+    ("", "<div class=x><div><a href>{word}</a> {number}楼 {date}</div><div>{reply}。</div></div>"),
     (
         "<div>",
         "<table><tr><td><a href>{word}</a><p>{same}<dl><dt>积分<dd>{number}<dt>注册<dd>{date}</dl>"
