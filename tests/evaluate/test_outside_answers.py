@@ -236,3 +236,8 @@ def test_a_second_round_of_checking_keeps_the_firsts_marks(saved):
     views += [lab.compare(sport, data, gold=gold).browse() for data in (NEWS, Classification(NEWS))]
     for view in views:
         assert '"checkedBefore": ["corrected", "confirmed", "", "", "", ""]' in view.page
+
+
+def test_a_separator_at_the_end_of_each_line_makes_no_column(tmp_path):
+    (tmp_path / "answers.csv").write_text("id,label,\na,好,\nb,差,\n", "utf-8")
+    assert list(lab.load(tmp_path / "answers.csv")) == ["id", "label"]

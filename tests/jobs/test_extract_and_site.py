@@ -162,7 +162,7 @@ def test_markdown_and_selectors_from_the_command_line(command, tmp_path, lab_com
     out = tmp_path / "out.xlsx"
     lab_command(command, tmp_path / "site.csv", "-o", out, "--markdown", "--select", "title=b")
     assert "b found no title, so that the model chose it: 2" in caplog.text
-    last = pd.read_excel(out, "articles" if command == "mine" else 0).iloc[-1]
+    last = pd.read_excel(out, "articles" if command == "mine" else 0, engine="calamine").iloc[-1]
     assert (last["title"], last["text"]) == ("又名", "\n\n".join(own(1)))
 
 

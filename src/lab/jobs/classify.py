@@ -13,8 +13,8 @@ from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
-from lab.jobs.pagewise import Record, each_page, page_row, to_frame
-from lab.jobs.text_fields import document_fields
+from lab.jobs.pagewise import Record, in_batches, page_row, result_or_error, to_frame
+from lab.jobs.text_fields import document_fields, fields_of_each
 from lab.jobs.unsure import unsure_rows
 from lab.methods.classification.model import Model
 from lab.parallel import Workers
@@ -105,7 +105,7 @@ def classify_rows(
     if model.encoder:
         documents = _encode_in_batches(model, documents)
         workers = Workers()  # PyTorch uses every core itself, and the vectors are on this machine
-    rows = each_page(partial(_classify_document, model, explain), documents, workers)
+    rows = in_batches(partial(_classify_batch, model, explain), documents, workers)
     if unsure:
         return unsure_rows(rows, unsure, explain)
     return _explain_missing_labels(rows), output_columns(explain)
@@ -138,9 +138,13 @@ def predict(model: Model, fields: dict[str, str], explain: bool = False) -> Reco
     return prediction
 
 
-def _classify_document(model: Model, explain: bool, document: Document) -> Record:
+def _classify_batch(model: Model, explain: bool, documents: list[Document]) -> list[Record]:
+    classify_one = partial(_classify_fields, model, explain)
+    return [result_or_error(classify_one, fields) for fields in fields_of_each(documents)]
+
+
+def _classify_fields(model: Model, explain: bool, fields: dict[str, str]) -> Record:
     """Return the prediction, a `title` to know the row by, and the `fields` for `unsure_rows`."""
-    fields = document_fields(document)
     if not model.text_groups(fields):
         raise LabError("there is no text to classify")
     return predict(model, fields, explain) | {"title": _title_of(fields), "fields": fields}

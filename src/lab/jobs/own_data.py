@@ -42,6 +42,8 @@ def _table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
         _KNOWN_COLUMNS, needed=[], named=columns, may_lack_header=True, keeps_others=True
     )
     table = pd.DataFrame({"id": row.id, **row.cells} for row in read_rows(path, wanted)).fillna("")
+    # A separator at the end of each line makes a column without a heading or a value.
+    table = table.drop(columns=[name for name in table if _is_stray(name, table[name])])
     if "label" in table:
         table["label"] = classes_of(table["label"])
     for name in table:
@@ -50,6 +52,10 @@ def _table(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
     if "parent" in table:
         table["parent"] = table["parent"].mask(table["parent"] == "")
     return table
+
+
+def _is_stray(name: str, cells: pd.Series) -> bool:
+    return re.fullmatch(r"column \d+", name) is not None and bool((cells == "").all())
 
 
 def _typed(cells: pd.Series) -> pd.Series:

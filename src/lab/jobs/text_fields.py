@@ -5,17 +5,27 @@ of a table has its fields as cells, and those of an HTML page are extracted from
 """
 
 from lab.jobs.inputs.documents import Document
-from lab.methods.extraction import DocView, doc_view
+from lab.methods.extraction import DocView, doc_views
 from lab.pages.page import Page
 
 
 def document_fields(document: Document) -> dict[str, str]:
     """Return the document's cells that are not empty, and any other fields that its HTML gives."""
-    cells = {name: text for name, text in document.cells.items() if text}
-    if not document.html:
-        return cells
-    page = Page(document.html)
-    return page_fields(page, doc_view(page, document.url)) | cells
+    return fields_of_each([document])[0]
+
+
+def fields_of_each(documents: list[Document]) -> list[dict[str, str]]:
+    """Return the `document_fields` of several documents, which is quicker than one by one."""
+    with_html = [document for document in documents if document.html]
+    pages = [Page(document.html) for document in with_html]
+    views = doc_views(pages, [document.url for document in with_html])
+    of_pages = map(page_fields, pages, views)
+
+    all_fields = []
+    for document in documents:
+        cells = {name: text for name, text in document.cells.items() if text}
+        all_fields.append(next(of_pages) | cells if document.html else cells)
+    return all_fields
 
 
 def page_fields(page: Page, view: DocView) -> dict[str, str]:

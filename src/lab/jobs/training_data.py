@@ -11,8 +11,8 @@ from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import read_documents
 from lab.jobs.inputs.tables import Source, is_table, name_of
 from lab.jobs.labels import class_folders, only_labelled
-from lab.jobs.pagewise import each_page
-from lab.jobs.text_fields import document_fields
+from lab.jobs.pagewise import in_batches
+from lab.jobs.text_fields import fields_of_each
 from lab.jobs.unsure import is_unsure_table
 from lab.parallel import Workers
 from lab.paths import from_home
@@ -58,7 +58,7 @@ def _read_source(source: Source, columns: Mapping[str, str] | None) -> pd.DataFr
         may_lack_header=True,
     )
     documents = read_documents(source, wanted)
-    pages = pd.DataFrame(each_page(document_fields, documents, Workers()))
+    pages = pd.DataFrame(in_batches(fields_of_each, documents, Workers()))
     pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS])
     if is_table(source):
         return pages.assign(label=pages.get("label", ""))

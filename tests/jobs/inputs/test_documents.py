@@ -194,7 +194,7 @@ def test_a_refusal_is_one_sentence_and_changes_nothing(lab_command, words, messa
 
 
 def test_pages_are_read_only_as_they_are_needed(tmp_path, monkeypatch):
-    monkeypatch.setattr("lab.jobs.extract.BATCH_SIZE", 1)
+    monkeypatch.setattr("lab.jobs.pagewise.MAX_BATCH_PAGES", 1)
     for number in range(3):
         (tmp_path / f"{number}.html").write_text(PAGE, encoding="utf-8")
     rows = extract_rows(tmp_path)

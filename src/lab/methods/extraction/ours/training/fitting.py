@@ -91,11 +91,14 @@ def fit_network(blocks: Blocks, c: float, seed: int) -> Network:
 
 
 def _networks(blocks: Blocks, c: float, seed: int) -> Iterator[MLPClassifier]:
+    batch_size = min(_MAX_BATCH_SIZE, len(blocks.is_body) // _MIN_BATCHES + 1)
+    # scikit-learn divides the penalty by the batch's size, which would flatten a small fit.
+    alpha = _NETWORK_ALPHA / c * (batch_size / _MAX_BATCH_SIZE)
     for number in range(_N_NETWORKS):
         learner = MLPClassifier(
             _N_UNITS,
-            alpha=_NETWORK_ALPHA / c,
-            batch_size=min(_MAX_BATCH_SIZE, len(blocks.is_body) // _MIN_BATCHES + 1),
+            alpha=alpha,
+            batch_size=batch_size,
             learning_rate_init=_LEARNING_RATE,
             max_iter=_N_EPOCHS,
             random_state=seed * _N_NETWORKS + number,
