@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pandas as pd
 import pytest
@@ -134,7 +134,7 @@ def test_search_finds_titles_in_any_form_and_reaches_every_match(page, tmp_path)
     for query in ("简章 2024", "mba\u3000簡章", "招生 第７７頁"):
         search.fill(query)
         expect(found).to_have_text(["第77页"])
-    search.fill("招生 onerror")
+    search.fill("招生 第4999页 onerror")
     expect(page.locator(".label").nth(-2)).to_have_text("無頁欄目")
     expect(page.locator(".found")).to_contain_text(MARKUP)
     search.fill("公告")
@@ -305,3 +305,46 @@ def test_in_jupyterlab_a_correction_survives_scrolling_and_is_saved(jupyter, pag
     page.evaluate(to_view)
     expect(view.locator("#progress")).to_contain_text("已改正 1 条")
     assert '"天气","corrected"' in saved_gold(page, view, tmp_path).read_text("utf-8")
+
+
+def test_the_trees_view_searches_by_section_and_opens_a_page(page, lab_command):
+    trail = (
+        '<div class=breadcrumb><a href="/index.html">首页</a> &gt; <a href="/{}.html">{}</a></div>'
+    )
+    pages = {
+        "index.html": "<title>学院</title>"
+        + "".join(f'<a href="/{s}.html">{s}</a>' for s in ("招生", "科研"))
+    }
+    for section in ("招生", "科研"):
+        pages[f"{section}.html"] = f"<title>{section}</title>" + trail.format(section, section)
+        for n in range(60):
+            pages[f"{quote('文')}{len(pages)}#.html"] = (
+                f"<title>第{n}号{section[::-1]}通知</title>" + trail.format(section, section)
+            )
+    Path("my site").mkdir()
+    for name, html in pages.items():
+        Path("my site", name).write_text(f"<meta charset=utf-8>{html}", encoding="utf-8")
+    lab_command("tree", "my site", "-o", "out/tree.csv")
+
+    page.goto(Path("out/tree.html").resolve().as_uri())
+    page.get_by_role("searchbox").fill("通知")
+    page.mouse.wheel(0, 2000)
+    page.wait_for_function("scrollY > 1000")
+    page.get_by_role("searchbox").fill("号")
+    assert page.evaluate("scrollY") == 0
+    page.get_by_role("searchbox").fill("招生 第7号")
+    expect(page.locator(".found")).to_contain_text(["文9#.html"])
+    with page.expect_popup() as opened:
+        page.locator(".found").get_by_role("link").click()
+    expect(opened.value).to_have_title("第7号生招通知")
+
+
+@pytest.mark.parametrize("language", ["en"])
+def test_slides_are_larger_than_the_notebook(jupyter, page):
+    page.goto(jupyter)
+    wait_for_kernel(page)
+    heading = page.locator(".jp-MarkdownOutput h1").first
+    height = heading.bounding_box()["height"]
+    command(page, "deck:start")
+    page.wait_for_function("document.body.dataset.jpDeckMode == 'presenting'")
+    assert heading.bounding_box()["height"] > 1.4 * height

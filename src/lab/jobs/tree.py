@@ -1,6 +1,10 @@
 """`lab tree`: a saved site's hierarchy, as a table of each page's parent and category."""
 
+import os
+import re
 from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import quote, urljoin
 
 import pandas as pd
 
@@ -14,6 +18,7 @@ from lab.paths import from_home
 
 COLUMNS = ["id", "parent", "category", "label", "error"]
 LEVEL_SEPARATOR = " > "  # between the names in a category, as in 茶叶 > 绿茶
+_WEB_ADDRESS = re.compile("https?://", re.IGNORECASE)
 
 
 def tree(
@@ -74,6 +79,37 @@ def tree_table(
     )
     unread = unread.assign(levels=[[] for _ in unread.index])
     return pd.concat([table, unread], ignore_index=True)
+
+
+def page_links(
+    source: Path, ids: Mapping[str, str], view_folder: Path, base_url: str | None, root: str
+) -> dict[str, str]:
+    """Return a link that opens each page, by its id, or "" if there is none.
+
+    It leads to the saved file, if that lies in a folder, and otherwise to the page on the web.
+    `ids` has each page's id by its name, and `root` is the folder in which the site's pages lie.
+    """
+    links = {}
+    for name, page_id in ids.items():
+        if source.is_dir() and (source / page_id).is_file():
+            links[page_id] = _link_to_file(source / page_id, view_folder)
+        elif _WEB_ADDRESS.match(name):
+            links[page_id] = name
+        elif base_url and _WEB_ADDRESS.match(base_url):
+            path = quote(name.removeprefix(root).lstrip("/"), safe="/%?=&")
+            links[page_id] = urljoin(base_url, f"./{path}")
+        else:
+            links[page_id] = ""
+    return links
+
+
+def _link_to_file(file: Path, folder: Path) -> str:
+    """Return a relative link, which still works when the view and the site move together."""
+    try:
+        relative = os.path.relpath(file.resolve(), folder.resolve())
+    except ValueError:  # on Windows, they are on two drives
+        return file.resolve().as_uri()
+    return quote(Path(relative).as_posix())
 
 
 def _full_title(site: Site, page: str) -> str:

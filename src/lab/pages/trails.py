@@ -44,6 +44,7 @@ _WORDS = re.compile(r"[^\W\d]|\d{3}")
 _NOT_CRUMBS = ",".join(
     [*INVISIBLE_TAGS, "select", "button", "li ul", "[class*=icons]:not(:has(a),a)"]
 )
+_HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 
 
 class Crumb(NamedTuple):
@@ -64,7 +65,7 @@ class Crumb(NamedTuple):
 
 Trail = tuple[Crumb, ...]
 Resolve = Callable[[str], str | None]  # from an href to the saved page that it leads to, if any
-_Piece = str | LexborNode  # a text, or an <a>
+_Piece = str | LexborNode  # a text, an <a>, or a heading that is no trail itself
 
 
 def is_marked_as_trail(tag: str, attributes: Mapping[str, str | None]) -> bool:
@@ -160,7 +161,7 @@ def _pieces(box: LexborNode, start: LexborNode | None = None) -> list[_Piece]:
             is_label = isinstance(last, str) and _LABEL.search(last)
             pieces = [last] if is_label else []
 
-        if node.tag == "a":
+        if node.tag == "a" or (node is not box and _is_plain_heading(node)):
             pieces.append(node)
         elif node.is_text_node:
             pieces.append(node.text_content or "")
@@ -170,20 +171,35 @@ def _pieces(box: LexborNode, start: LexborNode | None = None) -> list[_Piece]:
     return pieces
 
 
+def _is_plain_heading(node: LexborNode) -> bool:
+    """Whether an element is a heading, and not one in which a trail or its label is written."""
+    if node.tag not in _HEADING_TAGS or node.css_first("a"):
+        return False
+    text = node.text()
+    return not (_LABEL.search(text) or _ARROW.search(text))
+
+
 def _read_crumbs(pieces: list[_Piece], resolve: Resolve) -> list[Crumb]:
-    """Turn links and texts into crumbs. A trail that has arrows ends where they do."""
+    """Turn links and texts into crumbs.
+
+    A trail that has arrows ends where they do. Its box may go on with the page's heading, which is
+    a crumb only if an arrow leads to it.
+    """
     crumbs: list[Crumb] = []
     last_followed_arrow = False  # whether an arrow stands between the last two crumbs
     after_arrow = False  # whether one has been passed since the last crumb
     for piece in pieces:
         if isinstance(piece, str):
             label = _LABEL.search(piece)
-            if (
-                label and not last_followed_arrow
-            ):  # the trail begins here, and nothing before it counts
-                crumbs = []
+            if label and not last_followed_arrow:
+                crumbs = []  # the trail begins here, and nothing before it counts
                 piece = piece[label.end() :]
             texts = _ARROW.split(piece)
+            page = None
+        elif piece.tag in _HEADING_TAGS:
+            if not after_arrow and any(crumb.is_link for crumb in crumbs):
+                return crumbs
+            texts = [piece.text()]
             page = None
         else:
             texts = [link_text(piece).strip(">»›/ ")]

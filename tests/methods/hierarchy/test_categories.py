@@ -206,3 +206,37 @@ def test_a_later_page_has_its_first_pages_label_and_its_own_trails_parent(crumbs
     }
     pages["x.html"] = page("放假", a("/news/", "通知"), "正文")
     assert tuple(tree(pages).loc["news/page/2/index.html", ["label", "parent"]]) == ("通知", parent)
+
+
+@pytest.mark.parametrize("n_products", [1, 15])
+@pytest.mark.parametrize(
+    "box",
+    [
+        "{links}<span>{name}</span><h1>{name}</h1>",
+        "{links}<span>{name}</span><h2>选购{name}</h2><p>产地直供，第{n}批。</p>",
+        "{links}<span>{name}</span><div class=page-title>{name}</div>",
+        "{links}<h1>{name}</h1>",
+        "<h1>{name}</h1>{links}<span>{name}</span>",
+    ],
+)
+def test_a_heading_in_the_breadcrumbs_box_is_no_level(box, n_products):
+    def shop_page(name, *crumbs, body=""):
+        links = "<i class=arrow></i>".join([a("/", "Home"), *crumbs, ""])
+        return f"<title>{name}</title><nav class=breadcrumb>{box.format(links=links, name=name, n=len(pages))}</nav>{body}"
+
+    pages = {}
+    kinds = {"green": "绿茶", "red": "红茶"}
+    for kind, name in kinds.items():
+        pages[f"c/{kind}.html"] = shop_page(name)
+        for n in range(n_products):
+            pages[f"p/{kind}{n}.html"] = shop_page(f"{name}{n}号", a(f"/c/{kind}.html", name))
+    pages[HOME] = "<title>茶行</title>" + "".join(a(f"/{path}", "看看") for path in pages)
+    found = lab.tree(pd.DataFrame({"id": list(pages), "html": list(pages.values())})).set_index(
+        "id"
+    )
+    for kind, name in kinds.items():
+        assert found.loc[f"p/{kind}0.html", ["parent", "category"]].tolist() == [
+            f"c/{kind}.html",
+            name,
+        ]
+        assert found.loc[f"c/{kind}.html", ["parent", "category"]].tolist() == [HOME, ""]

@@ -53,7 +53,7 @@ class _Trails:
         for page in sorted(site.ids):
             trail = _printed_trail(site, page)
             if trail is not None:
-                self.printed[page] = trail
+                self.printed[page] = _without_repeated_heading(trail, self._headline[page])
         self._paths = {
             page: tuple(crumb.text for crumb in trail) for page, trail in self.printed.items()
         }
@@ -149,6 +149,17 @@ def _printed_trail(site: Site, page: str) -> Trail | None:
     if not trails:
         return None
     return next((trail for trail in trails if trail), trails[0])
+
+
+def _without_repeated_heading(trail: Trail, headline: str) -> Trail:
+    """The trail up to the page's own crumb, if the page's heading says that again after it.
+
+    The heading need not be marked as one, and a summary may follow it.
+    """
+    for depth, (crumb, following) in enumerate(pairwise(trail), 1):
+        if crumb.text == following.text == headline and not (crumb.is_link or following.is_link):
+            return trail[:depth]
+    return trail
 
 
 def _is_menu(site: Site, trail: Trail) -> bool:
