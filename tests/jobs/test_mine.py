@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import lab
 from lab.cli import main
+from lab.jobs.people import people_rows
 from support.articles import STORY, paragraphs
 
 NEWS = {f"news/{n}.html": f"第{n}届观鸟节在东岸开幕" for n in range(1, 6)}
@@ -121,3 +122,51 @@ def test_a_folder_of_csv_or_json_lines(site, tmp_path):
     rows = (out / "articles.jsonl").read_text(encoding="utf-8").splitlines()
     assert json.loads(rows[0])["attachments"] == ["日程 <up/1.pdf>"]
     assert "need a workbook" in run(site, "-o", tmp_path / "site.csv").output
+
+
+@pytest.mark.parametrize(
+    ("other", "n_people"),
+    [
+        ({"title": "讲师", "degree": "硕士", "research": "唐宋文学"}, 2),
+        ({"title": "教授", "degree": "博士", "research": "唐宋文学研究"}, 2),
+        ({"title": "讲师", "degree": "硕士"}, 2),
+        ({"title": "副教授", "degree": "博士", "research": "凝聚态理论"}, 1),  # an older page
+        ({"title": "讲师", "degree": "硕士", "email": "zw@college.example"}, 1),
+        ({}, 1),
+    ],
+)
+def test_namesakes_are_told_apart_by_their_careers_too(other, n_people):
+    one = {
+        "title": "教授",
+        "degree": "博士",
+        "research": "凝聚态物理研究",
+        "email": "zw@college.example",
+    }
+    pages = [
+        {"id": str(n), "section": "", "levels": [], "profile": {"name": "张伟"} | profile}
+        for n, profile in enumerate([one, other])
+    ]
+    assert len(people_rows(pages)) == n_people
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<ul></ul>",
+        "<ul>" + "<li><a href='/lost/1.html'>第一期讲座的通知</a> 2023-03-01" * 8 + "</ul>",
+    ],
+)
+def test_a_section_without_articles_has_its_row(site, body):
+    (site / "talks.html").write_text(html("talks.html", "学术讲座", body), encoding="utf-8")
+    with (site / "index.html").open("a", encoding="utf-8") as home:
+        home.write('<a href="/talks.html">学术讲座</a>')
+    sections = lab.mine(site)["sections"].set_index("section")
+    assert sorted(sections.index) == sorted(["学术讲座", *SECTIONS.values()])
+    assert sections.loc["学术讲座", ["id", "articles"]].tolist() == ["talks.html", 0]
+
+
+def test_a_site_of_one_page_is_that_article(saved):
+    only_page = saved(
+        f"<title>观鸟节开幕</title><h1>观鸟节开幕</h1>{paragraphs(STORY)}", "index.html"
+    )
+    assert lab.mine(only_page.parent)["articles"]["title"].tolist() == ["观鸟节开幕"]

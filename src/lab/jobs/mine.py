@@ -101,8 +101,10 @@ def mine(
     tree = tree_table(loaded_site, unread[:0], ids)  # no rows for the pages that were not read
     records = read_pages(loaded_site, extractor, workers, will_classify=classifier is not None)
     pages = _with_places(records, tree)
-    articles, person_pages = _articles_and_person_pages(pages)
-    articles = joined(articles, first_pages(loaded_site), markdown)
+    pages_by_kind = _pages_by_kind(pages)
+    person_pages = pages_by_kind[_PERSON]
+    first_page = first_pages(loaded_site)
+    articles = joined(pages_by_kind[_ARTICLE], first_page, markdown)
     mark_copies(articles)
 
     article_columns = COLUMNS_BY_TABLE["articles"]
@@ -111,7 +113,9 @@ def mine(
         article_columns = article_columns + CLASS_COLUMNS
     later_pages = {page for article in articles for page in article["later_pages"]}
     pages = [page for page in pages if page["id"] not in later_pages]
-    sections = _section_rows(pages, articles, person_pages)
+    empty_sections = _empty_sections(pages_by_kind, first_page)
+    sections = _section_rows(pages, empty_sections, articles, person_pages)
+    _warn_of_pages_left_out(pages_by_kind)
     people = people_rows(person_pages)
     return {
         "sections": pd.DataFrame(sections, columns=COLUMNS_BY_TABLE["sections"]),
@@ -129,20 +133,20 @@ def _with_places(records: list[Record], tree: pd.DataFrame) -> list[Record]:
     ]
 
 
-def _articles_and_person_pages(pages: list[Record]) -> tuple[list[Record], list[Record]]:
-    """Return the articles and the pages about a person, and warn of the other kinds of page."""
+def _pages_by_kind(pages: list[Record]) -> dict[str, list[Record]]:
     parent_ids = {page["parent"] for page in pages}
-    pages_by_kind: dict[str, list[Record]] = {}
+    pages_by_kind: dict[str, list[Record]] = {_ARTICLE: [], _PERSON: [], _LIST: [], _NO_BODY: []}
     for page in pages:
         if not page["error"]:
             kind = _kind_of(page, has_children=page["id"] in parent_ids)
-            pages_by_kind.setdefault(kind, []).append(page)
+            pages_by_kind[kind].append(page)
+    return pages_by_kind
 
-    articles = pages_by_kind.pop(_ARTICLE, [])
-    person_pages = pages_by_kind.pop(_PERSON, [])
-    for kind, left_out in pages_by_kind.items():
-        log.warning("Left out as %s: %d, such as %s.", kind, len(left_out), left_out[0]["id"])
-    return articles, person_pages
+
+def _warn_of_pages_left_out(pages_by_kind: Mapping[str, list[Record]]) -> None:
+    for kind in (_LIST, _NO_BODY):
+        if left_out := pages_by_kind[kind]:
+            log.warning("Left out as %s: %d, such as %s.", kind, len(left_out), left_out[0]["id"])
 
 
 def _kind_of(page: Record, has_children: bool) -> str:
@@ -150,7 +154,7 @@ def _kind_of(page: Record, has_children: bool) -> str:
     if page["profile"] and not (is_hub and has_children):
         return _PERSON
     is_undated_home_page = pd.isna(page["parent"]) and not page["date"]
-    if is_hub or is_undated_home_page:
+    if is_hub or (is_undated_home_page and has_children):
         return _LIST
     if page["text"]:
         return _ARTICLE
@@ -175,14 +179,44 @@ def _add_classes(articles: list[Record], classifier: Model) -> None:
         log.warning("Articles without a class, as %s: %d.", NOTHING_KNOWN, n_unknown)
 
 
-def _section_rows(
-    pages: list[Record], articles: list[Record], person_pages: list[Record]
+def _empty_sections(
+    pages_by_kind: Mapping[str, list[Record]], first_page: Mapping[str, str]
 ) -> list[Record]:
-    """Return a row for each path of names that has pages below it.
+    """Return the pages that head a section, although no page below them need have been saved.
+
+    Those are the lists and the pages without a body. But among siblings that are mostly articles,
+    such a page is more likely an article that could not be read, unless it is a list at the top.
+    """
+    contents = pages_by_kind[_ARTICLE] + pages_by_kind[_PERSON]
+    others = pages_by_kind[_LIST] + pages_by_kind[_NO_BODY]
+    n_contents = Counter(page["parent"] for page in contents)
+    n_others = Counter(page["parent"] for page in others)
+
+    sections = []
+    for page in others:
+        is_later_page = first_page[page["address"]] != page["address"]
+        if pd.isna(page["parent"]) or is_later_page:
+            continue
+        is_top_list = page["type"] == "hub" and not page["levels"]
+        if is_top_list or n_others[page["parent"]] >= n_contents[page["parent"]]:
+            sections.append(page)
+    return sections
+
+
+def _section_rows(
+    pages: list[Record],
+    empty_sections: list[Record],
+    articles: list[Record],
+    person_pages: list[Record],
+) -> list[Record]:
+    """Return a row for each path of names that has pages below it, or is an empty section's.
 
     Its `id` is the section's own page, if one was saved. The counts are of pages directly in it.
     """
-    paths: set[tuple[str, ...]] = set()
+    parent_ids = {page["parent"] for page in pages}
+    paths: set[tuple[str, ...]] = {
+        (*page["levels"], page["label"]) for page in empty_sections if page["id"] not in parent_ids
+    }
     first_page_at: dict[tuple[str, ...], str] = {}
     for page in pages:
         levels = tuple(page["levels"])

@@ -6,10 +6,11 @@ A page here is a record with its `id`, the `levels` of the sections above it, th
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from lab.jobs.pagewise import Record
 from lab.methods.profiles.fields import RANKS, ROLES
-from lab.methods.profiles.ours.values import normal_value
+from lab.methods.profiles.ours.values import agree, normal_value
 
 # The fields that a section's name can give: a role within it, as in 博导风采, or a title that is
 # all of it, as 副教授 is.
@@ -19,7 +20,11 @@ _FIELD_IN_SECTION_NAME = {
 }
 # A supervisor of doctoral students, of master's students, and of either.
 _ROLES_HIGHEST_FIRST = ["博士生导师", "硕士生导师", "研究生导师"]
-_IDENTIFYING_FIELDS = ["gender", "birth", "email"]  # those that tell namesakes apart
+_IDENTIFYING_FIELDS = ["gender", "birth", "email"]  # any one of these tells namesakes apart
+_PERSONAL_FIELDS = ["birth", "email"]  # namesakes hardly ever share these
+# One person's pages may differ in one of these, as an old page and a new one do.
+_CHANGEABLE_FIELDS = ["title", "degree", "research", "birthplace"]
+_TOPIC_FILLER = re.compile(r"研究|方向|技术|理论|应用|[与及和的\W]")  # says nothing of a field
 
 
 def people_rows(pages: Iterable[Record]) -> list[Record]:
@@ -47,16 +52,40 @@ def _group_by_person(pages: Iterable[Record]) -> list[list[Record]]:
 
 
 def _contradict(page: Record, other: Record) -> bool:
-    """Whether two pages differ in an identifying field.
+    """Whether two pages of one name cannot be taken for one person's.
 
-    One value may say less than the other: 1971-05 agrees with 1971, and with no value at all.
+    That is so if they differ in an identifying field. Unless they share a birth or an email, it is
+    also so if they differ in two other fields, or their research has nothing in common.
     """
-    for field in _IDENTIFYING_FIELDS:
-        value = page["profile"].get(field, "")
-        other_value = other["profile"].get(field, "")
-        if not (value.startswith(other_value) or other_value.startswith(value)):
-            return True
-    return False
+    both = {
+        field: (value, other["profile"][field])
+        for field, value in page["profile"].items()
+        if field in other["profile"]
+    }
+    if any(not _is_same_or_vaguer(*both[field]) for field in _IDENTIFYING_FIELDS if field in both):
+        return True
+    if any(field in both for field in _PERSONAL_FIELDS):
+        return False
+    n_differing = sum(
+        not agree(field, *both[field]) for field in _CHANGEABLE_FIELDS if field in both
+    )
+    return n_differing > 1 or ("research" in both and _are_unrelated(*both["research"]))
+
+
+def _is_same_or_vaguer(value: str, other: str) -> bool:
+    """One value may say less than the other: 1971-05 agrees with 1971."""
+    return value.startswith(other) or other.startswith(value)
+
+
+def _are_unrelated(topic: str, other: str) -> bool:
+    """Whether two fields of research share no pair of characters.
+
+    >>> _are_unrelated("凝聚态物理研究", "唐宋文学研究"), _are_unrelated("唐宋文学", "古代文学")
+    (True, False)
+    """
+    pairs = set(pairwise(_TOPIC_FILLER.sub("", topic)))
+    other_pairs = set(pairwise(_TOPIC_FILLER.sub("", other)))
+    return bool(pairs and other_pairs) and pairs.isdisjoint(other_pairs)
 
 
 def _merge_pages(pages: list[Record]) -> Record:

@@ -541,3 +541,61 @@ def test_any_rank_alone_shows_that_a_page_is_about_someone(rank):
 )
 def test_a_typed_degree_is_not_mistaken_for_another(typed, degree):
     assert normal_value("degree", typed) == degree
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "研究领域：|人才称号：|社会兼职：",
+        "研究方向：|导师类别：硕士生导师",
+        "主要研究方向：|所在课题组：水利组",
+        "研究领域： 政治面貌：群众",
+        "研究领域：人才称号：",
+        "研究领域|学术荣誉|青年拔尖",
+        "研究兴趣：|ORCID：0000-0000-0000-0000",
+        "籍贯：|现居城市：青河",
+        "出生地|所在团队|水利组",
+    ],
+)
+def test_a_blank_field_does_not_take_the_next_label(card):
+    found = profile(page(f"姓名：沈砚舟|职称：教授|{card}"))
+    assert found["name"].value == "沈砚舟" and not {"research", "birthplace"} & set(found)
+
+
+@pytest.mark.parametrize(
+    "topic", ["泥沙运动", "方向一：泥沙运动", "泥沙运动：河床演变、水库淤积与河口整治"]
+)
+def test_a_topic_may_stand_below_its_label_and_have_a_colon(topic):
+    assert (
+        "泥沙运动" in profile(page(f"姓名：沈砚舟|职称：教授|研究方向：|{topic}"))["research"].value
+    )
+
+
+@pytest.mark.parametrize("label", ["上一条：", "下一篇：", "上一位 ：", "前一篇：|"])
+def test_the_link_to_a_neighbouring_page_is_about_nobody(label):
+    assert (
+        profile(page(f"推荐信|请下载附件。|{label}<a href=1.htm>博士生导师陶蕴荷教授简介</a>"))
+        == {}
+    )
+    assert set(profile(page(f"沈砚舟，男，讲师。|{label}<a href=1.htm>博士生导师名录</a>"))) == {
+        "name",
+        "gender",
+        "title",
+    }
+
+
+@pytest.mark.parametrize(
+    ("lines", "title", "name", "gender"),
+    [
+        ("顾亚男|职称：副教授", "顾亚男", "顾亚男", None),
+        ("陶胜男，副教授，硕士生导师。", "", "陶胜男", None),
+        ("岑宜男，副教授，硕士生导师。", "岑宜男", "岑宜男", None),
+        ("顾亚男，女，副教授。", "", "顾亚男", "女"),
+        ("岑屿，副教授。研究方向：留守妇女。", "", "岑屿", None),
+        ("沈砚舟男，1962年3月生，教授。", "", "沈砚舟", "男"),
+        ("岑屿男，1962年3月生，教授。", "", "岑屿", "男"),
+    ],
+)
+def test_a_gender_is_not_read_from_the_end_of_a_name_or_a_word(lines, title, name, gender):
+    found = {key: field.value for key, field in profile(page(lines, title)).items()}
+    assert (found["name"], found.get("gender")) == (name, gender)

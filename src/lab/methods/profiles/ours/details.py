@@ -16,6 +16,7 @@ from lab.methods.profiles.ours.patterns.fields import (
     AFTER_VALUE,
     CLAUSE_WORD,
     LABELLED_VALUE,
+    RUN_ON_WORD,
     VALUE_IN_PROSE,
     WRITE_TO_ME,
     YEAR,
@@ -135,7 +136,20 @@ def _find_mentions(passage: Passage, field: str) -> Mentions:
                 mentions.setdefault(value, [kind]).append(way)
     if field == "email":
         mentions |= _emails_in_links(passage)
+    if field == "gender":
+        mentions = {
+            mention: cues
+            for mention, cues in mentions.items()
+            if "gender labelled" in cues or not _ends_a_word(passage, mention)
+        }
     return mentions
+
+
+def _ends_a_word(passage: Passage, gender: Field) -> bool:
+    """Whether 男 or 女 only ends a word or a name, as in 子女 and 顾亚男."""
+    before = passage.page.original[max(0, gender.start - BESIDE_NAME) : gender.start]
+    follows_the_name = bool(passage.name.value) and before.endswith(passage.name.evidence)
+    return not follows_the_name and RUN_ON_WORD.search(before) is not None
 
 
 def _searches(

@@ -26,6 +26,7 @@ from lab.methods.profiles.ours.cleaning import CleanPage
 from lab.methods.profiles.ours.names import PERSON_TAG, PLACE_TAG
 from lab.methods.profiles.ours.patterns.names import (
     AFTER_NAME,
+    GIVEN_NAME_LIKE_A_GENDER,
     LABEL_LINE_END,
     NAME,
     NAME_LINE,
@@ -108,6 +109,9 @@ def names_at(page: CleanPage, start: int, lead: str) -> Iterator[NameMention]:
         span = _Span(unspaced(text[start:end]), start, end, surname, has_dot, lead, gap, follower)
         if not _may_be_a_name(span) or text[end - 1] == " " or NOT_NAME.search(span.value):
             continue
+        is_label = not surname and lead != "label" and after["gap"].startswith((":", "："))
+        if (is_label and not has_dot) or _stops_inside_a_name(span, page):
+            continue
         evidence = page.original[start:end]
         field = Field(unspaced(evidence), evidence, start)
         yield NameMention(field, _cues(span, page), after["heading"] or follower)
@@ -125,6 +129,15 @@ def _may_be_a_name(span: _Span) -> bool:
     if span.surname:
         return span.is_set_apart or span.follower != "other" or span.lead in ("start", "heading")
     return span.is_set_apart and span.is_on_a_card and len(span.value) <= MAX_NAME_WITHOUT_SURNAME
+
+
+def _stops_inside_a_name(span: _Span, page: CleanPage) -> bool:
+    """Whether the 男 or 女 after a span is the name's last character, and not a gender."""
+    is_run_on_to_gender = span.follower == "personal" and page.text[span.end] in "男女"
+    if not is_run_on_to_gender or _length(span) != MIN_NAME:
+        return False
+    longer = page.text[span.start : span.end + 1]
+    return longer in page.title or GIVEN_NAME_LIKE_A_GENDER.search(longer) is not None
 
 
 def _cues(span: _Span, page: CleanPage) -> list[str]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from lab.methods.profiles.fields import Field
 from lab.methods.profiles.ours.patterns.common import any_word_padded
 from lab.methods.profiles.ours.patterns.fields import (
+    ANY_LABEL,
+    ATTRIBUTE_LABEL,
     END_OF_VALUE,
     ENGLISH_GLOSS,
     HEADING,
@@ -23,6 +25,8 @@ from lab.text.normalise import HAN, unspaced
 MAX_COLUMNS = 12  # bounds the labels that are tried as a header, and the lines of a row
 MAX_CELL = 200  # characters
 MAX_SHORT_LABEL = 3  # characters. Prose may hold so short a label by chance
+# 博士学位 ends as a label does, and 教授 学历： has a value before its label.
+_STARTS_WITH_A_VALUE = re.compile(rf".{{0,6}}[博硕学]士|[{HAN}]{{2,}} [{HAN}]|[男女]")
 
 
 class _Label(NamedTuple):
@@ -44,11 +48,23 @@ class Labels:
         self._n_columns, self._header = self._find_header(labels)
         self._value_starts: dict[str, list[int]] = {}
         for label in labels:
-            self._value_starts.setdefault(label.kind, []).append(self._value_start(label.end))
+            start = self._value_start(label.end)
+            if label.kind == "research" or not self._is_next_label(start):  # a topic tests itself
+                self._value_starts.setdefault(label.kind, []).append(start)
 
     def value_starts(self, kind: str) -> list[int]:
         """For each label of this kind, the position at which its value may start."""
         return self._value_starts.get(kind, [])
+
+    def _is_next_label(self, start: int) -> bool:
+        """Whether the line where a value should be is another field's, as after a blank one.
+
+        Within a line, a value may be run on to the next label, and so look like a part of it.
+        """
+        if not self._is_line_start(start):
+            return False
+        label = ANY_LABEL.match(self._text, start) or ATTRIBUTE_LABEL.match(self._text, start)
+        return bool(label) and not _STARTS_WITH_A_VALUE.match(self._text, start)
 
     def _find_header(self, labels: list[_Label]) -> tuple[int, list[_Label]]:
         """The number of columns and the labels of the header rows; (0, []) if there are none.

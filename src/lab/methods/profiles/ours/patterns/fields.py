@@ -61,6 +61,25 @@ _EMAIL = (
 # The text of a link that offers to send a letter: "Email me", 发送邮件, 联系我.
 WRITE_TO_ME = re.compile(r"(?i:e-?mail(?: me)?)|(?:发送?|电子)?邮[件箱]|给我.{2,3}|联系我")
 
+# Labels of any kind, which a blank field leaves where its value would be.
+
+_ENGLISH = r"[A-Za-z][A-Za-z .&-]{1,30}+"
+# A label may be given again in English: 电话（Tel）, 电话/Tel, 电话 Tel:
+ENGLISH_GLOSS = rf"(?: ?[（(]{_ENGLISH}[）)]| ?/ ?{_ENGLISH}| ?{_ENGLISH}(?=[:：]))?"
+_LABEL_WORDS = rf"(?:(?:[{HAN}] ?){{2,8}}{ENGLISH_GLOSS}|[A-Za-z][A-Za-z -]{{1,15}})"
+ANY_LABEL = re.compile(rf"{_LABEL_WORDS}】? ?[:：]")
+# A noun for an attribute, as ends 人才称号 (honours) and 导师类别 (kind of supervisor).
+_ATTRIBUTE = (
+    "称号|类别|类型|资格|[兼任]职|职[务称位]|单位|部门|团队|专业|学[科历位]|院校|电话|手机|地[址点]|"
+    "邮[箱件编]|主页|网址|[编工]号|日期|年月|简[介历]|经历|成果|奖励|荣誉|情况|方式|办公室|民族|面貌|备注"
+)
+_ATTRIBUTE_LABEL = rf"[{HAN}]{{0,6}}(?:{_ATTRIBUTE}){ENGLISH_GLOSS}(?: ?[:：]|\n)"
+# A topic may stand before a colon too, but then a description follows it, and not a short value.
+_LABEL_OF_SHORT_VALUE = (
+    rf"(?![^\n:：]{{0,6}}(?:方向|领域|方面))"
+    rf"{_LABEL_WORDS} ?[:：] ?(?:[^\n、，,；;]{{0,8}}|[!-~]+)\n"
+)
+
 # Research topics.
 
 # The mark of a list's item: 1. or (一) or ●.
@@ -78,14 +97,16 @@ _COMMA_IN_TOPIC = (
 )
 # A topic stops at a heading, at the list's next item, or at the end of its clause.
 _TOPIC_CHARACTER = rf"(?!{ANY_HEADING}|{_BULLET}[{HAN} ])(?:[^\n。；;●，,_]|{_COMMA_IN_TOPIC})"
-_TOPIC = rf"{_TOPIC_LEAD}(?P<value>(?!博士后|的|招)(?:{_TOPIC_CHARACTER}){{2,80}})"
+# Straight after a colon, a longer label may be a value that is run on to one.
+_NEXT_LABEL = (
+    rf"(?:(?<=\s)|(?<=[:：])(?=.{{2,4}}[:：]))(?:{_ATTRIBUTE_LABEL}|{_LABEL_OF_SHORT_VALUE})"
+)
+_TOPIC = rf"{_TOPIC_LEAD}(?P<value>(?!博士后|的|招|{_NEXT_LABEL})(?:{_TOPIC_CHARACTER}){{2,80}})"
 
 # Labels, and the values that follow them or stand one row below them.
 
 HEADING = re.compile(ANY_HEADING)
-_ENGLISH = r"[A-Za-z][A-Za-z .&-]{1,30}+"
-# A label may be given again in English: 电话（Tel）, 电话/Tel, 电话 Tel:
-ENGLISH_GLOSS = rf"(?: ?[（(]{_ENGLISH}[）)]| ?/ ?{_ENGLISH}| ?{_ENGLISH}(?=[:：]))?"
+ATTRIBUTE_LABEL = re.compile(_ATTRIBUTE_LABEL)
 # Where a label's value ends: with its line or sentence, or at the next label.
 END_OF_VALUE = re.compile(rf"[\n。；;●]|{ANY_HEADING}|(?<=\s)[{HAN}]{{2,6}}{ENGLISH_GLOSS} ?[:：]")
 _LABELS = {
@@ -128,7 +149,8 @@ LABELLED_VALUE = {
 # The ways in which each kind of value is written. A way's position is in the name of its cue, such
 # as "birth way 2", so add new ways at the end.
 _PROSE = {
-    "gender": [r"(?P<value>[男女])(?<!男..)性?(?=[\s\d，,、。；）).](?!女)|汉族)"],
+    # But not in a form's choice, 男、女.
+    "gender": [rf"(?P<value>[男女])(?<!(?<![{HAN}])男..)性?(?=[\s\d，,、。；）).](?!女)|汉族)"],
     "title": [
         # Guest ranks, and posts such as 总工程师, are no titles.
         rf"(?=[教研正副主编高助讲工实])(?<!客座|兼职|访问|名誉|荣誉|顾问|特邀|特约|客席|士后|双聘|青年)"
@@ -175,6 +197,8 @@ _PROSE = {
         f"在(?P<value>[{HAN}、]{{4,40}}?)等?(?:方面|领域)",
     ],
 }
+# The end of a text to which a following 男 or 女 belongs. It does not after 汉族 or a rank.
+RUN_ON_WORD = re.compile(rf"[{HAN}](?<![族别授师士员导])\Z")
 VALUE_IN_PROSE = {kind: list(map(re.compile, ways)) for kind, ways in _PROSE.items()}
 
 # The context of a value. In both patterns, the group that matched names a cue.

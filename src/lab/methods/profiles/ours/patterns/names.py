@@ -30,6 +30,8 @@ TRANSLITERATED_NAME = re.compile(
     "玛买麦曼梅姆木穆娜纳尼努帕平普其恰琼曲热仁日如萨赛桑沙斯松索塔泰特提图吐瓦旺乌吾西希夏雅亚"
     "央依伊益泽增扎珍珠卓孜宗]{3,5}"
 )
+# Common given names, mostly women's, that end in the word for a man.
+GIVEN_NAME_LIKE_A_GENDER = re.compile("[亚胜若冠赛雅娅盛]男$")
 
 # An office that someone holds: 院长 (dean), 书记 (secretary), 经理 (manager).
 _POST = (

@@ -85,6 +85,10 @@ _RELATIONS = {
     "学生 合作者": r"[:：](?!\s?(?:是|[博硕][士导]))(?:\n(?=.{0,40}(?:\n|$)))?[^\n。；]{0,200}",
     # An editor's or contact's labelled line.
     "编辑 撰稿 撰稿人 审核 审核人 联系人": r"[:：][^\n。；]{0,40}",
+    # The link to the previous or the next page.
+    "上一条 下一条 上一篇 下一篇 上一个 下一个 上一位 下一位 上一页 下一页 前一篇 后一篇": (
+        r" ?[:：]\n?[^\n]{0,200}"
+    ),
     # The sentence about a relative or pupil.
     "父亲 母亲 祖父 其父 其母 其妻 其夫 其子 其女 其兄 其弟 妻子 丈夫 夫人 儿子 女儿 其学生 的学生 "
     "弟子": r"[^\n。；]{0,80}",
