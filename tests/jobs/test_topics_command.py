@@ -1,3 +1,4 @@
+import re
 from io import StringIO
 from pathlib import Path
 
@@ -134,3 +135,56 @@ def test_a_row_without_words_is_left_out_and_the_basis_is_said(caplog):
 def test_judgements_that_teach_nothing_say_why(topics):
     with pytest.raises(lab.LabError, match="threads of one topic"):
         lab.topics("threads.csv", judgements=pd.DataFrame({"above": ["001"], "below": ["003"]}))
+
+
+@pytest.mark.parametrize(
+    "total", ["5,合计,,,12550", ",总 计：,-,,12550", "Total,,,,12550", ",,共4条,,", "小计,合计,,,"]
+)
+def test_a_row_of_totals_is_no_thread(saved, caplog, total):
+    assert lab.topics(saved(f"{THREADS}{total}\n"))["id"].tolist() == ["001", "002", "003", "004"]
+    assert "line 6 is a total" in caplog.text
+
+
+def test_a_thread_may_be_about_a_total(saved):
+    assert len(lab.topics(saved(f"{THREADS}5,合计,水费算错了,2024-05-07 09:30,3\n"))) == 5
+
+
+@pytest.mark.parametrize(
+    "heading", ["评论条数", "回复总数", "累计评论数", "comment_nr", "number_of_replies"]
+)
+def test_a_count_of_comments_is_found_under_its_usual_names(heading):
+    threads = pd.DataFrame({"title": ["东区水管爆裂", "江边夜市开张"], heading: [1, 50]})
+    assert lab.topics(threads)["topic_rank"].tolist() == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "headings"),
+    [("评论", ["帖子id", "内容", "时间"]), ("Sheet2", ["post_id", "text", "time"]), ("Sheet2", ["tid", "回复内容", "回复时间"])],
+)  # fmt: skip
+def test_a_workbooks_sheet_of_comments_gives_the_threads_their_replies(tmp_path, sheet, headings):
+    threads = pd.read_csv(StringIO(THREADS), dtype=str)
+    replies = pd.read_csv(StringIO(REPLIES), dtype=str)
+    with pd.ExcelWriter(book := tmp_path / "forum.xlsx") as writer:
+        replies.set_axis(headings, axis=1).to_excel(writer, sheet_name=sheet, index=False)
+        threads[:2].to_excel(writer, sheet_name="五月六日", index=False)
+        threads[2:].to_excel(writer, sheet_name="五月七日", index=False)
+    expected = lab.topics(threads, replies)
+    pd.testing.assert_frame_equal(lab.topics(book), expected)
+    pd.testing.assert_frame_equal(lab.topics(book, book), expected)
+
+
+def test_a_clock_in_wide_digits_joins_its_date():
+    titles = ["东区水管爆裂", "江边夜市开张"]
+    threads = pd.DataFrame(
+        {"title": titles, "日期": "2024-05-06", "时间": ["１０：３０", "９：００"]}
+    )
+    assert lab.topics(threads, at="2024-05-06 10:00")["note"].tolist() == [
+        "posted after the moment",
+        "",
+    ]
+
+
+def test_no_pattern_is_left_to_pandas_whose_engine_changes_with_pyarrow():
+    by_pattern = re.compile(r"\.str\.(match|fullmatch|extract|findall|count)|regex=True")
+    sources = Path(lab.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if by_pattern.search(path.read_text("utf-8"))] == []

@@ -13,6 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar, overload
 
+from lab.data.sheet_sizes import require_compact
 from lab.data.xlsx import OVERFLOW_SHEET, Sheet, write_sheets
 from lab.errors import LabError
 from lab.files import atomic_write
@@ -57,6 +58,7 @@ def columns_by_sheet(path: Path) -> dict[str, list[str]]:
     """Return each sheet's column names, but for the sheet of long texts; {} for no workbook."""
     from python_calamine import CalamineError, load_workbook
 
+    require_compact(path)
     with suppress(CalamineError), load_workbook(path) as book:
         columns_by_sheet = {}
         for name in book.sheet_names:

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.pipeline import make_pipeline
@@ -107,6 +107,7 @@ def test_rules_that_drop_terms(rule, terms):
 @given(st.integers(0, 10**6))
 def test_no_two_regrouped_topics_would_gain_by_merging(seed):
     vectors = random_vectors(seed)
+    vectors = np.unique(vectors, axis=0)  # copies count once
     model = Regrouping().fit(vectors)
     members = pd.get_dummies(model.labels_, dtype=float).to_numpy()
     gains = members.T @ (vectors @ vectors.T - model.threshold_) @ members
@@ -225,3 +226,12 @@ def test_english_rows_are_not_joined_by_their_small_words():
     found = lab.topics(pd.DataFrame({"title": WATER + titles}))
     assert found["topic"].tolist() == [1, 1, 1, 1, 2, 3]
     assert set(found["topic_keywords"][5].split()) == {"end", "strike", "port"}
+
+
+@settings(max_examples=5, deadline=None)
+@given(st.lists(st.integers(1, 6), min_size=40, max_size=40))
+def test_copies_of_threads_change_no_topic(n_copies):
+    titles = lab.load("thucnews-titles", sample=True)[["title"]].drop_duplicates()[:40]
+    once = topics.topic_detector().fit_predict(titles)
+    copied = topics.topic_detector().fit_predict(titles.loc[titles.index.repeat(n_copies)])
+    assert copied.tolist() == once.repeat(n_copies).tolist()

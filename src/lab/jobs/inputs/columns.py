@@ -21,6 +21,7 @@ LONGEST_HEADING = 200  # characters that are read of a cell, which keeps rows of
 COUNT_COLUMNS = ("clicks", "comments", "pictures")
 _REPLYS_OWN = SURE + 1  # the fit of a reply's own heading, which beats its thread's
 _COUNT = re.compile(r"[\d.,]+ ?\w?\+?")  # 12, 1,200, 1.2万 or 10k+
+_CLOCK = re.compile(r"\d ?[:：点时]")  # 8:05 or 8点
 _PANDAS_NUMBERING = re.compile("01[0-9]*|0")  # the headings 0, 1, 2 and so on, joined
 
 
@@ -96,7 +97,7 @@ def _fullest_first(positions: list[int], below: list[Cells]) -> list[int]:
     """A time with a clock comes before one without, and then the fewest empty cells decide."""
 
     def fullness(position: int) -> tuple[bool, int]:
-        has_clock = any(":" in cell for cell in below[position])
+        has_clock = any(_CLOCK.search(cell) for cell in below[position])
         return has_clock, -below[position].count("")
 
     return sorted(positions, key=fullness, reverse=True)
@@ -125,6 +126,8 @@ class WantedColumns:
         How a user names a column of this table, for messages. Empty if they cannot.
     keeps_others
         Whether the table's other columns are read too, under their own headings.
+    sheets
+        The sheets of a workbook to read. If it is empty, all are read.
     """
 
     columns: Sequence[str]
@@ -133,6 +136,7 @@ class WantedColumns:
     may_lack_header: bool = False
     option: str = "--column "
     keeps_others: bool = False
+    sheets: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for column in self.named:

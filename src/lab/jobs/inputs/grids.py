@@ -100,11 +100,11 @@ def head_lines(path: Path) -> Iterator[str]:
 def guess_separator(path: Path, header_likeness: Callable[[list[str]], int]) -> str:
     """Return the separator that makes an early row most like a header.
 
-    If none does, it is the one that gives the most rows of one width.
+    If none does, it is the one that gives the greatest share of rows of one width.
     """
     head = list(head_lines(path))
 
-    def score(separator: str) -> tuple[int, int]:
+    def score(separator: str) -> tuple[int, float]:
         rows = list(csv.reader(head, delimiter=separator))
         row_scores = [(header_likeness(cells), len(cells)) for cells in rows]
         likeness, width = max(row_scores, default=(0, 0))
@@ -113,7 +113,7 @@ def guess_separator(path: Path, header_likeness: Callable[[list[str]], int]) -> 
         n_rows_by_width = Counter(len(cells) for cells in rows if len(cells) > 1)
         n_alike = max(n_rows_by_width.values(), default=0)
         weight = _ASCII_SEPARATOR_WEIGHT if separator.isascii() else 1
-        return 0, n_alike * weight
+        return 0, weight * n_alike / max(len(rows), 1)
 
     separators = _CSV_SEPARATORS if ".csv" in path.name.lower() else _OTHER_SEPARATORS
     return max(separators, key=score)

@@ -26,6 +26,7 @@ _SAMPLE_CELL_CHARS = 200  # that are compared of each cell
 _MAX_TITLE_LINES = 3  # above the first pair
 _PAIRS_AFTER_TITLES = 10  # lines below the titles that must all be pairs
 _ROWS_ABOVE_HEADER = 2  # that must be narrower than a header
+_MIN_SHARE_AS_WIDE = 0.75  # of the rows below a header that is not the first line
 _MAX_FEW_PAIRS = 20  # among so few, cells that all differ must also look like ids to be ids
 _MIN_IDS_IF_LABELLED = 3  # fewer different cells are labels, where a label is needed
 _LINES_PER_LABEL = 5  # above this mean, a label that only the first line has may be a heading
@@ -75,8 +76,15 @@ def _is_header(rows: list[list[str]], index: int, separator: str, wanted: Wanted
     rows_above = rows[max(0, index - _ROWS_ABOVE_HEADER) : index]
     if width <= 1 or any(len(cells) >= width for cells in rows_above):
         return False
-    # Any text may have commas, so without tabs most of the cells must be sure headings.
-    return separator == "\t" or likeness > SURE * width / 2
+    if separator == "\t":
+        return bool(rows_below)
+    # Any text may have commas. So without tabs, most of the cells must be sure headings, with only
+    # titles above them and rows of just their width below.
+    n_of_its_width = sum(len(cells) == width for cells in rows_below)
+    heads_a_table = index <= _MAX_TITLE_LINES and n_of_its_width > _MIN_SHARE_AS_WIDE * len(
+        rows_below
+    )
+    return heads_a_table and likeness > SURE * width / 2
 
 
 def headerless_rows(path: Path, wanted: WantedColumns) -> PlacedRows:

@@ -28,7 +28,8 @@ _POST = (
 )
 # Words that say no more than "this row's", as in publish_time.
 _OF_THIS_ROW = (
-    f"{_POST}|page|网页|pub(lish(ed)?)?|created?|发[布表帖]|创建|full|完整|total|总|num|的|所属"
+    f"{_POST}|page|网页|pub(lish(ed)?)?|created?|发[布表帖]|创建|"
+    "full|完整|total|总|累计|num(ber)?(of)?|的|所属"
 )
 # Words that say "something else's", as in user_id.
 _OF_SOMETHING_ELSE = re.compile(
@@ -36,7 +37,8 @@ _OF_SOMETHING_ELSE = re.compile(
     "用户|作者|楼主|博主|源|父|转发|爬取|采集|抓取|注册|图片|类别|分类|标签"
 )
 _REPLY = re.compile("comment|reply|评论|回复|回帖")
-_COUNT = "s?(count|cnt|num(ber)?|次?数量?|量)?"  # what may follow "view": views, view_count
+# What may follow "view" in the name of a count: views, view_count, 浏览总次数.
+_COUNT = "s?(count|cnt|num(ber)?|nr|total|总?[次条人个]?数[量目]?|总?量|人次)?"
 
 # For each column, its own words; then fallback words, which it takes only if no heading has those.
 WORDS = {

@@ -70,6 +70,16 @@ def is_table(source: Source) -> bool:
     return not path.is_dir() and (suffix_of(path.name) in _TABLE_SUFFIXES or is_fasttext(path))
 
 
+def is_workbook(source: Source) -> bool:
+    """Whether a table's file is a workbook, by its content.
+
+    Exporters give a workbook's name to HTML and to delimited text, and a CSV's to a workbook.
+    """
+    if not isinstance(source, str | Path) or not Path(source).is_file() or not is_table(source):
+        return False
+    return first_bytes(Path(source), _SNIFFED_BYTES).startswith(_WORKBOOK_MAGIC)
+
+
 def read_rows(source: Source, wanted: WantedColumns) -> Iterator[Row]:
     """Yield a table's rows, with the columns that `wanted` asks for.
 
@@ -122,7 +132,6 @@ def _file_rows(path: Path, wanted: WantedColumns) -> PlacedRows:
         kind = "folder" if path.is_dir() else f"{suffix} file"
         raise LabError(f"{path} is a {kind}; give a table as CSV, TSV, JSON or a workbook.")
 
-    # Exporters give a workbook's name to HTML and to delimited text, and a CSV's to a workbook.
     start = first_bytes(path, _SNIFFED_BYTES)
     has_workbook_name = suffix in _WORKBOOK_SUFFIXES
     if has_workbook_name and _MARKUP_START.match(start):
@@ -145,7 +154,7 @@ def _workbook_rows(path: Path, wanted: WantedColumns) -> PlacedRows:
     """Read every sheet that has the needed columns, one after another."""
     errors = []
     has_rows = False
-    for name, grid in read_sheets(path):
+    for name, grid in read_sheets(path, wanted.sheets):
         try:
             for row in rows_below_header(grid, wanted, f"{path}, sheet {name}", "row"):
                 has_rows = True

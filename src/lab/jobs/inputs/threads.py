@@ -1,6 +1,7 @@
 """Reading a user's forum: a table of threads, and perhaps a table of their replies."""
 
-from collections.abc import Callable, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
 from typing import TypeVar
@@ -11,12 +12,15 @@ import pandas as pd
 from lab.errors import LabError
 from lab.jobs.inputs import values
 from lab.jobs.inputs.columns import COUNT_COLUMNS, WantedColumns
-from lab.jobs.inputs.tables import Source, read_rows
+from lab.jobs.inputs.forum_sheets import forum_sheets
+from lab.jobs.inputs.tables import Row, Source, name_of, read_rows
 
 _Parsed = TypeVar("_Parsed")
 
 _THREAD_COLUMNS = ["id", "title", "text", "time", "date", *COUNT_COLUMNS]
 _REPLY_PREFIX = "reply_"  # with which a user names a column of the replies' table
+
+log = logging.getLogger("lab")
 
 
 def read_frame(source: Source, wanted: WantedColumns, at: datetime | None = None) -> pd.DataFrame:
@@ -24,13 +28,16 @@ def read_frame(source: Source, wanted: WantedColumns, at: datetime | None = None
 
     A time such as 25分钟前 counts back from `at`.
     """
-    rows = read_rows(source, wanted)
+    rows = _without_totals(read_rows(source, wanted))
     table = pd.DataFrame({"id": row.id, "place": row.place, **row.cells} for row in rows)
+    if table.empty:
+        raise LabError(f"{name_of(source)} has no rows but totals.")
     table = table.fillna("")  # a workbook's sheets need not all have every column
     if "date" in table:  # a clock time in one column, and its day in another
         days = table.pop("date")
         times = table.get("time", pd.Series("", table.index))
-        lacks_day = times.str.match(values.CLOCK_ALONE)
+        # Not `str.match`, whose patterns miss full-width digits wherever pyarrow is installed.
+        lacks_day = times.map(values.CLOCK_ALONE.match).notna()
         table["time"] = times.mask(lacks_day, days + " " + times)
     if "time" in table:
         day_first = values.day_comes_first(table["time"].tolist())
@@ -39,6 +46,17 @@ def read_frame(source: Source, wanted: WantedColumns, at: datetime | None = None
     for column in table.columns.intersection(COUNT_COLUMNS):
         table[column] = _parse_column(table, column, values.parse_count)
     return table
+
+
+def _without_totals(rows: Iterable[Row]) -> Iterator[Row]:
+    """Yield the rows, but for any that sums up the others, as a spreadsheet's last often does."""
+    for row in rows:
+        texts = [text for column, text in row.cells.items() if column not in COUNT_COLUMNS]
+        said = [text for text in texts if not values.is_blank_or_placeholder(text)] or [row.id]
+        if all(map(values.names_a_total, said)):
+            log.warning("%s is a total, and was passed over.", row.place)
+        else:
+            yield row
 
 
 def _parse_column(
@@ -87,7 +105,8 @@ def read_threads(
     """Read a table of threads in the file's order, with a `label` column too if `labelled`.
 
     With a table of `replies`, each thread gets its `replies` and `reply_times`, earliest first.
-    In `columns`, that table's headings go under `reply_text` and so on.
+    In `columns`, that table's headings go under `reply_text` and so on. Without one, a workbook's
+    own sheets of replies are read.
     """
     thread_headings = {}
     reply_headings = {}
@@ -98,14 +117,23 @@ def read_threads(
             thread_headings[column] = heading
 
     thread_columns = [*_THREAD_COLUMNS, "label"] if labelled else _THREAD_COLUMNS
-    wanted = WantedColumns(thread_columns, needed=[["title", "text"]], named=thread_headings)
+    sheets = forum_sheets(source)
+    wanted = WantedColumns(
+        thread_columns, needed=[["title", "text"]], named=thread_headings, sheets=sheets.threads
+    )
     threads = read_frame(source, wanted, at)
     for column in ("title", "text"):
         if column not in threads:
             threads[column] = ""
-    if replies is None:
-        return threads
-    return _with_replies(threads, _read_replies(replies, reply_headings, at))
+
+    if replies is not None:
+        return _with_replies(threads, _read_replies(replies, reply_headings, at))
+    if sheets.replies:
+        try:
+            return _with_replies(threads, _read_replies(source, reply_headings, at))
+        except LabError as error:
+            log.warning("The sheet of replies was passed over. %s", error)
+    return threads
 
 
 def _read_replies(source: Source, headings: Mapping[str, str], at: datetime | None) -> pd.DataFrame:
@@ -114,6 +142,7 @@ def _read_replies(source: Source, headings: Mapping[str, str], at: datetime | No
         needed=[["thread"], ["text"], ["time"]],
         named=headings,
         option=f"--column {_REPLY_PREFIX}",
+        sheets=forum_sheets(source).replies,
     )
     return read_frame(source, wanted, at).sort_values("time", kind="stable")
 

@@ -11,19 +11,26 @@ from datetime import datetime, timedelta, timezone
 
 from dateutil import parser
 
-from lab.text.normalise import simplified
+from lab.text.normalise import simplified, unspaced
 
 BEIJING = timezone(timedelta(hours=8))
 # Any sign that a cell holds a time: 5月, 8:05, 6.5.2024, 昨天, a long number or a year.
 LIKE_A_TIME = re.compile(r"\d ?[-/:：－年月点]|\d\.\d+\.|前|刚|[今昨]|\d{5}|\b(19|20)\d\d\b")
 # The start of a cell that has no day: 8:05, 晚上8点, or nothing at all.
-CLOCK_ALONE = r"\D{0,2} ?\d\d?[:：点时]|$"
+CLOCK_ALONE = re.compile(r"\D{0,2} ?\d\d?[:：点时]|$")
 
 _MISSING_VALUES = {
     *("", "-", "--", "—", "/"),
     *("na", "n/a", "nan", "null", "none", "#n/a"),
     *("无", "暂无", "未知", "不详"),
 }
+
+_TOTAL = re.compile(
+    r"\W*([合总小共累]计|汇总|总[和数]|求和|平均[值数]?|均值|(grand|sub)?totals?|sum|average|共(?=\d))"
+    r"\W*(共?\d+([条行篇个帖]|rows?)?\W*)?",
+    re.IGNORECASE,
+)
+_MAX_TOTAL_CHARS = 30
 
 # Counts: 1,200 or 1.2e3 or 1.2万+ or 35次.
 _COUNT = re.compile(
@@ -92,6 +99,15 @@ def is_blank_or_placeholder(text: str) -> bool:
     return _normalise(text).lower() in _MISSING_VALUES
 
 
+def names_a_total(text: str) -> bool:
+    """Whether a cell is the label of a row that sums up the others.
+
+    >>> names_a_total("合 计："), names_a_total("Total (4 rows)"), names_a_total("合计不对怎么办")
+    (True, True, False)
+    """
+    return len(text) <= _MAX_TOTAL_CHARS and bool(_TOTAL.fullmatch(unspaced(_normalise(text))))
+
+
 def parse_count(text: str) -> float:
     """Parse a count, or return NaN if the cell says nothing.
 
@@ -144,7 +160,7 @@ def agree(ones: Sequence[str], others: Sequence[str], as_times: bool) -> bool:
 
 def _could_be_same_time(one: str, other: str) -> bool:
     """Whether two times differ only in precision. A clock time alone fits any day."""
-    if re.match(CLOCK_ALONE, one) or re.match(CLOCK_ALONE, other):
+    if CLOCK_ALONE.match(one) or CLOCK_ALONE.match(other):
         return True
     try:
         times = [parse_time(text, False, _ANY_COLLECTION_TIME) for text in (one, other)]

@@ -5,12 +5,14 @@ as 7, so the formats of an XLSX file are read here from its XML.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 from zipfile import ZipFile, is_zipfile
 
+from lab.data.sheet_sizes import column_index, require_compact
 from lab.errors import LabError
 from lab.jobs.inputs import limits
 from lab.jobs.inputs.grids import Grid, NumberedRow, cell_text
@@ -27,16 +29,37 @@ _PADDING_FORMAT = re.compile("00+")  # the format 000 shows 7 as 007
 _CELL_REFERENCE = re.compile(r"(?P<letters>\D?\D)(?P<row>\d+)")  # B7 or AB7
 
 
-def read_sheets(path: Path) -> Iterator[tuple[str, Grid]]:
-    """Yield the name and the grid of each visible sheet."""
+def sheet_names(path: Path) -> list[str]:
+    """Return the names of a workbook's sheets, or none if it cannot be read."""
+    import python_calamine as calamine
+
+    with suppress(calamine.CalamineError, *DAMAGE_ERRORS), path.open("rb") as file:
+        _require_safe(path)
+        return calamine.CalamineWorkbook.from_filelike(file).sheet_names
+    return []
+
+
+def _require_safe(path: Path) -> None:
+    """Refuse a workbook that would take memory out of all proportion to its size."""
+    if is_zipfile(path):
+        with ZipFile(path) as book:
+            expanded = sum(member.file_size for member in book.infolist())
+        limits.require_safe_expansion(path, expanded)
+        require_compact(path)
+
+
+def read_sheets(path: Path, only: Collection[str] = ()) -> Iterator[tuple[str, Grid]]:
+    """Yield the name and the grid of each visible sheet, or `only` of those that are named."""
     import python_calamine as calamine
 
     try:
+        _require_safe(path)
         padded_widths = _padded_widths_by_sheet(path) if is_zipfile(path) else {}
         with path.open("rb") as file:  # by its content, whatever its name
             book = calamine.CalamineWorkbook.from_filelike(file)
         for sheet in book.sheets_metadata:
-            if sheet.visible == calamine.SheetVisibleEnum.Visible:
+            is_wanted = not only or sheet.name in only
+            if is_wanted and sheet.visible == calamine.SheetVisibleEnum.Visible:
                 rows = _sheet_rows(book, sheet.name, padded_widths.get(sheet.name, {}))
                 yield sheet.name, iter(rows)
     except (calamine.CalamineError, KeyError, SyntaxError, *DAMAGE_ERRORS) as error:
@@ -77,7 +100,6 @@ def _as_shown(value: object, padded_width: int) -> str:
 def _padded_widths_by_sheet(path: Path) -> dict[str, _PaddedWidths]:
     """Find the zero-padded cells of an XLSX file. Any other zip has none."""
     with ZipFile(path) as book:
-        limits.require_safe_expansion(path, sum(member.file_size for member in book.infolist()))
         if "xl/styles.xml" not in book.namelist():
             return {}
         style_widths = _padded_widths_by_style(book)
@@ -95,7 +117,7 @@ def _padded_widths_by_sheet(path: Path) -> dict[str, _PaddedWidths]:
                 if cell["s"] not in style_widths:
                     continue
                 if reference := _CELL_REFERENCE.fullmatch(cell["r"]):
-                    position = int(reference["row"]), _column_index(reference["letters"])
+                    position = int(reference["row"]), column_index(reference["letters"])
                     widths = sheet_widths.setdefault(sheet["name"], {})
                     widths[position] = style_widths[cell["s"]]
         return sheet_widths
@@ -117,15 +139,3 @@ def _attributes_of(book: ZipFile, part: str, xpath: str) -> list[dict[str, str]]
     """Return the attributes of each matching element in one of the workbook's XML files."""
     tree = ElementTree.parse(book.open(f"xl/{part}"))
     return [element.attrib for element in tree.iterfind(xpath)]
-
-
-def _column_index(letters: str) -> int:
-    """Return the index of a spreadsheet's column.
-
-    >>> _column_index("A"), _column_index("AB")
-    (0, 27)
-    """
-    number = 0
-    for letter in letters:
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number - 1

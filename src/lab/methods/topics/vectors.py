@@ -1,9 +1,10 @@
-"""Threads as sparse TF-IDF vectors, and two operations on such vectors.
+"""Threads as sparse TF-IDF vectors, and some operations on such vectors.
 
 A term's document frequency is the number of threads that have it, which is n in equation 2.11 of
 Wen (2009). N is the number of all threads.
 """
 
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -62,6 +63,8 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
     lead
         Keeps a long text from drowning its title. If the cosine of a thread with its title is
         short of `lead`, the title's unit vector is added, times the shortfall.
+    count_copies
+        Whether each copy of a thread counts into N and n. If not, those of one batch count once.
 
     Attributes
     ----------
@@ -93,6 +96,7 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         max_replies: int = 100,
         background: bool = False,
         lead: float = 0.0,
+        count_copies: bool = True,
     ) -> None:
         self.title_weight = title_weight
         self.comment_weight = comment_weight
@@ -102,6 +106,7 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         self.max_replies = max_replies
         self.background = background
         self.lead = lead
+        self.count_copies = count_copies
 
     def fit(self, X: pd.DataFrame, y: object = None) -> Self:
         """Learn N and n from threads, which have any of `title`, `text` and `replies`."""
@@ -153,6 +158,8 @@ class ThreadVectors(TransformerMixin, BaseEstimator):
         if reset:
             self.n_threads_ = 0
             self.document_frequency_ = np.zeros(N_COLUMNS, dtype=np.int32)
+        if not self.count_copies:
+            frequencies, _ = distinct_rows(frequencies)
         self.n_threads_ += frequencies.shape[0]
         # np.add.at is slow unless the increment has the array's type.
         np.add.at(self.document_frequency_, frequencies.indices, np.int32(1))
@@ -209,6 +216,21 @@ def _weighted_counts(columns_by_thread: list[np.ndarray], weight: float) -> spar
     counts = sparse.csr_array((data, indices, indptr), shape=(len(columns_by_thread), N_COLUMNS))
     counts.sum_duplicates()
     return counts
+
+
+def distinct_rows(vectors: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    """Return a matrix's different rows, and for each of its rows the number of the same one.
+
+    Empty rows have nothing in common, so each counts as different.
+    """
+    vectors = vectors.sorted_indices()
+    number_by_content: dict[object, int] = {}
+    numbers = np.empty(vectors.shape[0], int)
+    for row, (start, end) in enumerate(pairwise(vectors.indptr.tolist())):
+        content = vectors.indices[start:end].tobytes() + vectors.data[start:end].tobytes()
+        numbers[row] = number_by_content.setdefault(content or row, len(number_by_content))
+    _, first_rows = np.unique(numbers, return_index=True)
+    return vectors[first_rows], numbers
 
 
 def drop_empty_columns(vectors: Matrix) -> sparse.csr_array:

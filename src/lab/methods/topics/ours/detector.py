@@ -17,7 +17,8 @@ def topic_detector(
     """Make our detector, which needs neither a threshold nor the number of topics.
 
     It takes damped counts of character pairs, and regroups them at a threshold that it reads from
-    the data, within narrow limits that depend on the threads' length.
+    the data, within narrow limits that depend on the threads' length. Copies of a thread count
+    once, so they do not change the topics.
 
     Parameters
     ----------
@@ -50,6 +51,7 @@ def topic_detector(
         damped=True,
         background=True,
         lead=MIN_TITLE_COSINE,
+        count_copies=False,
     )
     return Pipeline(
         [

@@ -14,6 +14,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import validate_data
@@ -21,7 +22,7 @@ from sklearn.utils.validation import validate_data
 from lab.methods.tags import Matrix, OnVectors
 from lab.methods.topics.ours.threshold import estimate_threshold
 from lab.methods.topics.postings import add_to_topic, dot_with_topics, empty_postings
-from lab.methods.topics.vectors import drop_empty_columns, sum_by_label
+from lab.methods.topics.vectors import distinct_rows, drop_empty_columns, sum_by_label
 from lab.text.compiled import compiled
 
 # Joining a topic must gain more than this, so that one stray shared term does not make a topic.
@@ -67,20 +68,25 @@ class Regrouping(OnVectors, ClusterMixin, BaseEstimator):
     def fit(self, X: Matrix, y: object = None) -> Self:
         """Cluster vectors of shape (n_threads, n_terms)."""
         X = validate_data(self, X, accept_sparse="csr", dtype=float)
-        vectors = drop_empty_columns(normalize(X))
+        # Copies would gain from any stray term many times over, and so outweigh JOIN_COST.
+        vectors, copy_of = distinct_rows(drop_empty_columns(normalize(X)))
         self.threshold_ = self.granularity * estimate_threshold(vectors, self.anchored)
+        self.labels_ = _regroup(vectors, self.threshold_)[copy_of]
+        return self
 
-        # Each thread begins as a topic of its own. Each level groups the topics of the last.
-        self.labels_ = np.arange(vectors.shape[0])
-        sums = vectors  # shape (n_topics, n_terms)
-        while True:
-            sizes = np.bincount(self.labels_).astype(float)
-            groups = _group_rows(sums.indptr, sums.indices, sums.data, sizes, self.threshold_)
-            groups, distinct_groups = pd.factorize(groups)
-            if len(distinct_groups) == len(sizes):  # no two topics merged
-                return self
-            self.labels_ = groups[self.labels_]
-            sums = drop_empty_columns(sum_by_label(groups, sums))
+
+def _regroup(vectors: sparse.csr_array, threshold: float) -> np.ndarray:
+    """Give each vector a topic. Each begins as its own, and each level groups those of the last."""
+    labels = np.arange(vectors.shape[0])
+    sums = vectors  # shape (n_topics, n_terms)
+    while True:
+        sizes = np.bincount(labels).astype(float)
+        groups = _group_rows(sums.indptr, sums.indices, sums.data, sizes, threshold)
+        groups, distinct_groups = pd.factorize(groups)
+        if len(distinct_groups) == len(sizes):  # no two topics merged
+            return labels
+        labels = groups[labels]
+        sums = drop_empty_columns(sum_by_label(groups, sums))
 
 
 @compiled
