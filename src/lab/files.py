@@ -34,7 +34,7 @@ def atomic_write(path: Path, useful_in_part: bool = False) -> Iterator[Path]:
             raise
         message = f"{path} could not be written ({error.strerror}), and is as it was."
         if useful_in_part and scratch.exists() and scratch.stat().st_size > 0:
-            kept = scratch.rename(_unused_path(path, "partial"))
+            kept = scratch.rename(unused_path(path, "partial"))
             message += f" The rows so far are in {kept}; its last may be cut."
         raise LabError(message) from error
     finally:
@@ -46,11 +46,11 @@ def _move_into_place(scratch: Path, path: Path) -> None:
     try:
         scratch.replace(path)
     except PermissionError as error:
-        kept = scratch.rename(_unused_path(path, "new"))
+        kept = scratch.rename(unused_path(path, "new"))
         raise LabError(f"{path} {_LOCKED}, so the result is in {kept}.") from error
 
 
-def _unused_path(path: Path, word: str) -> Path:
+def unused_path(path: Path, word: str) -> Path:
     """Return the first free path among, for example, out.new.csv, out.new2.csv and so on."""
     candidate = path.with_stem(f"{path.stem}.{word}")
     number = 1
@@ -100,7 +100,8 @@ def require_replaceable(
 
 def file_digest(path: Path) -> str:
     """Return the SHA-256 of a file's bytes, in hexadecimal."""
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def has_marker(path: Path, marker: str) -> bool:

@@ -148,7 +148,7 @@ def train(
     plot: Path | None,
     **options: Any,
 ) -> None:
-    """Train a classifier on tables with label and title or text, or on one folder a class."""
+    """Train a classifier on tables with label and title or text, or on a folder or file a class."""
     from lab.jobs import train as job
 
     if plot:

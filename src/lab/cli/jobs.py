@@ -16,6 +16,7 @@ from lab.cli.options import (
     worker_options,
 )
 from lab.cli.output import require_table_output, write_table
+from lab.cli.receipts import replacing
 from lab.data import outputs
 from lab.files import atomic_write, has_marker, require_replaceable
 
@@ -88,6 +89,8 @@ def tree(site: Path, out: Path, force: bool, method: str, **options: Any) -> Non
     # The table is written within this block, so that the view appears only if the table does.
     with atomic_write(view_path) as scratch:
         readable_pages = table[table["error"] == ""]
+        links = job.page_links(site, ids, view_path.parent, options["base_url"], saved_site.root)
+        readable_pages = readable_pages.assign(link=readable_pages["id"].map(links))
         scratch.write_text(tree_page(readable_pages), encoding="utf-8")
         write_table(table[job.COLUMNS].to_dict("records"), job.COLUMNS, out)
     home_page = table["id"][table["parent"].isna()].iloc[0]
@@ -129,7 +132,8 @@ def topics(threads: Path, out: Path, force: bool, weights: str, **options: Any) 
     inputs = [threads, options["replies"], options["judgements"]]
     require_table_output(out, force, inputs, job.COLUMNS)
     table = job.topics(threads, weights=job.read_weights(weights) or None, **options)
-    outputs.write_rows(table.to_dict("records"), job.COLUMNS, out)
+    with replacing(out):
+        outputs.write_rows(table.to_dict("records"), job.COLUMNS, out)
     _print_topics(table, out)
 
 

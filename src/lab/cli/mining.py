@@ -14,6 +14,7 @@ from lab.cli.options import (
     force_option,
     worker_options,
 )
+from lab.cli.receipts import replacing, require_unchanged
 from lab.data import outputs
 from lab.errors import LabError
 from lab.files import require_replaceable
@@ -55,14 +56,17 @@ def mine(site: Path, out: Path, file_format: str | None, force: bool, **options:
     inputs = [site, options["model"]]
     for path in files_to_write:
         require_replaceable(path, _is_earlier_output, "an output of lab mine", force, inputs)
+        require_unchanged(path, force)
 
     tables = job.mine(site, **options)
     sheets = {name: (table.to_dict("records"), list(table)) for name, table in tables.items()}
     if to_workbook:
-        outputs.write_workbook(sheets, out)
+        with replacing(out):
+            outputs.write_workbook(sheets, out)
     else:
         for name, (rows, columns) in sheets.items():
-            outputs.write_rows(rows, columns, file_of_table[name])
+            with replacing(file_of_table[name]):
+                outputs.write_rows(rows, columns, file_of_table[name])
     counts = ", ".join(f"{name}: {len(table):,}" for name, table in tables.items())
     click.echo(f"Wrote {out} ({counts}).")
 

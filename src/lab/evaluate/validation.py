@@ -19,6 +19,7 @@ from lab.parallel import Workers
 MIN_RELIABLE_PAGES = 30  # pages, under which a share is uncertain by more than 0.15 either way
 MIN_MEDIAN_CLASS_SIZE = 5  # for the accuracy to get an interval, unless the folds are fewer
 MIN_PAGES_FOR_RECALL_INTERVAL = 10  # of one class
+SIGNIFICANCE = 0.05  # of the test of whether a classifier does better than guessing
 N_BANDS = 10  # of equal width, into which the scores from 0 to 1 are divided
 
 
@@ -48,6 +49,15 @@ def reliability(items: pd.DataFrame) -> pd.DataFrame:
     table = _share_correct(items["correct"], bands, "accuracy", min_pages=1)
     table.insert(0, "score", items["score"].groupby(bands).mean())
     return table.reset_index(drop=True)
+
+
+def beats_guessing(items: pd.DataFrame) -> bool:
+    """Whether more answers are right than if the same answers were dealt to the pages at random."""
+    true_shares = items["label"].value_counts(normalize=True)
+    answered_shares = items["predicted"].value_counts() / len(items)
+    by_chance = min(1.0, true_shares.mul(answered_shares, fill_value=0).sum())
+    test = binomtest(int(items["correct"].sum()), len(items), by_chance, alternative="greater")
+    return bool(test.pvalue < SIGNIFICANCE)
 
 
 def cross_validate(estimator: BaseEstimator, task: Classification) -> pd.DataFrame:
@@ -87,4 +97,5 @@ def cross_validate(estimator: BaseEstimator, task: Classification) -> pd.DataFra
         folds=len(task.splits),
         classes=[classes.to_dict("records")],
         reliability=[reliability(items).to_dict("records")],
+        beats_guessing=beats_guessing(items),
     )

@@ -17,13 +17,14 @@ from pathlib import Path
 import pandas as pd
 
 from lab.errors import LabError
+from lab.jobs.class_names import class_folders
 from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.sites import read_site
 from lab.jobs.inputs.tables import is_table
 from lab.jobs.inputs.threads import read_frame, read_threads
 from lab.jobs.inputs.values import is_blank_or_placeholder
-from lab.jobs.labels import class_folders, classes_of, only_labelled
+from lab.jobs.labels import classes_of, only_labelled
 from lab.jobs.pagewise import Record, each_page
 from lab.jobs.profiles import markup_of, read_biographies
 from lab.jobs.text_fields import document_fields
@@ -127,7 +128,7 @@ def _news_pages(path: Path, columns: Columns) -> pd.DataFrame:
     )
     pages = _readable_pages(_news_row, read_documents(path, wanted))
     if not is_table(path):
-        folders = class_folders(pages["id"])
+        folders = class_folders(pages["id"], columns.get("label"))
         if all(folders) and len(set(folders)) > 1:
             pages["label"] = folders
     return pages

@@ -1,4 +1,4 @@
-"""Turning the labels that a user typed, or the names of their folders, into classes.
+"""Turning the labels that a user typed into classes.
 
 A label is the text as it was typed. Some labels, such as "N/A", mean that there is no class, and
 several labels may be spellings of one class.
@@ -21,14 +21,10 @@ _NO_LABEL = re.compile(
     r"|[-—–]{2,}|[—/?？]"  # a mark that stands for a blank, such as -- or /
     r"|"  # the empty text
 )
-_INVISIBLE = "[\u200b-\u200f\ufeff]"  # characters of no width, such as a byte-order mark
-_SPARE_ZEROS = r"(?<=\d)\.0$|^0+(?=\d+$)"  # the ".0" of 1.0, and the "0" of 01
-# A folder that holds one split of a data set, such as "train", "val_2020", "testset" or 训练集.
-_SPLIT_NAME = re.compile(
-    r"(?<![a-z])(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval)(set|data)?(?![a-z])"
-    "|训练|测试|验证|开发集"
-)
-_TRAINING_NAME = re.compile("train|训练")
+_INVISIBLE = re.compile(
+    "[\u200b-\u200f\ufeff]"
+)  # characters of no width, such as a byte-order mark
+_SPARE_ZEROS = re.compile(r"(?<=\d)\.0$|^0+(?=\d+$)")  # the ".0" of 1.0, and the "0" of 01
 log = logging.getLogger("lab")
 
 
@@ -41,11 +37,11 @@ def classes_of(labels: pd.Series) -> pd.Series:
     >>> classes_of(pd.Series(["体育", "N/A", None, "无"])).tolist()
     ['体育', '', '', '无']
     """
-    labels = labels.fillna("").str.replace(_INVISIBLE, "", regex=True)
+    labels = labels.fillna("").map(lambda label: _INVISIBLE.sub("", label))
     labels = _blank_placeholders(labels)
 
     spellings = labels.value_counts().index.to_series()  # the commonest first
-    keys = spellings.map(canonical).str.casefold().str.replace(_SPARE_ZEROS, "", regex=True)
+    keys = spellings.map(lambda label: _SPARE_ZEROS.sub("", canonical(label).casefold()))
     commonest = spellings.groupby(keys).transform("first")
     for spelling in spellings[spellings != commonest]:
         log.warning("The label %r was read as %r.", spelling, commonest[spelling])
@@ -75,35 +71,3 @@ def only_labelled(pages: pd.DataFrame) -> pd.DataFrame:
         message = "%d of %d have no label, and were left out: %s."
         log.warning(message, len(unlabelled_ids), len(pages), listed)
     return pages[pages["label"] != ""].reset_index(drop=True)
-
-
-def class_folders(ids: pd.Series) -> list[str]:
-    """Return the folder that names each file's class, or "" if there is none. `ids` are paths.
-
-    That is its folder at the first level that has more than one, as archives add a top folder.
-    A level that only parts the files for training and testing is looked through. If no level is
-    left, each file's innermost folder serves.
-
-    >>> class_folders(pd.Series(["news/train/体育/1.txt", "news/test/财经/2.txt"]))
-    ['体育', '财经']
-    """
-    folder_paths = [path.split("/")[:-1] for path in ids]
-    n_levels = max(map(len, folder_paths), default=0)
-    for depth in range(n_levels):
-        folders = [path[depth] if depth < len(path) else "" for path in folder_paths]
-        names = {canonical(folder).lower() for folder in folders} - {""}
-        if len(names) > 1 and not _are_splits(names):
-            return folders
-    innermost = [path[-1] if path else "" for path in folder_paths]
-    return ["" if _SPLIT_NAME.search(folder.lower()) else folder for folder in innermost]
-
-
-def _are_splits(names: set[str]) -> bool:
-    """Whether folders of these names are a data set's splits, rather than its classes.
-
-    Beside a folder for training, one name may be unfamiliar, as in "train" and "answer".
-    """
-    n_unfamiliar = sum(not _SPLIT_NAME.search(name) for name in names)
-    if n_unfamiliar == 1:
-        return any(_TRAINING_NAME.match(name) for name in names)
-    return n_unfamiliar == 0

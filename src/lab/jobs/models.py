@@ -57,7 +57,7 @@ def _find_encoder(trained_with: Pretrained, named_by_user: str | Path | None) ->
     else:
         location = str(named_by_user)
     located, folder = locate(location, download=named_by_user is not None)
-    if located.digest != trained_with.digest:
+    if not located.is_same_as(trained_with):
         raise LabError(
             f"The files of {location} are not those that the model learnt with, {trained_with}."
         )

@@ -9,11 +9,12 @@ import pandas as pd
 
 from lab.errors import LabError
 from lab.evaluate.contract import GUESSED_BODIES
+from lab.jobs.class_names import UnclearLevelError, class_folders
 from lab.jobs.inputs.columns import WantedColumns
 from lab.jobs.inputs.documents import read_files
 from lab.jobs.inputs.headings import SURE, fit
 from lab.jobs.inputs.tables import is_table, read_rows
-from lab.jobs.labels import class_folders, classes_of
+from lab.jobs.labels import classes_of
 from lab.jobs.pagewise import each_page
 from lab.parallel import Workers
 from lab.text.fields import FIELDS
@@ -73,7 +74,11 @@ def _files(path: Path) -> pd.DataFrame:
     from lab.jobs.text_fields import document_fields  # the extractor is slow to load
 
     documents = list(read_files(path, plain_text=True))
-    folders = class_folders(pd.Series([document.id for document in documents]))
+    try:
+        folders = class_folders(pd.Series([document.id for document in documents]))
+    except UnclearLevelError as error:  # they may be no classes at all, but two sites' sections
+        log.warning("The folders are not taken for classes. %s", error.cause)
+        folders = [""] * len(documents)
     has_classes = all(folders) and len(set(folders)) > 1
     if 0 < folders.count("") <= MAX_STRAY_FILES and len(set(folders) - {""}) > 1:
         stray = documents[folders.index("")].id

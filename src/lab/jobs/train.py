@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Mapping
+from math import isnan
 from pathlib import Path
 
 import pandas as pd
 
-from lab.errors import require_choice
+from lab.errors import LabError, require_choice
 from lab.evaluate.tasks.classification import Classification
 from lab.evaluate.tasks.estimators import whole_text
 from lab.evaluate.validation import cross_validate
@@ -21,6 +22,7 @@ from lab.paths import from_home
 from lab.text.reuse import reusing
 
 MAX_IDS_LISTED = 20  # in the warning about texts with two labels
+MAX_CLASSES_LISTED = 5  # in the message about a model that has learnt nothing
 log = logging.getLogger("lab")
 
 
@@ -40,7 +42,7 @@ def train(
     ----------
     labelled
         A table with `label` and `title` or `text`, a folder with a folder for each class, or a
-        list of those.
+        list of those. Or a file of texts for each class, such as pos.txt and neg.txt.
     out
         Where to save the model, if anywhere.
     method
@@ -52,7 +54,8 @@ def train(
     columns
         Which of your headings to take for our names, as in {"title": "题目"}.
     force
-        Whether `out` may replace a file that is not a model.
+        Whether `out` may replace a file that is not a model, and whether to save a model that does
+        no better than guessing.
 
     Returns
     -------
@@ -79,11 +82,31 @@ def train(
     pages = read_labelled(labelled, columns)
     classifier = TextClassifier(method, str(encoder) if encoder else None)
     score = _cross_validate(classifier, pages, folds) if folds > 1 else pd.DataFrame()
+    if not score.empty and not score["beats_guessing"].iloc[0]:
+        _report_nothing_learnt(score.iloc[0], refuses=out is not None and not force)
     with reusing():
         model = classifier.fit(pages, pages["label"]).model_
     if out is not None:
         save_model(model, Path(out))
     return model, score
+
+
+def _report_nothing_learnt(score: pd.Series, refuses: bool) -> None:
+    """Warn, or raise a `LabError` if it `refuses`. Too few pages show nothing either way."""
+    if isnan(score["low"]):
+        log.warning("With so few pages, the model is not shown to do better than guessing.")
+        return
+    listed = ", ".join(row["label"] for row in score["classes"][:MAX_CLASSES_LISTED])
+    finding = (
+        f"The model does no better than guessing: its cross-validated accuracy is "
+        f"{score['accuracy']:.3f} on {score['pages']:,} pages of classes such as {listed}."
+    )
+    if refuses:
+        raise LabError(
+            f"{finding} It was not saved. Check that those are the classes and that each label "
+            "is beside its own text, or add more pages. --force saves it all the same."
+        )
+    log.warning(finding)
 
 
 def _cross_validate(classifier: TextClassifier, pages: pd.DataFrame, folds: int) -> pd.DataFrame:

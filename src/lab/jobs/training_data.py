@@ -1,16 +1,18 @@
 """Reading a user's labelled texts or pages, and checking that a classifier can learn from them."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 import pandas as pd
 
 from lab.errors import LabError
+from lab.jobs.class_files import class_files, read_class_file
+from lab.jobs.class_names import class_folders
 from lab.jobs.inputs.columns import WantedColumns
-from lab.jobs.inputs.documents import read_documents
+from lab.jobs.inputs.documents import Document, read_documents
 from lab.jobs.inputs.tables import Source, is_table, name_of
-from lab.jobs.labels import class_folders, only_labelled
+from lab.jobs.labels import only_labelled
 from lab.jobs.pagewise import in_batches
 from lab.jobs.text_fields import fields_of_each
 from lab.jobs.unsure import is_unsure_table
@@ -23,6 +25,7 @@ Sources: TypeAlias = "Source | list[Source]"
 MAX_CLASSES = 500  # with more, the wrong column was probably taken for the labels
 TINY_CLASS = 2  # pages. If no class is larger, a class of one page is nothing to warn of
 MAX_CLASSES_LISTED = 5  # in the warning about classes of one page
+_IF_FILES_ARE_CLASSES = "If each file is one class, with a text a row, give --column label= alone."
 log = logging.getLogger("lab")
 
 
@@ -33,18 +36,62 @@ def list_sources(labelled: Sources) -> list[Source]:
 
 
 def read_labelled(labelled: Sources, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """Return each page's `id`, `label` and text fields, from tables or from one folder a class."""
+    """Return each page's `id`, `label` and text fields.
+
+    They come from tables with labels, or from a folder or a file for each class.
+    """
     sources = list_sources(labelled)
-    tables = []
-    for source in sources:
-        table = _read_source(source, columns)
-        tables.append(table.assign(from_unsure=is_unsure_table(source)))
+    tables = _read_class_files(sources, columns or {})
+    if not tables:
+        tables = _read_sources(sources, columns)
     pages = only_labelled(pd.concat(tables, ignore_index=True).fillna(""))
 
     from_unsure = pages.pop("from_unsure")
     _warn_of_new_classes(pages["label"], from_unsure)
+    if pages.empty and class_files(sources, is_asked_for=True):
+        raise LabError(
+            f"{name_of(sources[0])} has no labels or class folders. {_IF_FILES_ARE_CLASSES}"
+        )
     require_classes(pages, " with ".join(map(name_of, sources)))
     return pages
+
+
+def _read_class_files(sources: list[Source], columns: Mapping[str, str]) -> list[pd.DataFrame]:
+    """Return a table for each file, if they all hold only texts, and are named for their class."""
+    files = class_files(sources, is_asked_for=columns.get("label") == "")
+    documents_by_file = {}
+    for path in files:
+        documents = read_class_file(path, columns)
+        if documents is None:
+            return []
+        documents_by_file[path] = documents
+    if files:
+        log.warning("Each file is taken for one class, and each of its rows for one text.")
+    return [
+        _with_fields(documents).assign(label=files[path], from_unsure=False)
+        for path, documents in documents_by_file.items()
+    ]
+
+
+def _read_sources(sources: list[Source], columns: Mapping[str, str] | None) -> list[pd.DataFrame]:
+    tables = []
+    for source in sources:
+        try:
+            table = _read_source(source, columns)
+        except LabError as error:
+            if class_files(sources, is_asked_for=True) and (
+                len(sources) == 1 or "label" in str(error)
+            ):
+                raise LabError(f"{error} {_IF_FILES_ARE_CLASSES}") from error
+            raise
+        tables.append(table.assign(from_unsure=is_unsure_table(source)))
+    return tables
+
+
+def _with_fields(documents: Iterable[Document]) -> pd.DataFrame:
+    """Return the documents that can be read, with their text fields and any label."""
+    pages = pd.DataFrame(in_batches(fields_of_each, documents, Workers()))
+    return pages[pages["error"] == ""].filter(["id", "label", *FIELDS])
 
 
 def _read_source(source: Source, columns: Mapping[str, str] | None) -> pd.DataFrame:
@@ -57,12 +104,10 @@ def _read_source(source: Source, columns: Mapping[str, str] | None) -> pd.DataFr
         named=columns or {},
         may_lack_header=True,
     )
-    documents = read_documents(source, wanted)
-    pages = pd.DataFrame(in_batches(fields_of_each, documents, Workers()))
-    pages = pages[pages["error"] == ""].filter(["id", "label", *FIELDS])
+    pages = _with_fields(read_documents(source, wanted))
     if is_table(source):
         return pages.assign(label=pages.get("label", ""))
-    return pages.assign(label=class_folders(pages["id"]))
+    return pages.assign(label=class_folders(pages["id"], wanted.named.get("label")))
 
 
 def _warn_of_new_classes(labels: pd.Series, from_unsure: pd.Series) -> None:

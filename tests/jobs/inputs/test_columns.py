@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import lab
+from lab.jobs.class_names import class_folders
 from lab.jobs.inputs.headings import WORDS
 from lab.jobs.inputs.threads import read_threads
-from lab.jobs.labels import class_folders
 from lab.jobs.train import read_labelled
 from lab.workbench.skipping import USUAL_COLUMNS
 
