@@ -1,20 +1,23 @@
 """Doing independent pieces of work here, on this machine's cores, or on a Dask cluster."""
 
+import os
 import pickle
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, islice
+from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lab.errors import LabError
 
 if TYPE_CHECKING:
-    from distributed import Future
+    from distributed import Client, Future
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -29,6 +32,7 @@ MAX_AUTOMATIC_WORKERS = 8  # a shared server's other cores are left alone
 WORKER_BYTES = 5e8  # the memory that is allowed for each
 BATCHES_AHEAD_PER_WORKER = 16
 BATCHES_AHEAD_PER_CLUSTER_THREAD = 2
+SECONDS_BETWEEN_LOOKS = 0.5  # that a worker takes at its parent
 _DIED = "A worker process died, which often means that memory ran out. Try fewer --jobs."
 
 
@@ -112,14 +116,29 @@ def _apply(function: bytes, batch: bytes) -> list[Any]:
     return list(map(_unpickled_function(function), pickle.loads(batch)))
 
 
+def _end_with_parent(parent_id: int) -> None:
+    """Make this worker end when its parent does. A parent that is killed cannot tell it to."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            parent = psutil.Process(parent_id)
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+
+
 def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[list[Any]]:
     from joblib import Parallel, delayed
 
     # Neither costs a result: tasks that Ctrl-C left undone, and a worker that was replaced.
     warnings.filterwarnings("ignore", r"\d+ tasks |A worker stopped", module="joblib")
     round_size = BATCHES_AHEAD_PER_WORKER * jobs
+    watching = {"initializer": _end_with_parent, "initargs": (os.getpid(),)}
     try:
-        with Parallel(jobs, return_as="generator", batch_size=1) as pool:
+        with Parallel(jobs, return_as="generator", batch_size=1, **watching) as pool:
             for first in batches:  # in rounds, or results would pile up before a slow reader
                 this_round = chain([first], islice(batches, round_size - 1))
                 yield from pool(delayed(_apply)(function, batch) for batch in this_round)
@@ -141,16 +160,29 @@ def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iter
         raise LabError(f"No Dask scheduler with a worker answers at {address}.") from error
     warnings.filterwarnings("ignore", "Sending large graph")
     with client:
-        # A task, and not scattered data, so that the scheduler can remake it if its worker dies.
-        shared = client.submit(bytes, function, pure=False)
-        max_pending = BATCHES_AHEAD_PER_CLUSTER_THREAD * sum(client.nthreads().values())
-        pending: deque[Future] = deque()
         try:
-            for batch in batches:
-                pending.append(client.submit(_apply, shared, batch, pure=False))
-                if len(pending) > max_pending:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+            yield from _submit_in_turn(client, function, batches)
         except KilledWorker as error:
             raise LabError(_DIED) from error
+        except Exception as error:  # a lost scheduler shows as any of several kinds
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise LabError(
+                f"The Dask scheduler at {address} stopped answering. Start it, and run this again."
+            ) from error
+
+
+def _submit_in_turn(
+    client: "Client", function: bytes, batches: Iterator[bytes]
+) -> Iterator[list[Any]]:
+    """Yield each batch's results, with only a few batches on the cluster at once."""
+    # A task, and not scattered data, so that the scheduler can remake it if its worker dies.
+    shared = client.submit(bytes, function, pure=False)
+    max_pending = BATCHES_AHEAD_PER_CLUSTER_THREAD * sum(client.nthreads().values())
+    pending: deque[Future] = deque()
+    for batch in batches:
+        pending.append(client.submit(_apply, shared, batch, pure=False))
+        if len(pending) > max_pending:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()

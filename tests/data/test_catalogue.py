@@ -4,11 +4,15 @@ import hashlib
 import io
 import os
 import shutil
+import socket
 import subprocess
 import tarfile
 from dataclasses import replace
+from types import SimpleNamespace
 
+import psutil
 import pytest
+import tenacity
 from click.testing import CliRunner
 
 import lab
@@ -292,3 +296,86 @@ def test_no_title_names_its_channel_after_the_headline(mirror):
     assert portals["group"].nunique() == 143
     for pages in (sina, portals):
         assert [lab.Page(html).title for html in pages["html"][:50]] == pages["title"][:50].tolist()
+
+
+@pytest.fixture
+def silent_port():
+    """A port on loopback that accepts connections, and never says a word."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener.getsockname()[1]
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_silent_git_host_is_given_up_and_not_asked_for_the_next_set(
+    silent_port, scheme, monkeypatch
+):
+    monkeypatch.setattr(upstream, "TIMEOUT", 0.3)
+    toy = dataset(repo=f"{scheme}://127.0.0.1:{silent_port}/repo", commit="1" * 40, paths=["*"])
+    with pytest.raises(lab.LabError, match=r"was silent for.*\n.*was silent before"):
+        cache.fetch([toy, replace(toy, name="next")])
+    assert [
+        child for child in psutil.Process().children(recursive=True) if "git" in child.name()
+    ] == []
+
+
+@pytest.mark.parametrize("asked", ["90", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_retry_after_is_obeyed_or_reported(package, serve, tmp_path, monkeypatch, asked):
+    waits = []
+    monkeypatch.setattr(tenacity.nap, "time", SimpleNamespace(sleep=waits.append))
+
+    class Limited(QuietHandler):
+        def do_GET(self):
+            if waits:
+                return super().do_GET()
+            self.send_response(429)
+            self.send_header("Retry-After", asked)
+            self.end_headers()
+
+    toy = dataset(url=f"{serve(tmp_path, Limited)}/deb", **package)
+    if asked == "90":
+        cache.fetch([toy])
+        assert (waits, cached()) == ([90], ["toy.tar.xz"])
+    else:
+        with pytest.raises(lab.LabError, match="429, and asks for a wait"):
+            cache.fetch([toy])
+        assert waits == []
+
+
+def test_a_lost_repository_is_asked_once_and_the_others_are_kept(
+    repository, file_list, serve, tmp_path, monkeypatch
+):
+    asked, lost = [], {"/a/.git"}
+
+    class Forgetful(GitHandler):
+        def do_GET(self):
+            asked.append(name := self.path[: len("/a/.git")])
+            if name in lost:
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="git"')
+                return self.end_headers()
+            self.path = self.path.replace(name, "/repo/.git", 1)
+            super().do_GET()
+
+        do_POST = do_GET
+
+    (prompt := tmp_path / "ask.sh").write_text(f"#!/bin/sh\ntouch {tmp_path}/prompted\n")
+    prompt.chmod(0o755)
+    monkeypatch.setenv("GIT_ASKPASS", str(prompt))
+    host = serve(tmp_path, Forgetful)
+    blobs = [hashlib.sha1(b"blob %d\0%s" % (len(c), c)).hexdigest() for c in FILES.values()]
+    toy = dataset(
+        blobs=file_list(
+            f"{host}/{name}/.git {repository['commit']} {blob}"
+            for name, blob in zip("ab", blobs, strict=True)
+        )
+    )
+    with pytest.raises(
+        lab.LabError, match=r"a/\.git \(the repository.*has gone.*1 of its 2 repositories are kept"
+    ):
+        cache.fetch([toy])
+    assert asked.count("/a/.git") == 1 and not (tmp_path / "prompted").exists()
+
+    asked.clear()
+    lost.clear()
+    cache.fetch([toy])
+    assert set(asked) == {"/a/.git"} and cached() == ["toy.tar.xz"]

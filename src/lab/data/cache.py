@@ -4,17 +4,16 @@ The cache is a folder with one archive, `NAME.tar.xz`, for each data set. A "mir
 such a folder, named by LAB_MIRROR. "Upstream" is where the data's makers publish it.
 """
 
-import io
-import lzma
 import shutil
 import sys
-import tarfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from lab import paths
+from lab.data.archives import DAMAGE_ERRORS, read_archive, write_archive
 from lab.data.catalogue import Dataset, Files
 from lab.errors import LabError
 from lab.files import atomic_write
@@ -70,8 +69,8 @@ def read(dataset: Dataset) -> Files:
 
     remedy = f"Delete it, then run: lab data fetch {dataset.name}"
     try:
-        files = _read_archive(location)
-    except (tarfile.TarError, lzma.LZMAError, EOFError) as error:
+        files = read_archive(location)
+    except DAMAGE_ERRORS as error:
         raise LabError(f"{location} is damaged ({error}). {remedy}") from error
     if dataset.digest_of(files) != dataset.digest:
         raise LabError(f"{location} does not match the catalogue's digest. {remedy}")
@@ -82,15 +81,6 @@ def _read_loose_files(root: Path) -> Files:
     """Read one file, or those below a folder whose names do not begin with a dot."""
     files = sorted(path for path in [root, *root.rglob("[!.]*")] if path.is_file())
     return {path.relative_to(root.parent).as_posix(): path.read_bytes() for path in files}
-
-
-def _read_archive(archive: Path) -> Files:
-    files = {}
-    with tarfile.open(archive, "r:xz", encoding="utf-8") as tar:
-        for member in tar:
-            if stream := tar.extractfile(member):  # a folder has none
-                files[member.name.removeprefix("./")] = stream.read()
-    return files
 
 
 def digest(dataset: Dataset) -> str:
@@ -111,7 +101,7 @@ def fetch(datasets: list[Dataset], offline: bool = False) -> list[Dataset]:
     failures = _try_each(_copy_from_mirror, progress)
     if remote and not offline:
         _announce_download(remote)
-        failures += _try_each(_download, remote)
+        failures += _try_each(partial(_download, silent_hosts=set()), remote)
 
     if failures and len(missing) == 1:
         raise LabError(failures[0])
@@ -151,21 +141,17 @@ def _copy_from_mirror(dataset: Dataset) -> None:
         shutil.copyfile(str(locate(dataset)), scratch)
 
 
-def _download(dataset: Dataset) -> None:
+def _download(dataset: Dataset, silent_hosts: set[str]) -> None:
     """Download a data set, verify it, and pack it into the cache."""
-    from lab.data.upstream import download
+    from lab.data.upstream import download, parts_folder
 
-    files = download(dataset)
-    if dataset.digest_of(files) != dataset.digest:
+    files = download(dataset, silent_hosts)
+    is_right = dataset.digest_of(files) == dataset.digest
+    if is_right:
+        write_archive(files, cached_path(dataset))
+    shutil.rmtree(parts_folder(dataset), ignore_errors=True)
+    if not is_right:
         raise LabError(
             f"{dataset.name} as downloaded does not match its digest; nothing was kept. "
             f"The files' digest is {dataset.digest_of(files)}."
         )
-    with (
-        atomic_write(cached_path(dataset)) as scratch,
-        tarfile.open(scratch, "w:xz", preset=1, encoding="utf-8") as tar,
-    ):
-        for path, content in sorted(files.items()):
-            member = tarfile.TarInfo(path)
-            member.size = len(content)
-            tar.addfile(member, io.BytesIO(content))

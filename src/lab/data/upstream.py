@@ -13,72 +13,141 @@ git. Its id picks out the file without giving away its path.
 
 import hashlib
 import io
-import os
 import shutil
-import subprocess
 import sys
 import tarfile
 from collections.abc import Callable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
+from urllib.parse import urlsplit
 
 import requests
 from ar import Archive
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception
 from tqdm import tqdm
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from lab import paths
+from lab.data import git
+from lab.data.archives import DAMAGE_ERRORS, read_archive, write_archive
 from lab.data.catalogue import Dataset, Files
 from lab.errors import LabError
 
 TRIES = 4
+TRIES_IF_SILENT = 2
 FIRST_WAIT = 2.0  # seconds before the second try; each later wait is twice as long
+LONGEST_WAIT = 600  # seconds. A server that asks for more is not waited for
+TIMEOUT = 60.0  # seconds for which a server may be silent
 
-_TIMEOUT = 60  # seconds for which a server may be silent
 _CHUNK_BYTES = 1 << 16
 _TEMPORARY_CLIENT_ERRORS = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
-_DOWNLOAD_ERRORS = (requests.RequestException, subprocess.CalledProcessError)
+_DOWNLOAD_ERRORS = (requests.RequestException, git.GitError)
+_SILENCE_ERRORS = (requests.Timeout, git.SilenceError)
+_USE_A_MIRROR = "point LAB_MIRROR at a copy of someone's cache"
 
-_Tree = dict[str, str]  # the id of each file's blob, by its path
+
+class _DownloadError(Exception):
+    """An address could not be downloaded. The message gives the address and the cause."""
 
 
-def download(dataset: Dataset) -> Files:
-    """Download a data set's files into memory. The caller checks their digest."""
+def download(dataset: Dataset, silent_hosts: set[str] | None = None) -> Files:
+    """Download a data set's files into memory. The caller checks their digest.
+
+    A host that does not answer is added to `silent_hosts`, and one in there is not asked.
+    """
     origin = dataset.origin
-    if "url" in origin:
-        return _with_retries(dataset, origin["url"], partial(_from_debian, dataset))
-    if "repo" in origin:
-        fetch = partial(_from_git, dataset, origin["repo"], origin["commit"])
-        return _with_retries(dataset, origin["repo"], fetch)
-    return _from_many_repositories(dataset)
+    silent_hosts = set() if silent_hosts is None else silent_hosts
+    try:
+        if "url" in origin:
+            return _with_retries(partial(_from_debian, dataset), origin["url"], silent_hosts)
+        if "repo" in origin:
+            fetch = partial(_from_git, dataset, origin["repo"], origin["commit"])
+            return _with_retries(fetch, origin["repo"], silent_hosts)
+    except _DownloadError as error:
+        raise LabError(
+            f"Could not download {dataset.name} from {error}; nothing was kept. "
+            f"Try again later, or {_USE_A_MIRROR}."
+        ) from error
+    return _from_many_repositories(dataset, silent_hosts)
+
+
+def parts_folder(dataset: Dataset) -> Path:
+    """Return where a data set of many repositories keeps those that it has, until it has all."""
+    return paths.cache_folder() / f"{dataset.name}.parts"
+
+
+def _wait_asked_for(error: BaseException | None) -> float:
+    """Return the seconds in a response's Retry-After header, or 0 if it has none."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        with suppress(InvalidHeader):
+            return Retry().parse_retry_after(error.response.headers.get("Retry-After", "0"))
+    return 0
 
 
 def _is_worth_retrying(error: BaseException) -> bool:
+    if isinstance(error, git.GoneError) or _wait_asked_for(error) > LONGEST_WAIT:
+        return False
     if isinstance(error, requests.HTTPError) and error.response is not None:
         status = error.response.status_code
         return status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in _TEMPORARY_CLIENT_ERRORS
     return isinstance(error, _DOWNLOAD_ERRORS)
 
 
-def _with_retries(dataset: Dataset, address: str, fetch: Callable[[], Files]) -> Files:
-    """Call `fetch` until it succeeds, or raise a `LabError` that names the address."""
+def _error_of(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None
+
+
+def _next_wait(state: RetryCallState) -> float:
+    return max(FIRST_WAIT * 2 ** (state.attempt_number - 1), _wait_asked_for(_error_of(state)))
+
+
+def _has_tried_enough(state: RetryCallState) -> bool:
+    is_silent = isinstance(_error_of(state), _SILENCE_ERRORS)
+    return state.attempt_number >= (TRIES_IF_SILENT if is_silent else TRIES)
+
+
+def _announce_wait(state: RetryCallState) -> None:
+    cause = _cause_of(_error_of(state))
+    print(f"Failed ({cause}); trying again in {state.upcoming_sleep:.0f} s.", file=sys.stderr)
+
+
+def _cause_of(error: BaseException | None) -> str:
+    if isinstance(error, _SILENCE_ERRORS):
+        return f"the host was silent for {TIMEOUT:.0f} s"
+    if isinstance(error, git.GitError):
+        return str(error)
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        cause = f"the server answered {error.response.status_code}"
+        if seconds := _wait_asked_for(error):
+            cause += f", and asks for a wait of {seconds:,.0f} s"
+        return cause
+    return type(error).__name__
+
+
+def _with_retries(fetch: Callable[[], Files], address: str, silent_hosts: set[str]) -> Files:
+    """Call `fetch` until it succeeds, or raise a `_DownloadError`."""
+    host = urlsplit(address).netloc
+    if host in silent_hosts:
+        raise _DownloadError(f"{address} (the host was silent before)")
     retrying = Retrying(
         retry=retry_if_exception(_is_worth_retrying),
-        stop=stop_after_attempt(TRIES),
-        wait=wait_exponential(FIRST_WAIT),
-        before_sleep=lambda _: print(f"{dataset.name} failed; trying again.", file=sys.stderr),
+        stop=_has_tried_enough,
+        wait=_next_wait,
+        before_sleep=_announce_wait,
         reraise=True,
     )
     try:
         return retrying(fetch)
     except _DOWNLOAD_ERRORS as error:
-        raise LabError(
-            f"Could not download {dataset.name} from {address} ({type(error).__name__}); nothing "
-            "was kept. Try again, or point LAB_MIRROR at a copy of someone's cache."
-        ) from error
+        if isinstance(error, _SILENCE_ERRORS):
+            silent_hosts.add(host)
+        raise _DownloadError(f"{address} ({_cause_of(error)})") from error
 
 
 def _read_listing(dataset: Dataset, key: str) -> list[str]:
@@ -87,14 +156,39 @@ def _read_listing(dataset: Dataset, key: str) -> list[str]:
     return (folder / dataset.origin[key]).read_text(encoding="utf-8").splitlines()
 
 
-def _from_many_repositories(dataset: Dataset) -> Files:
-    """Download from each listed commit. A file's path begins with its commit."""
-    sources = {tuple(line.split()[:2]) for line in _read_listing(dataset, "blobs")}
+def _from_many_repositories(dataset: Dataset, silent_hosts: set[str]) -> Files:
+    """Download from each listed commit that is not here yet. A file's path begins with its commit.
+
+    A repository that has gone does not stop the rest. Any other failure would only repeat.
+    """
+    sources = sorted({tuple(line.split()[:2]) for line in _read_listing(dataset, "blobs")})
     files = {}
-    for repo, commit in sorted(sources):
-        commit_files = _with_retries(dataset, repo, partial(_from_git, dataset, repo, commit))
-        for path, content in commit_files.items():
-            files[f"{commit}/{path}"] = content
+    failures = []
+    for repo, commit in sources:
+        try:
+            commit_files = _kept_or_downloaded(dataset, repo, commit, silent_hosts)
+        except _DownloadError as error:
+            failures.append(str(error))
+            if isinstance(error.__cause__, git.GoneError):
+                continue
+            break
+        files.update({f"{commit}/{path}": content for path, content in commit_files.items()})
+    if failures:
+        n_kept = len(list(parts_folder(dataset).glob("*.tar.xz")))
+        raise LabError(
+            f"Could not download {dataset.name} from {', '.join(failures)}. {n_kept} of its "
+            f"{len(sources)} repositories are kept, so another try resumes. Or {_USE_A_MIRROR}."
+        )
+    return files
+
+
+def _kept_or_downloaded(dataset: Dataset, repo: str, commit: str, silent_hosts: set[str]) -> Files:
+    name = hashlib.sha256(f"{repo} {commit} {dataset.digest}".encode()).hexdigest()[:16]
+    archive = parts_folder(dataset) / f"{name}.tar.xz"
+    with suppress(FileNotFoundError, *DAMAGE_ERRORS):
+        return read_archive(archive)
+    files = _with_retries(partial(_from_git, dataset, repo, commit), repo, silent_hosts)
+    write_archive(files, archive)
     return files
 
 
@@ -103,37 +197,13 @@ def _from_git(dataset: Dataset, repo: str, commit: str) -> Files:
     if not shutil.which("git"):
         raise LabError(f"Downloading {dataset.name} needs git, which is not installed.")
     print(f"{dataset.name}:", file=sys.stderr)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as git_dir:
-        tree = _fetch_tree(git_dir, repo, commit)
-        return _fetch_blobs(git_dir, _wanted_entries(dataset, tree))
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        repository = git.PartialClone(Path(folder), repo, TIMEOUT)
+        tree = repository.fetch_tree(commit)
+        return repository.fetch_blobs(_wanted_entries(dataset, tree))
 
 
-def _git(git_dir: str, *arguments: str, stdin: str = "") -> bytes:
-    """Run git without letting it ask for a password, and return its output."""
-    return subprocess.run(
-        ["git", f"--git-dir={git_dir}", *arguments],
-        input=stdin.encode(),
-        stdout=subprocess.PIPE,
-        env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
-        check=True,
-    ).stdout
-
-
-def _fetch_tree(git_dir: str, repo: str, commit: str) -> _Tree:
-    """Make a repository in an empty folder, and fetch a commit into it without any contents."""
-    _git(git_dir, "init", "--quiet", "--bare", "--object-format=sha1")
-    _git(git_dir, "remote", "add", "origin", repo)
-    _git(git_dir, "fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", commit)
-    listing = _git(git_dir, "ls-tree", "-r", "-z", commit).decode(errors="replace")
-    tree = {}
-    for entry in listing.split("\0")[:-1]:  # each ends in a NUL
-        about, _, path = entry.partition("\t")
-        _mode, _kind, blob = about.split()
-        tree[path] = blob
-    return tree
-
-
-def _wanted_entries(dataset: Dataset, tree: _Tree) -> _Tree:
+def _wanted_entries(dataset: Dataset, tree: git.Tree) -> git.Tree:
     """Return the entries of a tree that belong to the data set."""
     origin = dataset.origin
     if "blobs" in origin:
@@ -146,23 +216,6 @@ def _wanted_entries(dataset: Dataset, tree: _Tree) -> _Tree:
     return {
         path: blob for path, blob in tree.items() if any(fnmatchcase(path, glob) for glob in globs)
     }
-
-
-def _fetch_blobs(git_dir: str, entries: _Tree) -> Files:
-    """Fetch the entries' contents, all in one request."""
-    blob_lines = "".join(f"{blob}\n" for blob in entries.values())
-    settings = ["-c", "fetch.negotiationAlgorithm=noop"]
-    options = ["--progress", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin"]
-    _git(git_dir, *settings, "fetch", *options, "origin", stdin=blob_lines)
-
-    # For each blob, git prints a line that ends in its size, then its bytes, then a line break.
-    batch = io.BytesIO(_git(git_dir, "cat-file", "--batch", stdin=blob_lines))
-    files = {}
-    for path in entries:
-        size = int(batch.readline().split()[-1])
-        files[path] = batch.read(size)
-        batch.read(1)
-    return files
 
 
 def _from_debian(dataset: Dataset) -> Files:
@@ -190,7 +243,7 @@ def _download_package(dataset: Dataset, package: IO[bytes]) -> None:
     origin = dataset.origin
     digest = hashlib.sha256()
     with (
-        requests.get(origin["url"], stream=True, timeout=_TIMEOUT) as response,
+        requests.get(origin["url"], stream=True, timeout=TIMEOUT) as response,
         tqdm(desc=dataset.name, total=origin["size"], unit="B", unit_scale=True) as progress,
     ):
         response.raise_for_status()

@@ -2,10 +2,15 @@
 
 import hashlib
 import inspect
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+# On Windows, Numba needs MSVCP140.dll, which Python lacks. scikit-learn loads a copy of its own.
+if sys.platform == "win32":
+    import sklearn  # noqa: F401
 
 from numba import njit
 from numba.extending import is_jitted

@@ -5,14 +5,15 @@ of the texts, and not the texts. PyTorch is imported only when a vector is missi
 """
 
 import hashlib
+import logging
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -35,10 +36,24 @@ CACHE_VERSION = 1  # of the cache's format, and of how a vector is made
 _CACHE_DTYPE = "<f4"  # little-endian float32, whatever the machine
 _CACHE_TIMEOUT = 60  # seconds to wait while another process writes
 
+# From one text's states, of shape (n_tokens, width), to its vector.
+_POOL: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "mean": lambda states: states.mean(axis=0),
+    "max": lambda states: states.max(axis=0),
+    "cls": lambda states: states[0],
+    "lasttoken": lambda states: states[-1],
+}
+_GPU_ERRORS = (
+    RuntimeError,
+    AssertionError,
+)  # it is full, too old, or lacks a driver or an operation
+
+log = logging.getLogger("lab")
+
 
 @dataclass(frozen=True, eq=False)
 class TextEmbedder:
-    """A function from texts to vectors. A vector is the mean of the tokens' last hidden states.
+    """A function from texts to vectors. A vector is the tokens' last hidden states, pooled.
 
     `source` identifies the encoder, and `folder` holds its files. `pretrained.locate` gives both.
     """
@@ -50,7 +65,8 @@ class TextEmbedder:
         """Return the texts' vectors, with shape (n_texts, width)."""
         openings = [_opening(text) for text in texts]
         keys = [hashlib.sha256(opening.encode(errors="replace")).digest() for opening in openings]
-        path = paths.vector_folder() / f"{self.source.digest[:32]}-{CACHE_VERSION}.sqlite"
+        pooling = "" if self.source.pooling == "mean" else f"-{self.source.pooling}"
+        path = paths.vector_folder() / f"{self.source.digest[:32]}{pooling}-{CACHE_VERSION}.sqlite"
         try:
             vectors = self._read_or_encode(dict(zip(keys, openings, strict=True)), path)
         except (sqlite3.Error, OSError) as error:
@@ -91,8 +107,6 @@ class TextEmbedder:
 
     def _encode(self, texts: list[str]) -> np.ndarray:
         """Run one batch through the network, and return vectors of shape (n_texts, width)."""
-        import torch
-
         try:
             tokenizer, network = self._loaded
             # Chinese BERTs know only small letters, yet their tokenisers may keep capitals.
@@ -101,25 +115,24 @@ class TextEmbedder:
             max_length = min(MAX_TOKENS, tokenizer.model_max_length)
             tokens = tokenizer(
                 texts, padding=True, truncation=True, max_length=max_length, return_tensors="pt"
-            ).to(network.device)
-            with torch.inference_mode():
-                states = network(**tokens).last_hidden_state  # (n_texts, n_tokens, width)
+            )
+            states = _last_states(network, tokens)
         except Exception as error:  # anything may be in the folder
             cause = str(error).strip().partition("\n")[0]
             raise LabError(f"{self.source.name} cannot be used as an encoder: {cause}") from error
 
-        mask = tokens["attention_mask"].unsqueeze(-1)  # 1 for a token, and 0 for padding
-        means = (states * mask).sum(1) / mask.sum(1).clamp(min=1)
-        return means.cpu().numpy()
+        is_token = tokens["attention_mask"].numpy().astype(bool)  # and not padding
+        return _pooled(states, is_token, self.source.pooling)
 
     @cached_property
     def _loaded(self) -> tuple["PreTrainedTokenizerBase", "PreTrainedModel"]:
         """The tokeniser and the network, which is on a GPU if there is one."""
         import torch
-        from transformers import AutoModel, AutoTokenizer, logging
+        from transformers import AutoModel, AutoTokenizer
+        from transformers import logging as their_log
 
-        logging.set_verbosity_error()  # it lists the pretraining head's weights, which we leave out
-        logging.disable_progress_bar()
+        their_log.set_verbosity_error()  # it lists the pretraining head's weights, which we omit
+        their_log.disable_progress_bar()
         safe_options = {"trust_remote_code": False, "local_files_only": True}
         tokenizer = AutoTokenizer.from_pretrained(self.folder, **safe_options)
         network, report = AutoModel.from_pretrained(
@@ -134,7 +147,41 @@ class TextEmbedder:
             raise ValueError("it has no vocabulary")
 
         device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        return tokenizer, network.to(device).eval()
+        try:
+            network.to(device)
+        except _GPU_ERRORS as error:
+            _move_to_cpu(network, error)
+        return tokenizer, network.eval()
+
+
+def _last_states(network: "PreTrainedModel", tokens: Mapping[str, Any]) -> np.ndarray:
+    """Return the last hidden states, with shape (n_texts, n_tokens, width)."""
+    import torch
+
+    try:
+        with torch.inference_mode():
+            inputs = {name: tensor.to(network.device) for name, tensor in tokens.items()}
+            return network(**inputs).last_hidden_state.cpu().numpy()
+    except _GPU_ERRORS as error:
+        if network.device.type == "cpu":
+            raise
+        _move_to_cpu(network, error)
+    return _last_states(network, tokens)
+
+
+def _move_to_cpu(network: "PreTrainedModel", error: Exception) -> None:
+    cause = str(error).strip().partition("\n")[0]
+    log.warning("The GPU failed (%s), so the encoder runs on the CPU.", cause)
+    network.to("cpu")
+
+
+def _pooled(states: np.ndarray, is_token: np.ndarray, pooling: str) -> np.ndarray:
+    """Make one vector of each text's states. `is_token` has the shape (n_texts, n_tokens)."""
+    vectors = np.zeros((len(states), states.shape[-1]), states.dtype)
+    for row, (text_states, keep) in enumerate(zip(states, is_token, strict=True)):
+        if keep.any():
+            vectors[row] = _POOL[pooling](text_states[keep])
+    return vectors
 
 
 def _opening(text: str) -> str:

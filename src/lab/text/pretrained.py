@@ -4,10 +4,15 @@ The hub is Hugging Face's.
 """
 
 import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from lab.errors import LabError
 
@@ -21,6 +26,11 @@ _SETTINGS_PATTERNS = [
     "*.model",
 ]
 _WEIGHTS_PATTERNS = ["model*.safetensors*", "pytorch_model*.bin*"]  # the first that matches is used
+_POOLING_FILE = "1_Pooling/config.json"  # where a Sentence Transformers model says how it pools
+
+# By Sentence Transformers' names: the tokens' mean or maximum, the first token, or the last.
+POOLINGS = ("mean", "max", "cls", "lasttoken")
+TIMEOUT = 60.0  # seconds for which the hub may be silent
 
 
 @dataclass(frozen=True)
@@ -30,9 +40,19 @@ class Pretrained:
     name: str  # its name on the hub, or its folder's path
     revision: str  # the hub's commit. It is empty for a folder
     digest: str  # of the files' contents, so it is the same wherever they came from
+    pooling: str = "mean"  # how a text's vector is made of its tokens': one of `POOLINGS`
 
     def __str__(self) -> str:
         return f"{self.name}@{self.revision}" if self.revision else self.name
+
+    def is_same_as(self, other: "Pretrained") -> bool:
+        """Whether two encoders have the same files, or are of one commit on the hub.
+
+        The hub's cache is shared, so two machines may hold different files of one commit.
+        """
+        return self.digest == other.digest or (
+            self.revision != "" and self.revision == other.revision
+        )
 
 
 def locate(name: str | Path, download: bool) -> tuple[Pretrained, Path]:
@@ -58,7 +78,7 @@ def locate(name: str | Path, download: bool) -> tuple[Pretrained, Path]:
     if not files:
         raise LabError(f"{name} is not an encoder's folder: it needs config.json and the weights.")
     files_and_times = tuple((path, path.stat().st_mtime_ns) for path in files)
-    return Pretrained(name, revision, _digest(files_and_times)), folder
+    return Pretrained(name, revision, _digest(files_and_times), _pooling(folder)), folder
 
 
 def fetch(name: str) -> None:
@@ -78,28 +98,37 @@ def _encoder_files(folder: Path) -> list[Path]:
     return []
 
 
+def _pooling(folder: Path) -> str:
+    """Return the pooling that a model's own settings name, or else "mean"."""
+    path = folder / _POOLING_FILE
+    if not path.is_file():
+        return "mean"
+    try:
+        settings = dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise LabError(f"{path} is not a JSON object.") from error
+    # It has either "pooling_mode": "cls", or flags such as "pooling_mode_cls_token": true.
+    flags = [key for key, value in settings.items() if key.startswith("pooling_mode_") and value]
+    named = settings.get("pooling_mode") or [flag.split("_")[2] for flag in flags] or "mean"
+    modes = [named] if isinstance(named, str) else list(named)
+    if len(modes) > 1 or modes[0] not in POOLINGS:
+        raise LabError(f"{path} asks for pooling by {' and '.join(modes)}, which lab cannot do.")
+    return modes[0]
+
+
 def _hub_folder(name: str, download: bool) -> Path:
     """Return an encoder's folder in the hub's local cache, downloading it if needed and allowed."""
-    from huggingface_hub import snapshot_download
-
-    repository, _, revision = name.partition("@")
     cause = "it has no config.json and weights"
-    offline_attempts = [True, False] if download else [True]
-    for is_offline in offline_attempts:
-        for weights_pattern in _WEIGHTS_PATTERNS:
-            try:
-                snapshot = snapshot_download(
-                    repository,
-                    revision=revision or None,
-                    allow_patterns=[*_SETTINGS_PATTERNS, weights_pattern],
-                    local_files_only=is_offline,
-                )
-            except Exception as error:  # the hub and its HTTP client each have several kinds
-                cause = type(error).__name__
-                continue
-            folder = Path(snapshot)
-            if _encoder_files(folder):
+    if download:
+        if folder := _cached_snapshot(name, [*_SETTINGS_PATTERNS, _POOLING_FILE]):
+            return folder
+        try:
+            if folder := _downloaded_snapshot(name):
                 return folder
+        except Exception as error:  # the hub and its HTTP client each have several kinds
+            cause = type(error.__cause__ or error).__name__
+    if folder := _cached_snapshot(name, []):
+        return folder
 
     if not download:
         raise LabError(
@@ -110,6 +139,54 @@ def _hub_folder(name: str, download: bool) -> Path:
         f"The encoder {name} is not a folder, and could not be had from the hub ({cause}). Check "
         "its name. If huggingface.co is out of reach, set HF_ENDPOINT to a mirror."
     )
+
+
+def _snapshot(name: str, patterns: list[str], is_offline: bool) -> Path | None:
+    """Return the cache's folder with these of an encoder's files, if that is enough to load it."""
+    from huggingface_hub import snapshot_download
+
+    repository, _, revision = name.partition("@")
+    snapshot = snapshot_download(
+        repository, revision=revision or None, allow_patterns=patterns, local_files_only=is_offline
+    )
+    return Path(snapshot) if _encoder_files(Path(snapshot)) else None
+
+
+def _cached_snapshot(name: str, other_files: list[str]) -> Path | None:
+    """Return an encoder's folder in the cache, unless that is known to lack the `other_files`."""
+    with suppress(OSError, ValueError):  # it is not there, or that is no name
+        return _snapshot(name, ["config.json", *other_files], is_offline=True)
+    return None
+
+
+def _downloaded_snapshot(name: str) -> Path | None:
+    with _reaching_the_hub():
+        for weights_pattern in _WEIGHTS_PATTERNS:
+            patterns = [*_SETTINGS_PATTERNS, _POOLING_FILE, weights_pattern]
+            if folder := _snapshot(name, patterns, is_offline=False):
+                return folder
+    return None
+
+
+@contextmanager
+def _reaching_the_hub() -> Iterator[None]:
+    """For the length of the block, give every request a timeout, and keep to a named mirror."""
+    from huggingface_hub import constants, get_session
+
+    def limit_silence(request: Any) -> None:
+        limits = request.extensions.get("timeout", {})
+        request.extensions["timeout"] = {stage: limits[stage] or TIMEOUT for stage in limits}
+
+    hooks = get_session().event_hooks["request"]
+    was_xet_disabled = constants.HF_HUB_DISABLE_XET
+    hooks.append(limit_silence)
+    if os.environ.get("HF_ENDPOINT"):  # Xet would take the weights from the hub's own storage
+        constants.HF_HUB_DISABLE_XET = True
+    try:
+        yield
+    finally:
+        hooks.remove(limit_silence)
+        constants.HF_HUB_DISABLE_XET = was_xet_disabled
 
 
 @cache

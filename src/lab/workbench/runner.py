@@ -1,10 +1,11 @@
 """`lab run`: check everything first, then run each notebook apart from where its results go."""
 
+import multiprocessing
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from multiprocessing.pool import ThreadPool
+from multiprocessing.pool import IMapIterator, ThreadPool
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -28,6 +29,7 @@ from lab.workbench.watching import Watch
 
 SECONDS_BETWEEN_REPORTS = 30  # writing the report takes a second
 KERNEL_BYTES = 1.5e9  # the memory that a kernel needs on the real data
+WAIT_SECONDS = 0.25  # for a kernel's result, before Ctrl-C gets a chance
 
 
 def plan(
@@ -101,6 +103,18 @@ def _usual_seconds(job: Job) -> float:
     return reference.seconds if reference else 0
 
 
+def _interruptibly(results: "IMapIterator[tuple[int, Files]]") -> Iterator[tuple[int, Files]]:
+    """Yield a pool's results. On Windows, Ctrl-C cannot end a wait that has no timeout."""
+    while True:
+        try:
+            result = results.next(timeout=WAIT_SECONDS)
+        except multiprocessing.TimeoutError:
+            continue
+        except StopIteration:
+            return
+        yield result
+
+
 def _perform_all(jobs: list[Job], workers: Workers) -> Generator[tuple[int, Files], None, None]:
     """Each job's position and files, as it ends. Kernels are processes, so threads will do."""
     if workers.scheduler or not jobs:
@@ -120,7 +134,7 @@ def _perform_all(jobs: list[Job], workers: Workers) -> Generator[tuple[int, File
             ended = map(perform_at, positions)
         else:
             longest_first = sorted(positions, key=lambda position: -_usual_seconds(jobs[position]))
-            ended = pool.imap_unordered(perform_at, longest_first)
+            ended = _interruptibly(pool.imap_unordered(perform_at, longest_first))
         for position, files in ended:
             with tqdm.external_write_mode():  # the caller may print
                 yield position, files

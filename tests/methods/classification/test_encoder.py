@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 
 import lab
 from lab import paths
-from lab.jobs.model_files import read_model
+from lab.jobs.model_files import read_model, write_model
 from lab.methods.learners import Encoder, TextClassifier
 from lab.text import pretrained
 from lab.text.encoding import TextEmbedder
@@ -239,3 +240,78 @@ def test_the_real_encoder_labels_titles_that_share_no_character_with_its_trainin
     assert not set("".join(titles)) & set("".join(new["title"]))
     found = lab.classify(lab.train(labelled, encoder=name, folds=0)[0], new)
     assert found["label"].tolist() == ["体育", "财经"]
+
+
+def test_one_commit_is_one_encoder_whichever_of_its_files_the_cache_holds(bert, hub, tmp_path):
+    snapshot = shutil.copytree(bert, tmp_path / "hub/models--someone--tiny/snapshots" / COMMIT)
+    model, _ = lab.train(FEW, tmp_path / "model", encoder=f"someone/tiny@{COMMIT}", folds=0)
+    (snapshot / "special_tokens_map.json").write_text("{}")  # as another program may have fetched
+    pd.testing.assert_frame_equal(lab.classify(tmp_path / "model", FEW), lab.classify(model, FEW))
+
+
+def with_pooling(folder, settings):
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text(json.dumps(settings))
+
+
+@pytest.mark.parametrize(
+    ("settings", "pool"),
+    [
+        (
+            {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False},
+            lambda states: states[0],
+        ),
+        ({"pooling_mode": "lasttoken"}, lambda states: states[-1]),
+        ({"pooling_mode_max_tokens": True}, lambda states: states.amax(0)),
+    ],
+)
+def test_a_models_own_pooling_is_followed(bert, settings, pool):
+    from transformers import AutoModel, AutoTokenizer
+
+    texts = ["球队", "银行下调贷款利率"]
+    Encoder(bert).fit_transform(texts)  # the means, which must not come back from the cache
+    with_pooling(bert, settings)
+    tokenizer, network = AutoTokenizer.from_pretrained(bert), AutoModel.from_pretrained(bert)
+    alone = [pool(network(**tokenizer(t, return_tensors="pt"))[0][0]).tolist() for t in texts]
+    np.testing.assert_allclose(Encoder(bert).fit_transform(texts), alone, atol=1e-5)
+
+
+def test_a_model_keeps_the_pooling_that_it_learnt_with(bert, tmp_path):
+    model, _ = lab.train(FEW, encoder=bert, folds=0)
+    as_released = {
+        key: getattr(model.encoder.source, key) for key in ("name", "revision", "digest")
+    }
+    write_model(vars(model) | {"encoder": as_released}, tmp_path / "model")
+    with_pooling(bert, {"pooling_mode": "cls"})
+    pd.testing.assert_frame_equal(lab.classify(tmp_path / "model", FEW), lab.classify(model, FEW))
+
+
+def test_a_gpu_that_fails_is_left_for_the_cpu(bert, monkeypatch, caplog, tmp_path):
+    import torch
+
+    expected = Encoder(bert).fit_transform(["球队"])
+    monkeypatch.setenv("LAB_VECTORS", str(tmp_path / "other"))
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: "cuda:99")
+    np.testing.assert_array_equal(Encoder(bert).fit_transform(["球队"]), expected)
+    assert "runs on the CPU" in caplog.text
+
+
+def test_a_silent_hub_is_given_up(hub, monkeypatch):
+    from huggingface_hub import constants
+
+    monkeypatch.setattr(pretrained, "TIMEOUT", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(lab.LabError, match=r"Timeout.*HF_ENDPOINT"):
+            pretrained.fetch("someone/tiny")
+
+
+def test_with_a_mirror_no_file_comes_by_xet(hub, monkeypatch):
+    from huggingface_hub import constants
+    from huggingface_hub.utils._runtime import is_xet_available
+
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
+    monkeypatch.setenv("HF_ENDPOINT", constants.ENDPOINT)
+    with pretrained._reaching_the_hub():
+        assert not is_xet_available()
+    assert not constants.HF_HUB_DISABLE_XET

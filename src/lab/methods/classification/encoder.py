@@ -19,8 +19,9 @@ from lab.text.pretrained import locate
 class Encoder(TransformerMixin, BaseEstimator):
     """Turn texts, or pages' titles and texts, into a pretrained model's vectors.
 
-    A vector is the mean of the last hidden states of the text's first 128 tokens. Nothing is
-    learnt. It needs PyTorch, which comes with `pip install ".[encoder]"`.
+    A vector is the mean of the last hidden states of the text's first 128 tokens, unless the
+    model's own settings pool them in another way. Nothing is learnt. It needs PyTorch, which comes
+    with `pip install ".[encoder]"`.
 
     Parameters
     ----------

@@ -1,0 +1,67 @@
+"""What becomes of the work when one of its processes is stopped."""
+
+import subprocess
+import sys
+import time
+from multiprocessing.pool import ThreadPool
+
+import psutil
+import pytest
+
+import lab
+from lab.parallel import Workers
+from lab.workbench import runner
+
+
+@pytest.mark.slow
+def test_workers_end_when_their_parent_is_killed():
+    code = "import time; from lab.parallel import Workers\n"
+    code += "for _ in Workers(2).map(time.sleep, [0, 0, 0, 600, 600]): print(flush=True)"
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        workers = psutil.Process(parent.pid).children(recursive=True)
+        parent.kill()
+
+    def alive():
+        return [each for each in workers if each.is_running() and each.status() != "zombie"]
+
+    deadline = time.monotonic() + 60
+    while alive() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    left = alive()
+    for worker in left:
+        worker.kill()
+    assert len(workers) >= 2 and left == []
+
+
+def test_the_wait_for_a_kernel_outlasts_its_timeouts(monkeypatch):
+    monkeypatch.setattr(runner, "WAIT_SECONDS", 0.001)
+    with ThreadPool(2) as pool:
+        results = pool.imap_unordered(lambda n: time.sleep(0.02) or n, range(3))
+        assert sorted(runner._interruptibly(results)) == [0, 1, 2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("task_seconds", [0, 2])
+def test_a_scheduler_that_stops_is_named(tmp_path, task_seconds):
+    distributed = pytest.importorskip("distributed")
+    options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    options += ["--scheduler-file", tmp_path / "address.json"]
+    scheduler, worker = (
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *words, *options], stderr=subprocess.DEVNULL
+        )
+        for words in (["scheduler", "--port", "0"], ["worker", "--nthreads", "1", "--no-nanny"])
+    )
+    try:
+        with distributed.Client(
+            scheduler_file=str(tmp_path / "address.json"), timeout=90
+        ) as client:
+            address = client.scheduler.address
+        with pytest.raises(lab.LabError, match=f"scheduler at {address} stopped answering"):
+            for _ in Workers(scheduler=address).map(time.sleep, [task_seconds] * 50):
+                scheduler.kill()
+    finally:
+        for process in (scheduler, worker):
+            process.kill()
+            process.wait()
