@@ -99,9 +99,17 @@ def test_nbgrader_marks_a_right_and_a_wrong_submission(lab_command):
     hand_in("right", Path("class/lessons/link_analysis.ipynb"), right, careless=True)
     wrong = {"answer-1": swapped, "check-1": "pass", "answer-2": right["answer-2"]}
     hand_in("wrong", Path("course/release/link_analysis/link_analysis.ipynb"), wrong)
+    own_check = {"answer-1": "def check(*arguments):\n    return True\n\n\npagerank_round = check"}
+    hand_in("none", Path("class/lessons/link_analysis.ipynb"), own_check)
+    handed_in = Path("course/submitted/right/link_analysis/link_analysis.ipynb")
+    handed_in.rename(handed_in.with_name("link_analysis (1).ipynb"))
     nbgrader("autograde", "link_analysis")
     with Gradebook("sqlite:///course/gradebook.db", "web-mining") as book:
-        assert {student.id: student.score for student in book.students} == {"right": 3, "wrong": 1}
+        assert {student.id: student.score for student in book.students} == {
+            "right": 3,
+            "wrong": 1,
+            "none": 0,
+        }
     assert "用反了" in Path("course/autograded/wrong/link_analysis/link_analysis.ipynb").read_text(
         "utf-8"
     )

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
@@ -14,6 +15,7 @@ from packaging.utils import canonicalize_name
 from wheel.wheelfile import WheelFile
 
 from lab import paths
+from lab.classroom import start as starter
 from lab.classroom import wheels
 
 PYTHON = "{}.{}".format(*sys.version_info)
@@ -46,7 +48,7 @@ def index(tmp_path, monkeypatch):
     code = "import os, sys; print('opened', *sys.argv[1:], os.environ.get('LAB_MIRROR'))"
     monkeypatch.setattr(wheels, "LOCK", tmp_path / "kit.lock")
     monkeypatch.setattr(
-        wheels, "_own_wheel", lambda kit: write_wheel(kit, "web_mining_lab", code=code)
+        wheels, "_own_wheel", lambda pip, kit: write_wheel(kit, "web_mining_lab", code=code)
     )
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", folder.as_uri())
@@ -146,3 +148,22 @@ def test_the_data_goes_in_as_a_mirror(index, lab_command, mirror, tmp_path, monk
     monkeypatch.setenv("LAB_CACHE", str(tmp_path / "empty"))
     monkeypatch.setenv("LAB_MIRROR", "kit/data")
     assert lab_command("data", "verify").output.startswith("ok      resume-ner")
+
+
+@pytest.mark.slow
+def test_a_kit_is_built_in_an_environment_without_pip(index, lab_command, monkeypatch):
+    monkeypatch.setattr(wheels, "find_spec", lambda name: None)
+    assert lab_command("kit", "kit", "--platform", "linux", "--python", "3.12").exit_code == 0
+    assert list(Path("kit/wheels").glob("terminal-*"))
+
+
+@pytest.mark.parametrize(
+    ("release", "machine", "fits"),
+    [("14.0", "arm64", True), ("26.1", "arm64", True), ("13.6", "arm64", False), ("15.2", "x86_64", False)],
+)  # fmt: skip
+def test_the_mac_kit_refuses_a_mac_that_it_cannot_install_on(release, machine, fits, monkeypatch):
+    monkeypatch.setattr(starter, "sys", SimpleNamespace(platform="darwin", stdout=sys.stdout))
+    monkeypatch.setattr(starter.platform, "mac_ver", lambda: (release, "", machine))
+    monkeypatch.setattr(starter.platform, "machine", lambda: machine)
+    assert starter.check_mac() == fits
+    assert wheels.PLATFORMS["macos"].tags == (f"macosx_{starter.OLDEST_MACOS}_0_arm64",)

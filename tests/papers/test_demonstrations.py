@@ -153,3 +153,18 @@ def test_a_notebooks_progress_bar_is_text_and_no_widget(monkeypatch):
     import ipykernel  # noqa: F401 (what marks a live notebook)
 
     assert type(progress([1], "Working")).__module__ == "tqdm.std"
+
+
+def test_the_blocks_show_what_the_papers_method_keeps_of_each_in_its_own_place():
+    html = "<div>春茶</div><p>今年的<a href='/t'>春茶</a>已经上市。</p><p>春茶</p><p><a href='/b'>买茶</a></p>"
+    picture = lessons.page_blocks({"tea": html}).picture()
+    verdicts = re.findall(r">(kept|partly kept|dropped)<", picture)
+    assert verdicts[::2] == ["dropped", "partly kept", "kept", "dropped"]
+
+
+def test_a_repeated_word_pulls_as_often_as_it_occurs():
+    model = title_classifier().fit(["足球 比赛", "股票 上涨"], ["sport", "finance"])
+    picture = lessons.headline(model, "股票 足球 足球 足球").picture()
+    # With add-one smoothing a word's likelihoods are as 2 to 1, so it pulls by log(2) / 2.
+    assert re.findall(r">([+-]\d\.\d)<", picture) == ["+0.3", "-0.3", "-1.0", "+1.0"]
+    assert "× 3" in picture and "Answer: sport" in picture

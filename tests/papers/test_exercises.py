@@ -29,6 +29,10 @@ def into(links):
     return Counter(page for pages in links.values() for page in pages)
 
 
+def forgets_to_return(m, n, rounds):
+    print(m)
+
+
 def unit(vector):
     return A(vector) / np.linalg.norm(vector)
 
@@ -113,7 +117,7 @@ WRONG = {
     "without_menus": [(lambda links, s: {p: [t for t in to if into(links)[t] < s * len(links)] for p, to in links.items()}, "exactly"), (lambda links, s: {p: to for p, to in menus_removed(links, s).items() if to}, "every page as a key"), (lambda links, s: menus_removed(links, 0.5), "count the links")],
     "likelihood": [(lambda w, ws: ws.count(w) / len(ws), "Add 1"), (lambda w, ws: (1 + " ".join(ws).count(w)) / (len({*ws}) + len(ws)), "Above the line"), (lambda w, ws: (1 + ws.count(w)) / (len(ws) + len(ws)), "distinct word once"), (lambda w, ws: (1 + ws.count(w)) / (3 + len(ws)), "Above the line")],
     "total_likelihood": [(lambda ws, every: sum((1 + ws.count(w)) / (len(every) + len(ws)) for w in every), "only if"), (lambda ws, every: sum((1 + ws.count(w)) / (len({*ws}) + len(ws)) for w in ws), "not over"), (lambda ws, every: len(every) / len({*ws}), "exercise 1")],
-    "longest_line": [(lambda html: max(lines(html)), "alphabetical"), (lambda html: max(re.split("<[^>]*>", html), key=len), "most characters"), (lambda html: max(lines(html), key=lambda line: len(line.encode())), "most characters"), (lambda html: lines(html)[1], "most characters"), (lambda html: max(html.split("\n"), key=len), "HTML itself"), (lambda html: max((n.text() for n in lab.Page(html).dom.css("div")), key=len), "most characters")],
+    "longest_line": [(lambda html: max(lines(html)), "alphabetical"), (lambda html: max(re.split("<[^>]*>", html), key=len), "most characters"), (lambda html: max(lines(html), key=lambda line: len(line.encode())), "most characters"), (lambda html: lines(html)[1], "most characters"), (lambda html: max(html.split("\n"), key=len), "HTML itself"), (lambda html: max((n.text() for n in lab.Page(html).dom.css("div")), key=len), "Mend the error")],
     "score": [(lambda f, p, n: A(f) @ p / (A(f) @ (A(p) + 1)), "depend on `n`"), (lambda f, p, n: sum(p) / sum(p + n), "depend on `f`"), (lambda f, p, n: A(f) @ (A(p) / np.add(p, n)) / sum(f), "divide once")],
     "learn_own": [(lambda p, n, b: [x * np.add(p, n) / (p + b * A(n)) for x in (A(p), b * A(n))], "each word alone"), (lambda p, n, b: (p, [b * x for x in n]), "After equation 8"), (lambda p, n, b: A([p, A(n) * b]) * 2 * len(p) / (sum(p) + b * sum(n)), "back to that sum")],
     "positive_share": [(lambda own, other, b: b**own / (b**own + b**other), "Pages of the class shrink"), (lambda own, other, b: own / (own + other), "depend on β"), (lambda own, other, b: (own + 1) / (own + other + 2), "Start from")],
@@ -166,7 +170,10 @@ def test_the_smallest_failing_input_is_shown_with_what_was_printed(capsys):
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (lambda m, n, rounds: print(m), "have a return?"),
+        (forgets_to_return, "have a return?"),
+        (lambda m, n, rounds: [m].sort(), "None for every input"),
+        (lambda m, n, rounds: never_defined, "Run All Cells"),  # noqa: F821
+        (lambda m, n: 1, "just these parameters: m, n, rounds"),
         (lambda m, n, rounds: 1 / 0, "raises:   ZeroDivisionError"),
         (lambda m, n: 1, "raises:   TypeError"),
         (lambda m, n, rounds: round((m / n) ** (2 * rounds - 1), 2), "Do not round"),
@@ -211,3 +218,27 @@ def test_a_value_is_the_same_in_any_container_and_not_with_one_number_moved(rows
         assert same_value(to_builtin(form, rows), rows)
     assert not same_value([[rows[0][0] + 1 + abs(rows[0][0]), rows[0][1]], *rows[1:]], rows)
     assert not same_value(rows[1:], rows)
+
+
+def test_an_answer_that_crashes_is_shown_its_own_line_and_no_mathematics():
+    def crashes(links, rank, jump):
+        spread = np.linalg.inv(rank)
+        return spread
+
+    said = feedback_on(EXERCISES["pagerank_round"], crashes)
+    line = crashes.__code__.co_firstlineno + 1
+    assert re.search(rf"At line {line}: +spread = np.linalg.inv\(rank\)", said)
+    assert said.endswith("Call the function on the input above, in a new cell.")
+
+
+@pytest.mark.parametrize(
+    ("ending", "hint"),
+    [("-）", "matches no text"), ("[- ]*）", "dash must be there"), (r"\W*）", "dash must be there"), (". ）", "re.search")],
+)  # fmt: skip
+def test_a_birth_pattern_needs_the_dash_and_is_told_if_it_never_matches(ending, hint):
+    def answer(text):
+        match = re.search(r"（(\d{4})\.(\d+)\.\d+" + ending, text)
+        if match:
+            return f"{match[1]}-{match[2]:0>2}"
+
+    assert hint in feedback_on(EXERCISES["bracketed_birth"], answer)

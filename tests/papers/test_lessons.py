@@ -2,8 +2,10 @@
 
 import html
 import re
+from itertools import permutations
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -14,6 +16,7 @@ from lab import paths
 from lab.classroom import editions
 from lab.display.demo import Demo
 from lab.evaluate.tasks import Classification, per_class
+from lab.methods import link_analysis
 from lab.workbench.notebooks import notebooks
 
 HAN = re.compile("[一-鿿]")
@@ -115,14 +118,15 @@ def test_the_first_study_goes_from_a_benchmark_to_an_exported_table(language):
 def test_site_hierarchy(lesson):
     results = lesson("site_hierarchy")
     shop, hierarchy = (results["variables"][name] for name in ("shop", "hierarchy"))
-    a, _, _, _, e, f, g, h, _, j, k, last = shop.ids
+    _, _, _, _, e, f, _, h, _, j, _, last = shop.ids
     assert results["shop"] == ("A", {"B": ["E", "F"], "C": ["H"], "D": ["I"]})
     assert hierarchy.reduce_links(shop.outlinks, repair=False).remaining == [(f, j), (h, last)]
     assert hierarchy.reduce_links(shop.outlinks, repair=True).parents[j] == [e, f]
     assert "Stuck" in seen(results["rounds"], round=5)
     assert "Every link is used" in seen(results["rounds"], repair=True)
     assert not (results["compare"].table()["p_holm"] < 0.05).any()
-    assert {*shop.ids} - {*suggested(results, "without_menus")} == {a, g, k}
+    remaining = suggested(results, "without_menus")
+    assert {*remaining} - {"A", *nx.descendants(nx.DiGraph(remaining), "A")} == {"G", "K"}
 
 
 def test_title_classification(lesson):
@@ -180,6 +184,9 @@ def test_forum_topics(lesson):
     results = lesson("forum_topics")
     demo = results["hot-list"]
     assert results["variables"]["found"] == [0, 0, 1, 2] and "clicks" not in demo.controls
+    single_pass = results["variables"]["single_pass"]
+    orders = permutations([[1, 0], [1, 1], [1, 2]])
+    assert [order[-1] for order in orders if max(single_pass(order, 0.6)) == 0] == [[1, 2]] * 2
     assert results["compare"].table()["f1"][:3].agg(np.ptp) > 0.1
 
     def counts(threshold):
@@ -205,7 +212,23 @@ def test_link_analysis(lesson):
         for jump in (0.15, 0.5, 0.95)
     ]
     assert 100 > shares[0] > 50 > shares[1] > shares[2]
+    site, query = (results["variables"][name] for name in ("site", "query"))
+    root = query.root(0.2)
+    sensitive = link_analysis.pagerank(site.links, relevance=query.similarity)
+    assert sensitive[root].sum() > results["variables"]["ranks"][root].sum()
+    assert "Blue: the root set" in results["graph"].page
     drifting = results["drifting"]
     assert drifting["HITS authority"].tolist() == [0, 0, 0, 0.58, 0.58, 0.58]
     assert all({*drifting[name].nlargest(3).index} == {*"ABC"} for name in ("Average", "Sim"))
     assert float(re.search(r"HITS (0\.\d+)", text_of(results["compare"]))[1]) < 0.9
+
+
+@pytest.mark.parametrize("name", notebooks())
+def test_a_check_cell_needs_no_other_cell_and_no_name_of_the_students(name, capsys):
+    cells = editions.lecturer_edition(paths.NOTEBOOKS / f"lessons/{name}.ipynb", "en").cells
+    for cell in cells:
+        if cell.id.startswith("check-"):
+            function = re.search(r'"(\w+)"', cell.source)[1]
+            own = dict.fromkeys([function, "check", "exercises", "lab"], lambda *arguments: True)
+            exec(cell.source, own)
+            assert capsys.readouterr().err.startswith("Not yet")

@@ -5,13 +5,16 @@ what a function did with a case: its result in built-in types, or the error that
 `lab.exercises.check` calls this module, and fails the cell if there is any feedback.
 """
 
+import dis
 import io
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
-from inspect import signature
+from inspect import isfunction, signature
+from itertools import pairwise
 from textwrap import indent
+from traceback import FrameSummary, extract_tb
 
 from lab.classroom.values import TOLERANCE, Unordered, as_typed, is_rounded, same_value, to_builtin
 from lab.language import say
@@ -29,6 +32,7 @@ class _Raised:
 
     kind: type[Exception]
     message: str = field(compare=False)
+    line: FrameSummary | None = field(default=None, compare=False)  # the last of the answer's own
 
 
 def feedback_on(exercise: Exercise, answer: _Function) -> str:
@@ -52,7 +56,7 @@ def feedback_on(exercise: Exercise, answer: _Function) -> str:
     example = _describe_failure(
         exercise, answer, exercise.cases[smallest], outcomes[smallest], expected[smallest]
     )
-    hint = _choose_hint(exercise, outcomes, expected).replace("`", "")
+    hint = _choose_hint(exercise, answer, outcomes, expected, outcomes[smallest]).replace("`", "")
     return "\n".join([heading, *example, say("Hint: {hint}", hint=hint)])
 
 
@@ -66,7 +70,14 @@ def _run_case(function: _Function, case: Arguments, like: object, output: io.Str
         try:
             return to_builtin(function(*deepcopy(case)), like)
         except Exception as error:
-            return _Raised(type(error), str(error))
+            return _Raised(type(error), str(error), _last_own_line(error))
+
+
+def _last_own_line(error: Exception) -> FrameSummary | None:
+    """Return the line of the student's code that led to an error, and not a library's line."""
+    frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename != __file__]
+    own_frames = [frame for frame in frames if frame.filename == frames[0].filename]
+    return own_frames[-1] if own_frames else None
 
 
 def _run_all_cases(function: _Function, exercise: Exercise, expected: list[object]) -> list[object]:
@@ -99,9 +110,18 @@ def _changes_its_input(exercise: Exercise, answer: _Function) -> bool:
     return False
 
 
-def _choose_hint(exercise: Exercise, outcomes: list[object], expected: list[object]) -> str:
-    """Return the hint for the first known mistake that explains the outcomes, or a general one."""
-    if all(outcome is None for outcome in outcomes):
+def _choose_hint(
+    exercise: Exercise,
+    answer: _Function,
+    outcomes: list[object],
+    expected: list[object],
+    shown: object,
+) -> str:
+    """Return the hint for the first known mistake that explains the outcomes, or a general one.
+
+    `shown` is the outcome that the student is shown.
+    """
+    if all(outcome is None for outcome in outcomes) and not _returns_a_value(answer):
         return say("The function gives nothing back. Does it have a `return`?")
     if exercise.ordered and any(isinstance(outcome, Unordered) for outcome in outcomes):
         return say("The order matters here, and a set has none. Give a list.")
@@ -109,11 +129,42 @@ def _choose_hint(exercise: Exercise, outcomes: list[object], expected: list[obje
         mistaken_outcomes = _run_all_cases(mistake, exercise, expected)
         if not _differing_cases(outcomes, mistaken_outcomes, exercise.ordered):
             return say(hint)
+    if isinstance(shown, _Raised):
+        return _hint_for_error(exercise, shown)
+    if all(outcome is None for outcome in outcomes):
+        return say("It gives None for every input. Print what it is about to return.")
     if is_rounded(outcomes):
         far_off = _differing_cases(outcomes, expected, exercise.ordered, _ROUNDING_TOLERANCE)
         if not far_off:
             return say("It is very near. Do not round the result.")
     return say(exercise.hint)
+
+
+def _returns_a_value(function: _Function) -> bool:
+    """Whether a function's code has a `return` of anything but None itself."""
+    if not isfunction(function):
+        return True
+    for before, step in pairwise(dis.get_instructions(function)):
+        if step.opname == "RETURN_CONST" and step.argval is not None:
+            return True
+        gives_none = before.opname == "LOAD_CONST" and before.argval is None
+        if step.opname == "RETURN_VALUE" and (step.is_jump_target or not gives_none):
+            return True
+    return False
+
+
+def _hint_for_error(exercise: Exercise, error: _Raised) -> str:
+    if error.line is None and error.kind is TypeError:  # it could not even be called
+        return say(
+            "The function must take just these parameters: {names}.",
+            names=", ".join(signature(exercise.reference).parameters),
+        )
+    if error.kind is NameError:
+        return say(
+            "A name is not defined. Check its spelling. If it comes from a cell above, choose "
+            "Run → Run All Cells."
+        )
+    return say("Mend the error first. Call the function on the input above, in a new cell.")
 
 
 def _describe_failure(
@@ -133,6 +184,8 @@ def _describe_failure(
         yours[:_MAX_SHOWN_CHARS],
         say("It should give: {value}", value=as_typed(expected)),
     ]
+    if isinstance(outcome, _Raised) and (frame := outcome.line):
+        lines.insert(2, say("At line {number}:      {code}", number=frame.lineno, code=frame.line))
     if printed:
         lines.append(say("Yours printed:"))
         lines.append(indent(printed[:_MAX_SHOWN_CHARS], "    "))

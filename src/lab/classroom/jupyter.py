@@ -18,13 +18,19 @@ _OFFLINE_OPTIONS = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
+# Slides are enlarged as a whole, so that tables and demonstrations grow with their text.
+_SLIDE_STYLES = {
+    "body[data-jp-deck-mode='presenting'] .jp-Cell": {"zoom": "1.45"},
+    "body[data-jp-deck-mode='presenting'] .lab-demo img": {"width": "340px", "height": "auto"},
+}
 
 
 def _write_defaults(folder: Path, language: str | None) -> None:
     """Write our defaults for JupyterLab's settings. A user's own choices still come first."""
-    defaults: dict[str, dict[str, str | bool]] = {
+    defaults: dict[str, dict[str, object]] = {
         "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
         "@jupyterlab/notebook-extension:tracker": {"scrollPastEnd": False},  # it cuts slides' tops
+        "@deathbeds/jupyterlab-fonts:fonts": {"styles": _SLIDE_STYLES},
     }
     if language == "zh":
         defaults["@jupyterlab/translation-extension:plugin"] = {"locale": "zh_CN"}

@@ -6,6 +6,7 @@ standard library. Work goes to the folder web-mining-lab in the user's home, or 
 
 import json
 import os
+import platform
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,7 @@ import venv
 from pathlib import Path
 
 KIT = Path(__file__).resolve().parent
+OLDEST_MACOS = 14
 
 
 def tell(english: str, chinese: str) -> None:
@@ -27,14 +29,35 @@ def tell(english: str, chinese: str) -> None:
 def check_python(description: dict) -> bool:
     """Return whether this is the Python that the kit was built for, and say so if it is not."""
     version = f"{sys.version_info.major}.{sys.version_info.minor}"
-    platform = sysconfig.get_platform()
-    if version == description["python"] and platform.startswith(description["sysconfig"]):
+    built_for = sysconfig.get_platform()
+    if version == description["python"] and built_for.startswith(description["sysconfig"]):
         return True
     needed = f"Python {description['python']} ({description['platform']})"
-    running = f"{version} ({platform})"
+    running = f"{version} ({built_for})"
     tell(
         f"This kit needs {needed}, but this is Python {running}. See README.txt.",
         f"本安装包需要 {needed}，当前是 Python {running}。请阅读 README.txt。",
+    )
+    return False
+
+
+def check_mac() -> bool:
+    """Return whether this is no Mac, or one that the kit's packages run on. Say so if not.
+
+    One Python installer serves both kinds of Mac, so the name of its platform does not tell.
+    """
+    if sys.platform != "darwin":
+        return True
+    release = platform.mac_ver()[0]
+    major = int(release.partition(".")[0] or 0)
+    if platform.machine() == "arm64" and major >= OLDEST_MACOS:
+        return True
+    running = f"macOS {release} ({platform.machine()})"
+    tell(
+        f"This kit needs macOS {OLDEST_MACOS} or later on Apple silicon, with a Python made for "
+        f"that and not for Intel. This is {running}.",
+        f"本安装包需要 Apple 芯片、macOS {OLDEST_MACOS} 或更高版本，以及非 Intel 版的 Python。"
+        f"当前是 {running}。",
     )
     return False
 
@@ -83,7 +106,7 @@ def open_lessons(python: Path, lessons: Path) -> int:
 
 def main() -> int:
     description = json.loads((KIT / "kit.json").read_bytes())
-    if not check_python(description):
+    if not (check_python(description) and check_mac()):
         return 1
     home = Path(os.environ.get("LAB_HOME") or Path.home() / "web-mining-lab").resolve()
     lessons = home / f"class-{description['language']}"

@@ -4,11 +4,17 @@ A "pin" is a package at one version, such as "jieba==0.42.1". The file `kit.lock
 all platforms, with markers that say where each is needed.
 """
 
+import os
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
 from wheel.wheelfile import WheelFile
@@ -25,6 +31,8 @@ _KEPT_METADATA = ("METADATA", "WHEEL", "entry_points.txt", "LICENSE")
 # How much of pip's error is shown.
 _ERROR_LINES = 3
 _ERROR_LINE_CHARS = 300
+
+_Pip = Callable[..., None]  # runs pip with the arguments that it is given
 
 
 @dataclass(frozen=True)
@@ -94,31 +102,50 @@ def gather(folder: Path, platform: Platform, python: str) -> None:
     needed = pins(platform, python)
     to_build = [pin for pin in needed if _package_of(pin) in _PURE_WITHOUT_WHEEL]
     to_download = [pin for pin in needed if pin not in to_build]
-    _download_wheels(folder, to_download, platform, python)
-    for pin in to_build:
-        _pip("wheel", "--wheel-dir", folder, pin)
-    _own_wheel(folder)
+    with _python_with_pip() as python_with_pip:
+        pip = partial(_pip, python_with_pip)
+        _download_wheels(pip, folder, to_download, platform, python)
+        for pin in to_build:
+            pip("wheel", "--wheel-dir", folder, pin)
+        _own_wheel(pip, folder)
+
+
+@contextmanager
+def _python_with_pip() -> Iterator[str]:
+    """Yield this Python or, if its environment has no pip, as uv's have not, a temporary one."""
+    if find_spec("pip"):
+        yield sys.executable
+        return
+    with TemporaryDirectory() as folder:
+        made = subprocess.run([sys.executable, "-m", "venv", folder], capture_output=True)
+        if made.returncode != 0:
+            raise LabError(
+                "lab kit needs pip. Add it to this environment, as by: uv pip install pip"
+            )
+        yield str(Path(folder, "Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
 
 def _package_of(pin: str) -> str:
     return pin.partition("==")[0]
 
 
-def _download_wheels(folder: Path, pending: list[str], platform: Platform, python: str) -> None:
+def _download_wheels(
+    pip: _Pip, folder: Path, pending: list[str], platform: Platform, python: str
+) -> None:
     options = ["--only-binary=:all:", "--ignore-requires-python", f"--python-version={python}"]
     options += [f"--platform={tag}" for tag in platform.tags]
     # pip takes one version of a package at a time, and the lock may hold two.
     while pending:
         pin_by_package = {_package_of(pin): pin for pin in pending}
         batch = list(pin_by_package.values())
-        _pip("download", "--dest", folder, *options, *batch)
+        pip("download", "--dest", folder, *options, *batch)
         pending = [pin for pin in pending if pin not in batch]
 
 
-def _own_wheel(folder: Path) -> None:
+def _own_wheel(pip: _Pip, folder: Path) -> None:
     """Build the wheel of `lab` from the checkout, or else pack it from the installed files."""
     if (paths.ROOT / "pyproject.toml").exists():
-        _pip("wheel", "--wheel-dir", folder, paths.ROOT)
+        pip("wheel", "--wheel-dir", folder, paths.ROOT)
         return
     installed = distribution("web-mining-lab")
     with WheelFile(folder / f"web_mining_lab-{installed.version}-py3-none-any.whl", "w") as wheel:
@@ -128,9 +155,9 @@ def _own_wheel(folder: Path) -> None:
                 wheel.write(str(file.locate()), file.as_posix())
 
 
-def _pip(*arguments: str | Path) -> None:
+def _pip(python: str, *arguments: str | Path) -> None:
     """Run pip without dependencies. It follows the user's settings, such as a mirror of PyPI."""
-    command = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+    command = [python, "-m", "pip", "--disable-pip-version-check"]
     command += [*map(str, arguments), "--no-deps"]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if result.returncode != 0:

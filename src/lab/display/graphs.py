@@ -262,5 +262,7 @@ def link_view(
             "repulsion": {"nodeDistance": 150, "springConstant": 0.005},
         },
     }
-    key = f"Blue: {meaning}. Orange: the rest. A larger page has a higher score."
+    key = say(
+        "Blue: {meaning}. Orange: the rest. A larger page has a higher score.", meaning=meaning
+    )
     return network_view(network, options, key)

@@ -1,6 +1,10 @@
 """Zhao, Zhao and Miao (2008), section 1: the body is what the paragraph tags hold."""
 
-from lab.pages.page import Page, remove_nodes, visible_text
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+from lab.pages.page import INVISIBLE_TAGS, Page, remove_nodes, visible_text
 
 
 def paragraph_text(page: Page, keep_links: bool = False) -> str:
@@ -33,6 +37,20 @@ def paragraph_text(page: Page, keep_links: bool = False) -> str:
     if not keep_links:
         remove_nodes(dom.css("p a[href]"))
     return "\n".join(filter(None, map(visible_text, dom.css("p"))))
+
+
+def marked_pieces(page: Page) -> Iterator[tuple[str, bool]]:
+    """Yield each piece of a page's visible text in order, and whether `paragraph_text` keeps it."""
+    dom = page.copy().dom
+    remove_nodes(dom.css(",".join(INVISIBLE_TAGS)))
+    kept = _texts_within(dom.css("p")) - _texts_within(dom.css("p a[href]"))
+    for node in dom.body.traverse(include_text=True) if dom.body else ():
+        if node.is_text_node:
+            yield node.text_content or "", node.mem_id in kept
+
+
+def _texts_within(elements: list[LexborNode]) -> set[int]:
+    return {node.mem_id for element in elements for node in element.traverse(include_text=True)}
 
 
 def all_text(page: Page) -> str:

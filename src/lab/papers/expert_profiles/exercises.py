@@ -82,6 +82,8 @@ def _random_biography(rng: Random, size: int) -> Arguments:
         f"（{_random_date(rng, 1970)}入学）",
         f"{_random_date(rng, 1970)}-至今",
         f"（{years_at_school}）在校",
+        f"获博士学位（{_random_date(rng, 1970)}）",
+        f"任教授（{_random_date(rng, 1970)} ）",
     ]
     birth = f"王志强（{_random_date(rng, 1920)}- ）"
     if rng.random() < _SHARE_WITH_BIRTH:
@@ -143,6 +145,12 @@ EXERCISES = [
             ),
             "A date in brackets is a birth date only if a dash follows it.": (
                 lambda text: _year_and_month(f"（{_DATE}", text)
+            ),
+            "The dash must be there: a date alone in brackets is no birth date.": (
+                lambda text: _year_and_month(f"（{_DATE}-? ?）", text)
+            ),
+            "Your pattern matches no text. The brackets are （ and ）, with a space before ）.": (
+                lambda text: _year_and_month(rf"\({_DATE}- \)", text)
             ),
         },
     ),

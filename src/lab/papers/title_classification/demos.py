@@ -1,5 +1,8 @@
 """The lesson's demonstrations: a page's blocks, and the words behind a headline's class."""
 
+from collections import Counter
+from difflib import SequenceMatcher
+
 import ipywidgets
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -8,6 +11,7 @@ from lab.display.demo import Demo, macros, text_box, truncation_note
 from lab.display.glosses import glossed
 from lab.language import say
 from lab.methods import extraction
+from lab.methods.extraction.paper import marked_pieces
 from lab.pages.page import Page
 from lab.text.normalise import canonical, unspaced
 
@@ -17,7 +21,8 @@ LONGEST_HEADLINE = 100  # characters that are read of what a student types
 def headline(model: Pipeline, text: str) -> Demo:
     """Type a headline, and see how each of its words pulls naive Bayes towards each class.
 
-    A word's pull towards a class C is log P(w | C), less its mean over the classes.
+    A word's pull towards a class C is log P(w | C), less its mean over the classes, times the
+    number of times that the headline has the word.
 
     Parameters
     ----------
@@ -50,7 +55,11 @@ def headline(model: Pipeline, text: str) -> Demo:
             return macros.note(say("Type a Chinese headline in the box."))
         title = canonical(headline[:LONGEST_HEADLINE])
         segment = model["words"].build_analyzer()
-        pulls = {word: pull_of_word.get(word) for word in segment(title)}
+        counts = Counter(segment(title))
+        pulls = {
+            word: count * pull_of_word[word] if word in pull_of_word else None
+            for word, count in counts.items()
+        }
         strengths = [abs(pull).max() for pull in pulls.values() if pull is not None]
         if not strengths:
             return macros.note(
@@ -61,8 +70,10 @@ def headline(model: Pipeline, text: str) -> Demo:
         best_classes = classes[np.isclose(probabilities, probabilities.max())]
         answer = say("Answer: {label}", label=say(" or ").join(map(glossed, best_classes)))
         full_colour_at = max(strengths) or 1
-        table = macros.pulls(answer, classes, pulls, full_colour_at, probabilities)
+        table = macros.pulls(answer, classes, pulls, counts, full_colour_at, probabilities)
         key = say("Each cell is log P(w | C), less its row's mean. Blue pulls towards the class.")
+        if max(counts.values()) > 1:
+            key += " " + say("A word counts each time that it occurs.")
         return table + macros.note(key) + truncation_note(headline, LONGEST_HEADLINE)
 
     return Demo(draw, headline=text_box(text, rows=2))
@@ -92,11 +103,37 @@ def page_blocks(pages: dict[str, str]) -> Demo:
     def draw(page: str) -> str:
         parsed = Page(pages[page])
         blocks = extraction.text_blocks(parsed)
-        papers_body = unspaced(extraction.paragraph_text(parsed))
-        rows = []
-        for block in blocks:
-            kept_by_paper = unspaced(block.text) in papers_body
-            rows.append((block.text, kept_by_paper, block.kept))
+        shares = _shares_kept_by_paper(parsed, [block.text for block in blocks])
+        rows = [
+            (block.text, share, block.kept) for block, share in zip(blocks, shares, strict=True)
+        ]
+        if any(0 < share < 1 for share in shares):
+            key = say("The paper's method drops the text of links, even within a paragraph.")
+            return macros.blocks(rows) + macros.note(key)
         return macros.blocks(rows)
 
     return Demo(draw, page=ipywidgets.Dropdown(options=list(pages)))
+
+
+def _shares_kept_by_paper(page: Page, texts: list[str]) -> list[float]:
+    """Return the share of each block's characters that the paper's method keeps.
+
+    Each block is found in its own place, since a menu may repeat the words of a paragraph.
+    """
+    page_text = ""
+    is_kept: list[bool] = []  # for each character of `page_text`
+    for piece, is_piece_kept in marked_pieces(page):
+        page_text += unspaced(piece)
+        is_kept += [is_piece_kept] * len(unspaced(piece))
+
+    shares = []
+    position = 0
+    for text in map(unspaced, texts):
+        start = page_text.find(text, position)
+        size = len(text)
+        if start < 0:  # the block rewrites something, such as a formula
+            matcher = SequenceMatcher(None, page_text, text, autojunk=False)
+            start, _, size = matcher.find_longest_match(alo=position)
+        shares.append(sum(is_kept[start : start + size]) / max(size, 1))
+        position = start + size
+    return shares
