@@ -6,7 +6,6 @@ reads. The three tables are made from those records. A section is a category of 
 """
 
 import logging
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from lab.jobs.inputs.tables import Source
 from lab.jobs.models import load_model
 from lab.jobs.pagewise import Record
 from lab.jobs.people import people_rows
+from lab.jobs.sections import find_empty_sections, section_rows
 from lab.jobs.site_pages import read_pages
 from lab.jobs.tree import LEVEL_SEPARATOR, tree_table
 from lab.methods.classification.model import Model
@@ -103,8 +103,10 @@ def mine(
     pages = _with_places(records, tree)
     pages_by_kind = _pages_by_kind(pages)
     person_pages = pages_by_kind[_PERSON]
-    first_page = first_pages(loaded_site)
-    articles = joined(pages_by_kind[_ARTICLE], first_page, markdown)
+    empty_sections = find_empty_sections(
+        loaded_site, pages, pages_by_kind[_LIST] + pages_by_kind[_NO_BODY]
+    )
+    articles = joined(pages_by_kind[_ARTICLE], first_pages(loaded_site), markdown)
     mark_copies(articles)
 
     article_columns = COLUMNS_BY_TABLE["articles"]
@@ -113,8 +115,7 @@ def mine(
         article_columns = article_columns + CLASS_COLUMNS
     later_pages = {page for article in articles for page in article["later_pages"]}
     pages = [page for page in pages if page["id"] not in later_pages]
-    empty_sections = _empty_sections(pages_by_kind, first_page)
-    sections = _section_rows(pages, empty_sections, articles, person_pages)
+    sections = section_rows(pages, empty_sections, articles, person_pages)
     _warn_of_pages_left_out(pages_by_kind)
     people = people_rows(person_pages)
     return {
@@ -177,65 +178,3 @@ def _add_classes(articles: list[Record], classifier: Model) -> None:
     n_unknown = sum(article["class"] is None for article in articles)
     if n_unknown:
         log.warning("Articles without a class, as %s: %d.", NOTHING_KNOWN, n_unknown)
-
-
-def _empty_sections(
-    pages_by_kind: Mapping[str, list[Record]], first_page: Mapping[str, str]
-) -> list[Record]:
-    """Return the pages that head a section, although no page below them need have been saved.
-
-    Those are the lists and the pages without a body. But among siblings that are mostly articles,
-    such a page is more likely an article that could not be read, unless it is a list at the top.
-    """
-    contents = pages_by_kind[_ARTICLE] + pages_by_kind[_PERSON]
-    others = pages_by_kind[_LIST] + pages_by_kind[_NO_BODY]
-    n_contents = Counter(page["parent"] for page in contents)
-    n_others = Counter(page["parent"] for page in others)
-
-    sections = []
-    for page in others:
-        is_later_page = first_page[page["address"]] != page["address"]
-        if pd.isna(page["parent"]) or is_later_page:
-            continue
-        is_top_list = page["type"] == "hub" and not page["levels"]
-        if is_top_list or n_others[page["parent"]] >= n_contents[page["parent"]]:
-            sections.append(page)
-    return sections
-
-
-def _section_rows(
-    pages: list[Record],
-    empty_sections: list[Record],
-    articles: list[Record],
-    person_pages: list[Record],
-) -> list[Record]:
-    """Return a row for each path of names that has pages below it, or is an empty section's.
-
-    Its `id` is the section's own page, if one was saved. The counts are of pages directly in it.
-    """
-    parent_ids = {page["parent"] for page in pages}
-    paths: set[tuple[str, ...]] = {
-        (*page["levels"], page["label"]) for page in empty_sections if page["id"] not in parent_ids
-    }
-    first_page_at: dict[tuple[str, ...], str] = {}
-    for page in pages:
-        levels = tuple(page["levels"])
-        paths.update(levels[:depth] for depth in range(1, len(levels) + 1))
-        first_page_at.setdefault((*levels, page["label"]), page["id"])
-    n_articles = Counter(page["section"] for page in articles)
-    n_people = Counter(page["section"] for page in person_pages)
-
-    rows = []
-    for path in sorted(paths):
-        section = LEVEL_SEPARATOR.join(path)
-        rows.append(
-            {
-                "section": section,
-                "name": path[-1],
-                "parent": LEVEL_SEPARATOR.join(path[:-1]),
-                "id": first_page_at.get(path),
-                "articles": n_articles[section],
-                "people": n_people[section],
-            }
-        )
-    return rows
