@@ -103,6 +103,7 @@ def test_nbgrader_marks_a_right_and_a_wrong_submission(lab_command):
     hand_in("none", Path("class/lessons/link_analysis.ipynb"), own_check)
     handed_in = Path("course/submitted/right/link_analysis/link_analysis.ipynb")
     handed_in.rename(handed_in.with_name("link_analysis (1).ipynb"))
+    handed_in.write_bytes(Path("class/lessons/link_analysis.ipynb").read_bytes())  # and a blank one
     nbgrader("autograde", "link_analysis")
     with Gradebook("sqlite:///course/gradebook.db", "web-mining") as book:
         assert {student.id: student.score for student in book.students} == {

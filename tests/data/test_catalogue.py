@@ -379,3 +379,32 @@ def test_a_lost_repository_is_asked_once_and_the_others_are_kept(
     lost.clear()
     cache.fetch([toy])
     assert set(asked) == {"/a/.git"} and cached() == ["toy.tar.xz"]
+
+
+def test_a_git_hosts_retry_after_is_obeyed_too(repository, serve, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(tenacity.nap, "time", SimpleNamespace(sleep=waits.append))
+
+    class Limited(GitHandler):
+        def do_GET(self):
+            if waits:
+                return super().do_GET()
+            self.send_response(429)
+            self.send_header("Retry-After", "20")
+            self.end_headers()
+
+    address = f"{serve(tmp_path, Limited)}/repo/.git"
+    assert upstream.download(dataset(**repository | {"repo": address}, paths=["data/*"])) == FILES
+    assert waits == [20]
+
+
+def test_a_host_that_falls_silent_half_way_is_called_silent(package, serve, tmp_path, monkeypatch):
+    monkeypatch.setattr(upstream, "TIMEOUT", 0.2)
+
+    class Stalling(QuietHandler):
+        def copyfile(self, source, outputfile):
+            outputfile.write(source.read(50))
+            self.rfile.read()  # until the client leaves
+
+    with pytest.raises(lab.LabError, match="was silent"):
+        cache.fetch([dataset(url=f"{serve(tmp_path, Stalling)}/deb", **package)])

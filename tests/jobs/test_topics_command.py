@@ -138,7 +138,16 @@ def test_judgements_that_teach_nothing_say_why(topics):
 
 
 @pytest.mark.parametrize(
-    "total", ["5,合计,,,12550", ",总 计：,-,,12550", "Total,,,,12550", ",,共4条,,", "小计,合计,,,"]
+    "total",
+    [
+        "5,合计,,,12550",
+        ",总 计：,-,,12550",
+        "Total,,,,12550",
+        ",,共4条,,",
+        "小计,合计,,,",
+        ",本页合计,,,9",
+        "合计,4条,,,9",
+    ],
 )
 def test_a_row_of_totals_is_no_thread(saved, caplog, total):
     assert lab.topics(saved(f"{THREADS}{total}\n"))["id"].tolist() == ["001", "002", "003", "004"]
@@ -150,7 +159,8 @@ def test_a_thread_may_be_about_a_total(saved):
 
 
 @pytest.mark.parametrize(
-    "heading", ["评论条数", "回复总数", "累计评论数", "comment_nr", "number_of_replies"]
+    "heading",
+    ["评论条数", "回复总数", "跟帖数", "留言数", "累计评论数", "comment_nr", "number_of_replies"],
 )
 def test_a_count_of_comments_is_found_under_its_usual_names(heading):
     threads = pd.DataFrame({"title": ["东区水管爆裂", "江边夜市开张"], heading: [1, 50]})
@@ -188,3 +198,10 @@ def test_no_pattern_is_left_to_pandas_whose_engine_changes_with_pyarrow():
     by_pattern = re.compile(r"\.str\.(match|fullmatch|extract|findall|count)|regex=True")
     sources = Path(lab.__file__).parent.rglob("*.py")
     assert [path.name for path in sources if by_pattern.search(path.read_text("utf-8"))] == []
+
+
+def test_the_last_replier_is_not_a_threads_text():
+    threads = pd.DataFrame(
+        {"标题": ["东区停水", "夜市开张", "地铁开通"], "最后回复": ["江南小白", "江南小白", "老王"]}
+    )
+    assert lab.topics(threads)["topic"].nunique() == 3

@@ -28,6 +28,7 @@ def classes(folders, *level):
         ("语料/2024/05/甲 语料/2024/06/乙", "甲 乙"),
         ("2024-05-06/甲 2024年5月7日/乙", "甲 乙"),
         ("第一批/甲 batch2/乙", "甲 乙"),
+        ("甲 乙 补充/甲 补充/乙", "甲 乙 甲 乙"),
         ("2023 2024", "2023 2024"),
         ("体育/足球 体育/篮球 财经/股票 财经/基金", "体育 体育 财经 财经"),
     ],
@@ -100,3 +101,31 @@ def test_a_model_that_learnt_nothing_is_saved_only_by_force(lab_command):
     assert refused.exit_code == 2 and "no better than guessing" in refused.output
     assert not Path("model").exists()
     assert lab_command("train", "shuffled.csv", "-o", "model", "--force").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{part}/{label}.txt", "{label}_{part}.csv", "data/{part}/{label}.csv"]
+)
+def test_files_of_one_class_in_several_splits_are_that_class(tmp_path, pattern):
+    for label, texts in TEXTS.items():
+        for part, lines in {"train": texts[:2], "test": texts[2:]}.items():
+            path = tmp_path / pattern.format(part=part, label=label)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("\n".join(lines), encoding="utf-8")
+    assert pairs(read_labelled(tmp_path)) == EXPECTED
+
+
+def test_lists_of_texts_that_recur_in_each_folder_are_asked_about(tmp_path):
+    for source in ("新浪", "搜狐"):
+        (tmp_path / source).mkdir()
+        for label, texts in TEXTS.items():
+            (tmp_path / source / f"{label}.txt").write_text("\n".join(texts * 2), encoding="utf-8")
+    with pytest.raises(lab.LabError, match="could be the folders, or the files"):
+        read_labelled(tmp_path)
+    assert set(read_labelled(tmp_path, {"label": "1"})["label"]) == {"新浪", "搜狐"}
+    assert pairs(read_labelled(tmp_path, {"label": ""})) == sorted(EXPECTED * 4)
+
+
+def test_commas_are_text_once_the_files_are_said_to_be_classes(saved):
+    files = [saved("句子\n很好,会再来\n", "pos.csv"), saved("太吵\n", "neg.csv")]
+    assert pairs(read_labelled(files, {"label": ""})) == [("neg", "太吵"), ("pos", "很好,会再来")]

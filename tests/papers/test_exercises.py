@@ -101,7 +101,7 @@ RIGHT = {
     "learn_own": [lambda p, n, b: A([p, A(n) * b]) * sum(p + n) / (sum(p) + b * sum(n)), lambda p, n, b: (pd.Series(x) * sum(p + n) / (sum(p) + b * sum(n)) for x in (p, A(n) * b))],
     "positive_share": [trained_share, lambda own, other, b: 1 - b**own / (b**own + b**other)],
     "nearest_name": [lambda names, fs: A(list(names))[np.abs(A(list(names.values()))[:, None] - fs).min(axis=1).argmin()], lambda names, fs: min((abs(at - f), name) for name, at in names.items() for f in fs)[1]],
-    "bracketed_birth": [birth_by_splitting, lambda text: (m := re.search(r"([\d.]+)- ", text)) and f"{pd.Timestamp(m[1]):%Y-%m}"],
+    "bracketed_birth": [birth_by_splitting, lambda text: (m := re.search(r"([\d.]+)- ）", text)) and f"{pd.Timestamp(m[1]):%Y-%m}"],
     "both_recalls": [lambda r, w, m: A([r + w, r]) / (r + w + m), lambda r, w, m: pd.Series({"paper": Fraction(r + w, r + w + m), "today": r / (r + w + m)})],
     "tf_idf": [lambda c, s, t: unit(A(c) * np.log10(t / A(s) + 0.01)), lambda c, s, t: tuple(unit([tf * math.log2(t / n + 0.01) for tf, n in zip(c, s, strict=True)]))],
     "b_cubed_precision": [lambda ls, cs: (per_item(ls, cs).groupby(["l", "c"])["one"].transform("sum") / per_item(ls, cs).groupby("c")["one"].transform("sum")).mean(), lambda ls, cs: np.mean([np.mean(A(ls)[A(cs) == c] == label) for label, c in zip(ls, cs, strict=True)])],

@@ -104,6 +104,11 @@ def test_the_tour_glosses_every_class_title_and_deciding_word():
     for cell in ("news", "classify", "topics"):
         assert not HAN.search(re.sub(r"[^()]+\([^)]+\)", "", text_of(results[cell])))
     assert "体育 (sport)" in text_of(results["classify"]) and "green tea" in results["tree"].page
+    names = results["variables"]
+    ablation = lab.ablate(
+        names["keyword_classifier"](), names["news"], names["grid"], design="grid"
+    )
+    assert ablation.table()["p_holm"].min() > 0.05  # as the prose says
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -29,8 +29,9 @@ _UNATTENDED = {
 # so as not to reveal whether it is only private.
 _GONE = re.compile(
     "could not read (Username|Password)|Authentication failed|not found|not our ref|"
-    "returned error: (40[14]|410|451)|find remote ref|not appear to be a git repository"
+    "returned error: (40[134]|410|451)|find remote ref|not appear to be a git repository"
 )
+_BUSY = re.compile("(returned error:|HTTP) (429|503)")
 _PROGRESS = (b"Receiving objects", b"Unpacking objects")  # how the lines that are shown begin
 
 
@@ -40,6 +41,10 @@ class GitError(Exception):
 
 class GoneError(GitError):
     """The repository or the commit is no longer public, so another try would not help."""
+
+
+class BusyError(GitError):
+    """The host asks us to come back later. Git does not pass on when."""
 
 
 class SilenceError(GitError):
@@ -149,4 +154,5 @@ def _error_from(messages: str) -> GitError:
     if _GONE.search(messages):
         return GoneError("the repository or its commit has gone, or is private")
     last_line = messages.strip().rpartition("\n")[2]
-    return GitError(f"git said: {last_line.removeprefix('fatal: ')}")
+    kind = BusyError if _BUSY.search(messages) else GitError
+    return kind(f"git said: {last_line.removeprefix('fatal: ')}")

@@ -31,7 +31,7 @@ from ar import Archive
 from tenacity import RetryCallState, Retrying, retry_if_exception
 from tqdm import tqdm
 from urllib3 import Retry
-from urllib3.exceptions import InvalidHeader
+from urllib3.exceptions import InvalidHeader, ReadTimeoutError
 
 from lab import paths
 from lab.data import git
@@ -48,7 +48,6 @@ TIMEOUT = 60.0  # seconds for which a server may be silent
 _CHUNK_BYTES = 1 << 16
 _TEMPORARY_CLIENT_ERRORS = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 _DOWNLOAD_ERRORS = (requests.RequestException, git.GitError)
-_SILENCE_ERRORS = (requests.Timeout, git.SilenceError)
 _USE_A_MIRROR = "point LAB_MIRROR at a copy of someone's cache"
 
 
@@ -90,6 +89,13 @@ def _wait_asked_for(error: BaseException | None) -> float:
     return 0
 
 
+def _is_silence(error: BaseException | None) -> bool:
+    if isinstance(error, requests.ConnectionError) and not isinstance(error, requests.Timeout):
+        # This is how requests reports a silence that begins in the middle of a response.
+        return any(isinstance(cause, ReadTimeoutError) for cause in error.args)
+    return isinstance(error, requests.Timeout | git.SilenceError)
+
+
 def _is_worth_retrying(error: BaseException) -> bool:
     if isinstance(error, git.GoneError) or _wait_asked_for(error) > LONGEST_WAIT:
         return False
@@ -108,7 +114,7 @@ def _next_wait(state: RetryCallState) -> float:
 
 
 def _has_tried_enough(state: RetryCallState) -> bool:
-    is_silent = isinstance(_error_of(state), _SILENCE_ERRORS)
+    is_silent = _is_silence(_error_of(state))
     return state.attempt_number >= (TRIES_IF_SILENT if is_silent else TRIES)
 
 
@@ -118,7 +124,7 @@ def _announce_wait(state: RetryCallState) -> None:
 
 
 def _cause_of(error: BaseException | None) -> str:
-    if isinstance(error, _SILENCE_ERRORS):
+    if _is_silence(error):
         return f"the host was silent for {TIMEOUT:.0f} s"
     if isinstance(error, git.GitError):
         return str(error)
@@ -145,7 +151,7 @@ def _with_retries(fetch: Callable[[], Files], address: str, silent_hosts: set[st
     try:
         return retrying(fetch)
     except _DOWNLOAD_ERRORS as error:
-        if isinstance(error, _SILENCE_ERRORS):
+        if _is_silence(error):
             silent_hosts.add(host)
         raise _DownloadError(f"{address} ({_cause_of(error)})") from error
 
@@ -177,7 +183,8 @@ def _from_many_repositories(dataset: Dataset, silent_hosts: set[str]) -> Files:
         n_kept = len(list(parts_folder(dataset).glob("*.tar.xz")))
         raise LabError(
             f"Could not download {dataset.name} from {', '.join(failures)}. {n_kept} of its "
-            f"{len(sources)} repositories are kept, so another try resumes. Or {_USE_A_MIRROR}."
+            f"{len(sources)} repositories are kept, so another try resumes. If one has gone for "
+            f"good, {_USE_A_MIRROR}."
         )
     return files
 
@@ -199,8 +206,15 @@ def _from_git(dataset: Dataset, repo: str, commit: str) -> Files:
     print(f"{dataset.name}:", file=sys.stderr)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         repository = git.PartialClone(Path(folder), repo, TIMEOUT)
-        tree = repository.fetch_tree(commit)
-        return repository.fetch_blobs(_wanted_entries(dataset, tree))
+        try:
+            tree = repository.fetch_tree(commit)
+            return repository.fetch_blobs(_wanted_entries(dataset, tree))
+        except git.BusyError:
+            # Ask as git does. If the host is still busy, this error has its Retry-After.
+            address = f"{repo.rstrip('/')}/info/refs?service=git-upload-pack"
+            with requests.get(address, stream=True, timeout=TIMEOUT) as response:
+                response.raise_for_status()
+            raise
 
 
 def _wanted_entries(dataset: Dataset, tree: git.Tree) -> git.Tree:

@@ -59,11 +59,20 @@ def class_folders(ids: pd.Series, chosen_level: str | int | None = None) -> list
         at for at in varied if not _are_batches(names[at], follows_date=_is_dated(names[:at]))
     ]
     if len(undated) > 1 and not all(map(str.isdecimal, names[undated[1]])):
+        if len(names[undated[0]] & names[undated[1]]) > 1:  # as in 体育 and 补充/体育
+            outer, inner = (_folders_at(paths, level) for level in undated[:2])
+            return [name or above for above, name in zip(outer, inner, strict=True)]
         _require_nested(paths, undated[0], undated[1])
     if varied:
         return _folders_at(paths, (undated or varied)[0])
     innermost = [path[-1] if path else "" for path in paths]
     return ["" if SPLIT_NAME.search(folder.lower()) else folder for folder in innermost]
+
+
+def is_split_or_batch(name: str) -> bool:
+    """Whether a folder only says what its files are for, or when they were collected."""
+    name = canonical(name).lower()
+    return bool(SPLIT_NAME.search(name) or _BATCH_NAME.fullmatch(name))
 
 
 def _read_level(given: str, paths: list[_Folders]) -> int:

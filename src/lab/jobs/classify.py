@@ -155,7 +155,7 @@ def _title_of(fields: Mapping[str, str]) -> str:
     if fields.get("title"):
         return fields["title"]
     first_line = fields.get("text", "").strip().partition("\n")[0]
-    return first_line[:LONGEST_TITLE]
+    return first_line.rstrip()[:LONGEST_TITLE]
 
 
 def _encode_in_batches(model: Model, documents: Iterator[Document]) -> Iterator[Document]:

@@ -4,7 +4,9 @@ A page here is a record with its `id`, the `levels` of the sections above it, th
 `section`, and the `profile` that was extracted from it, as a dict from field to value.
 """
 
+import logging
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -23,13 +25,19 @@ _ROLES_HIGHEST_FIRST = ["博士生导师", "硕士生导师", "研究生导师"]
 _IDENTIFYING_FIELDS = ["gender", "birth", "email"]  # any one of these tells namesakes apart
 _PERSONAL_FIELDS = ["birth", "email"]  # namesakes hardly ever share these
 # One person's pages may differ in one of these, as an old page and a new one do.
-_CHANGEABLE_FIELDS = ["title", "degree", "research", "birthplace"]
+_CHANGEABLE_FIELDS = ["title", "degree", "research"]
 _TOPIC_FILLER = re.compile(r"研究|方向|技术|理论|应用|[与及和的\W]")  # says nothing of a field
+
+log = logging.getLogger("lab")
 
 
 def people_rows(pages: Iterable[Record]) -> list[Record]:
     """Return one row a person, in the order of their pages' ids."""
     rows = [_merge_pages(group) for group in _group_by_person(pages)]
+    n_rows_by_name = Counter(row["name"] for row in rows if row.get("name"))
+    if shared := [name for name, count in n_rows_by_name.items() if count > 1]:
+        message = "Names whose pages differ, and are taken for several people: %d, such as %s."
+        log.warning(message, len(shared), shared[0])
     return sorted(rows, key=lambda row: row["id"])
 
 
@@ -55,7 +63,8 @@ def _contradict(page: Record, other: Record) -> bool:
     """Whether two pages of one name cannot be taken for one person's.
 
     That is so if they differ in an identifying field. Unless they share a birth or an email, it is
-    also so if they differ in two other fields, or their research has nothing in common.
+    also so if they differ in two other fields, or their birthplaces or research have nothing in
+    common.
     """
     both = {
         field: (value, other["profile"][field])
@@ -66,6 +75,8 @@ def _contradict(page: Record, other: Record) -> bool:
         return True
     if any(field in both for field in _PERSONAL_FIELDS):
         return False
+    if "birthplace" in both and _are_unrelated(*both["birthplace"]):
+        return True
     n_differing = sum(
         not agree(field, *both[field]) for field in _CHANGEABLE_FIELDS if field in both
     )
@@ -78,7 +89,7 @@ def _is_same_or_vaguer(value: str, other: str) -> bool:
 
 
 def _are_unrelated(topic: str, other: str) -> bool:
-    """Whether two fields of research share no pair of characters.
+    """Whether two places, or two fields of research, share no pair of characters.
 
     >>> _are_unrelated("凝聚态物理研究", "唐宋文学研究"), _are_unrelated("唐宋文学", "古代文学")
     (True, False)

@@ -26,6 +26,7 @@ MAX_CLASSES = 500  # with more, the wrong column was probably taken for the labe
 TINY_CLASS = 2  # pages. If no class is larger, a class of one page is nothing to warn of
 MAX_CLASSES_LISTED = 5  # in the warning about classes of one page
 _IF_FILES_ARE_CLASSES = "If each file is one class, with a text a row, give --column label= alone."
+_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz")
 log = logging.getLogger("lab")
 
 
@@ -58,7 +59,9 @@ def read_labelled(labelled: Sources, columns: Mapping[str, str] | None = None) -
 
 def _read_class_files(sources: list[Source], columns: Mapping[str, str]) -> list[pd.DataFrame]:
     """Return a table for each file, if they all hold only texts, and are named for their class."""
-    files = class_files(sources, is_asked_for=columns.get("label") == "")
+    if columns.get("label"):
+        return []
+    files = class_files(sources, is_asked_for="label" in columns)
     documents_by_file = {}
     for path in files:
         documents = read_class_file(path, columns)
@@ -124,7 +127,10 @@ def require_classes(pages: pd.DataFrame, source: Source) -> None:
     classes = pages["label"].unique()
     if len(classes) < 2:
         what = f"only the class {classes[0]!r}" if len(classes) else "no labels or class folders"
-        raise LabError(f"{name_of(source)} has {what}, and training needs two classes or more.")
+        message = f"{name_of(source)} has {what}, and training needs two classes or more."
+        if name_of(source).lower().endswith(_ARCHIVE_SUFFIXES):
+            message += " If it holds a file for each class, unpack it first."
+        raise LabError(message)
     if len(classes) > MAX_CLASSES:
         raise LabError(
             f"{name_of(source)} has {len(classes):,} labels, past the limit of "

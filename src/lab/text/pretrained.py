@@ -30,7 +30,7 @@ _POOLING_FILE = "1_Pooling/config.json"  # where a Sentence Transformers model s
 
 # By Sentence Transformers' names: the tokens' mean or maximum, the first token, or the last.
 POOLINGS = ("mean", "max", "cls", "lasttoken")
-TIMEOUT = 60.0  # seconds for which the hub may be silent
+TIMEOUT = 15.0  # seconds for which the hub may be silent. Its client tries up to six times
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _hub_folder(name: str, download: bool) -> Path:
         )
     raise LabError(
         f"The encoder {name} is not a folder, and could not be had from the hub ({cause}). Check "
-        "its name. If huggingface.co is out of reach, set HF_ENDPOINT to a mirror."
+        "its name, and try again. If huggingface.co is out of reach, set HF_ENDPOINT to a mirror."
     )
 
 

@@ -216,6 +216,7 @@ def test_a_later_page_has_its_first_pages_label_and_its_own_trails_parent(crumbs
         "{links}<span>{name}</span><h2>选购{name}</h2><p>产地直供，第{n}批。</p>",
         "{links}<span>{name}</span><div class=page-title>{name}</div>",
         "{links}<h1>{name}</h1>",
+        "{links}<span>{name}</span><span>详情</span><h1>{name}</h1>",
         "<h1>{name}</h1>{links}<span>{name}</span>",
     ],
 )

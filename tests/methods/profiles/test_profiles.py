@@ -555,6 +555,7 @@ def test_a_typed_degree_is_not_mistaken_for_another(typed, degree):
         "研究兴趣：|ORCID：0000-0000-0000-0000",
         "籍贯：|现居城市：青河",
         "出生地|所在团队|水利组",
+        "籍贯： 毕业院校：青河大学 研究方向： 实验室：河工楼 电话：0000",
     ],
 )
 def test_a_blank_field_does_not_take_the_next_label(card):
@@ -571,7 +572,9 @@ def test_a_topic_may_stand_below_its_label_and_have_a_colon(topic):
     )
 
 
-@pytest.mark.parametrize("label", ["上一条：", "下一篇：", "上一位 ：", "前一篇：|"])
+@pytest.mark.parametrize(
+    "label", ["上一条：", "下一篇：", "上一位 ：", "前一篇：|", "【上一篇】", "« "]
+)
 def test_the_link_to_a_neighbouring_page_is_about_nobody(label):
     assert (
         profile(page(f"推荐信|请下载附件。|{label}<a href=1.htm>博士生导师陶蕴荷教授简介</a>"))
@@ -590,6 +593,8 @@ def test_the_link_to_a_neighbouring_page_is_about_nobody(label):
         ("顾亚男|职称：副教授", "顾亚男", "顾亚男", None),
         ("陶胜男，副教授，硕士生导师。", "", "陶胜男", None),
         ("岑宜男，副教授，硕士生导师。", "岑宜男", "岑宜男", None),
+        ("姓名：陶秀女|性别：女|职称：副教授", "", "陶秀女", "女"),
+        ("陶秀女，女，副教授。", "", "陶秀女", "女"),
         ("顾亚男，女，副教授。", "", "顾亚男", "女"),
         ("岑屿，副教授。研究方向：留守妇女。", "", "岑屿", None),
         ("沈砚舟男，1962年3月生，教授。", "", "沈砚舟", "男"),
@@ -599,3 +604,37 @@ def test_the_link_to_a_neighbouring_page_is_about_nobody(label):
 def test_a_gender_is_not_read_from_the_end_of_a_name_or_a_word(lines, title, name, gender):
     found = {key: field.value for key, field in profile(page(lines, title)).items()}
     assert (found["name"], found.get("gender")) == (name, gender)
+
+
+@pytest.mark.parametrize("across", [True, False])
+@pytest.mark.parametrize("blank", ["籍贯", "出生年月", "研究方向", "办公地点"])
+def test_a_blank_cell_moves_no_other_value(blank, across):
+    card = {
+        "姓名": "沈砚舟",
+        "籍贯": "江苏扬州",
+        "职称": "教授",
+        "出生年月": "1962-03",
+        "入职时间": "1990年7月",
+    }
+    card |= {
+        "研究方向": "泥沙运动",
+        "实验室": "河工楼",
+        "办公地点": "302室",
+        "性别": "男",
+        blank: "&nbsp;",
+    }
+    rows = [card, card.values()] if across else card.items()
+    table = "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    found = profile(html := Page(f"<h1>沈砚舟</h1><table>{table}</table>"), labels=["办公地点"])
+    labels = {
+        "name": "姓名",
+        "birthplace": "籍贯",
+        "title": "职称",
+        "birth": "出生年月",
+        "research": "研究方向",
+        "办公地点": "办公地点",
+        "gender": "性别",
+    }
+    expected = {field: card[label] for field, label in labels.items() if label != blank}
+    assert {key: field.value for key, field in found.items()} == expected
+    assert all(html.text[field.start : field.end] == field.evidence for field in found.values())

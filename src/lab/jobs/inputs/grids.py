@@ -157,7 +157,10 @@ def _quoted_rows(path: Path, separator: str) -> Grid:
         for cells in reader:
             spans_lines = reader.line_num > first_line
             if spans_lines and _is_several_rows(cells, separator):
-                raise csv.Error
+                raise LabError(
+                    f"{path}, line {first_line} has a stray quotation mark, or a cell of lines "
+                    "that look like rows. If it is one cell, save the table as XLSX or JSON."
+                )
             yield first_line, list(map(unguarded, cells))
             first_line = reader.line_num + 1
     except csv.Error as error:

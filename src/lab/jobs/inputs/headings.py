@@ -36,6 +36,7 @@ _OF_SOMETHING_ELSE = re.compile(
     "user|author|owner|parent|retweet|repost|forward|crawl|scrape|modif|register|label|categor|"
     "用户|作者|楼主|博主|源|父|转发|爬取|采集|抓取|注册|图片|类别|分类|标签"
 )
+_LAST = re.compile("最[后新近]|last|latest")
 _REPLY = re.compile("comment|reply|评论|回复|回帖")
 # What may follow "view" in the name of a count: views, view_count, 浏览总次数.
 _COUNT = "s?(count|cnt|num(ber)?|nr|total|总?[次条人个]?数[量目]?|总?量|人次)?"
@@ -64,7 +65,7 @@ WORDS = {
     ),
     "date": ("date|日期", ""),
     "clicks": (f"(click|view|read|hit|点击|浏览|阅读|查看){_COUNT}", f"(play|播放|人气){_COUNT}"),
-    "comments": (f"(comment|repl(y|ie|ay)|评论|回复|回帖){_COUNT}", ""),
+    "comments": (f"(comment|repl(y|ie|ay)|评论|回复|[回跟]帖){_COUNT}", f"(留言|回答){_COUNT}"),
     "pictures": ("(pic(ture)?|image|图片)s?(count|num|数量?)", "pictures|images"),
     "thread": (f"({_POST})(id|编号)?|tid", ""),
     "above": ("above|higher|winner|较热", ""),
@@ -139,7 +140,10 @@ def fit(column: str, heading: str) -> int:
         if _consists_of(own_words, ending):
             # In 评论内容 the unknown word only says whose text it is.
             return SURE if column == "text" and is_of_a_reply(heading) else LIKELY
-        if fallback_words and _consists_of(fallback_words, ending):
+        is_of_last_reply = _LAST.match(
+            "".join(words[:n_unknown])
+        )  # 最后回复 is who wrote it, or when
+        if fallback_words and _consists_of(fallback_words, ending) and not is_of_last_reply:
             return POSSIBLE
     return 0
 

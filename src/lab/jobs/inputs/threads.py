@@ -52,8 +52,8 @@ def _without_totals(rows: Iterable[Row]) -> Iterator[Row]:
     """Yield the rows, but for any that sums up the others, as a spreadsheet's last often does."""
     for row in rows:
         texts = [text for column, text in row.cells.items() if column not in COUNT_COLUMNS]
-        said = [text for text in texts if not values.is_blank_or_placeholder(text)] or [row.id]
-        if all(map(values.names_a_total, said)):
+        said = [text for text in texts if not values.is_blank_or_placeholder(text)]
+        if values.names_a_total(row.id) or (said and all(map(values.names_a_total, said))):
             log.warning("%s is a total, and was passed over.", row.place)
         else:
             yield row

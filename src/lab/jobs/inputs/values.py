@@ -26,7 +26,7 @@ _MISSING_VALUES = {
 }
 
 _TOTAL = re.compile(
-    r"\W*([合总小共累]计|汇总|总[和数]|求和|平均[值数]?|均值|(grand|sub)?totals?|sum|average|共(?=\d))"
+    r"\W*([本当全].)?([合总小共累]计|汇总|总[和数]|求和|平均[值数]?|均值|(grand|sub)?totals?|sum|average|共(?=\d))"
     r"\W*(共?\d+([条行篇个帖]|rows?)?\W*)?",
     re.IGNORECASE,
 )

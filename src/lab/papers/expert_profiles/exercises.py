@@ -84,8 +84,9 @@ def _random_biography(rng: Random, size: int) -> Arguments:
         f"（{years_at_school}）在校",
         f"获博士学位（{_random_date(rng, 1970)}）",
         f"任教授（{_random_date(rng, 1970)} ）",
+        f"{_random_date(rng, 1970)}- 至今",
     ]
-    birth = f"王志强（{_random_date(rng, 1920)}- ）"
+    birth = f"王志强（{_random_date(rng, rng.choice([1920, 1980]))}- ）"
     if rng.random() < _SHARE_WITH_BIRTH:
         clauses = [birth, *rng.sample(other_dates, size // 2)]
     else:
@@ -132,7 +133,8 @@ EXERCISES = [
     Exercise(
         bracketed_birth,
         _random_biography,
-        "Use `re.search` for （, three numbers with dots between, a dash, a space and ）.",
+        "Use `re.search` for （, three numbers with dots between, a dash, a space and ）. "
+        "A month or a day has one digit or two. Give the month with two, or else None itself.",
         {
             "The month needs two digits: 02, not 2.": (
                 lambda text: _year_and_month(_BIRTH, text, month_digits=1)
@@ -149,7 +151,7 @@ EXERCISES = [
             "The dash must be there: a date alone in brackets is no birth date.": (
                 lambda text: _year_and_month(f"（{_DATE}-? ?）", text)
             ),
-            "Your pattern matches no text. The brackets are （ and ）, with a space before ）.": (
+            "It matches no text. Use `re.search`, not `re.match`, for all of （1937.2.11- ）.": (
                 lambda text: _year_and_month(rf"\({_DATE}- \)", text)
             ),
         },

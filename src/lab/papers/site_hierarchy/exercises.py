@@ -140,7 +140,7 @@ EXERCISES = [
     Exercise(
         reference=seeds,
         make_case=_seeds_case,
-        hint="Sort the pages by the length of their lists, longest first, and take the first k.",
+        hint="Sort by the length of each list alone, longest first, so that ties keep their order.",
         mistakes={
             "These pages have the fewest links. Seeds have the most.": _seeds_with_fewest_links,
             "Count the links out of a page, not the links into it.": _seeds_by_in_degree,

@@ -12,7 +12,7 @@ from lab.display.glosses import glossed
 from lab.language import say
 from lab.methods import extraction
 from lab.methods.extraction.paper import marked_pieces
-from lab.pages.page import Page
+from lab.pages.page import Page, remove_nodes
 from lab.text.normalise import canonical, unspaced
 
 LONGEST_HEADLINE = 100  # characters that are read of what a student types
@@ -120,6 +120,8 @@ def _shares_kept_by_paper(page: Page, texts: list[str]) -> list[float]:
 
     Each block is found in its own place, since a menu may repeat the words of a paragraph.
     """
+    page = page.copy()
+    remove_nodes(page.dom.css("button,select,textarea"))  # their text is in no block
     page_text = ""
     is_kept: list[bool] = []  # for each character of `page_text`
     for piece, is_piece_kept in marked_pieces(page):

@@ -152,12 +152,13 @@ def _printed_trail(site: Site, page: str) -> Trail | None:
 
 
 def _without_repeated_heading(trail: Trail, headline: str) -> Trail:
-    """The trail up to the page's own crumb, if the page's heading says that again after it.
+    """The trail up to the page's own crumb, if its heading or a word such as 详情 comes after.
 
     The heading need not be marked as one, and a summary may follow it.
     """
     for depth, (crumb, following) in enumerate(pairwise(trail), 1):
-        if crumb.text == following.text == headline and not (crumb.is_link or following.is_link):
+        says_it_again = following.text == headline or _THIS_PAGE.fullmatch(following.text)
+        if crumb.text == headline and says_it_again and not (crumb.is_link or following.is_link):
             return trail[:depth]
     return trail
 

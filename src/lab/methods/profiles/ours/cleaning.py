@@ -11,6 +11,7 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from lab.methods.profiles.fields import Field
+from lab.methods.profiles.ours.blank_cells import blank_cells
 from lab.methods.profiles.ours.patterns.fields import LABELLED_VALUE
 from lab.methods.profiles.ours.patterns.pages import (
     ABOUT_SOMEONE_ELSE,
@@ -31,7 +32,7 @@ MAX_FOOTER = 500  # an element this long is no footer, whatever its class says
 MAX_BREADCRUMBS = 60  # a line this long is not breadcrumbs
 MAX_MENU_HEADING = 12  # a line with this much text outside its links is no menu
 
-BLANK = "_"  # takes the place of each character that is about someone else
+BLANK = "_"  # takes the place of each character that is about someone else, or of a blank field
 TEXT_START = 1  # a cleaned text begins with a line break, so its first line starts here
 
 # Marks for the start and end of a link. They are not characters, so no page has a use for them.
@@ -78,14 +79,19 @@ class CleanPage:
         # A line that follows a colon is some label's value, even if it is a link.
         after_colon = {i + 1 for i, line in enumerate(lines) if line.endswith(("：", ":"))}
         kept = [i for i in range(len(lines)) if i not in boilerplate or i in after_colon]
-        kept_lines = [lines[i] for i in kept]
         self.lines_above_links = [
             lines[i] for i in kept if i not in link_lines and i + 1 in link_lines
         ]
 
-        # Where each kept line starts, in the page's text and in ours.
+        # Each kept line, and where it starts in the page's text. A blank field gets a line too.
         all_starts = _line_starts(lines, first=0)
-        self._starts_in_page = [all_starts[i] for i in kept]
+        n_blank_before = blank_cells(page)
+        kept_lines = []
+        self._starts_in_page = []
+        for i in kept:
+            added = [BLANK] * n_blank_before[i] + [lines[i]]
+            kept_lines += added
+            self._starts_in_page += [all_starts[i]] * len(added)
         self._starts = _line_starts(kept_lines, first=TEXT_START)
 
         self.original = "\n".join(["", *kept_lines, ""])

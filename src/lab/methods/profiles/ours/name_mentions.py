@@ -26,6 +26,7 @@ from lab.methods.profiles.ours.cleaning import CleanPage
 from lab.methods.profiles.ours.names import PERSON_TAG, PLACE_TAG
 from lab.methods.profiles.ours.patterns.names import (
     AFTER_NAME,
+    GENDER_NEXT,
     GIVEN_NAME_LIKE_A_GENDER,
     LABEL_LINE_END,
     NAME,
@@ -137,7 +138,14 @@ def _stops_inside_a_name(span: _Span, page: CleanPage) -> bool:
     if not is_run_on_to_gender or _length(span) != MIN_NAME:
         return False
     longer = page.text[span.start : span.end + 1]
-    return longer in page.title or GIVEN_NAME_LIKE_A_GENDER.search(longer) is not None
+    has_other_gender = page.labels.value_starts("gender") or GENDER_NEXT.match(
+        page.text, span.end + 1
+    )
+    return (
+        bool(has_other_gender)
+        or longer in page.title
+        or GIVEN_NAME_LIKE_A_GENDER.search(longer) is not None
+    )
 
 
 def _cues(span: _Span, page: CleanPage) -> list[str]:

@@ -27,6 +27,7 @@ MAX_CELL = 200  # characters
 MAX_SHORT_LABEL = 3  # characters. Prose may hold so short a label by chance
 # 博士学位 ends as a label does, and 教授 学历： has a value before its label.
 _STARTS_WITH_A_VALUE = re.compile(rf".{{0,6}}[博硕学]士|[{HAN}]{{2,}} [{HAN}]|[男女]")
+_SHORT_LABEL = re.compile(rf"(?![男女])[{HAN}]{{2,4}}(?<![博硕学]士学[历位])[:：]")
 
 
 class _Label(NamedTuple):
@@ -57,12 +58,12 @@ class Labels:
         return self._value_starts.get(kind, [])
 
     def _is_next_label(self, start: int) -> bool:
-        """Whether the line where a value should be is another field's, as after a blank one.
+        """Whether another field's label stands where a value should, as after a blank field.
 
-        Within a line, a value may be run on to the next label, and so look like a part of it.
+        Straight after its label, a value may be run on to the next, and so look like part of it.
         """
         if not self._is_line_start(start):
-            return False
+            return _SHORT_LABEL.match(self._text, start) is not None
         label = ANY_LABEL.match(self._text, start) or ATTRIBUTE_LABEL.match(self._text, start)
         return bool(label) and not _STARTS_WITH_A_VALUE.match(self._text, start)
 
@@ -140,7 +141,7 @@ class Labels:
         stop = END_OF_VALUE.search(self._text, value_start, limit)
         value_end = stop.start() if stop else limit
         value = original[value_start:value_end].rstrip(" ，,")
-        if not value or value[-1] in ":：":  # what ends in a colon is the next label
+        if not value.strip("_") or value[-1] in ":：":  # what ends in a colon is the next label
             return None
         return Field(value, value, value_start)
 

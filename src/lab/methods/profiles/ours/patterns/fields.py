@@ -77,7 +77,7 @@ _ATTRIBUTE_LABEL = rf"[{HAN}]{{0,6}}(?:{_ATTRIBUTE}){ENGLISH_GLOSS}(?: ?[:：]|\
 # A topic may stand before a colon too, but then a description follows it, and not a short value.
 _LABEL_OF_SHORT_VALUE = (
     rf"(?![^\n:：]{{0,6}}(?:方向|领域|方面))"
-    rf"{_LABEL_WORDS} ?[:：] ?(?:[^\n、，,；;]{{0,8}}|[!-~]+)\n"
+    rf"{_LABEL_WORDS} ?[:：] ?(?:[^\s、，,；;]{{0,8}}|[!-~]+)\s"
 )
 
 # Research topics.

@@ -32,6 +32,7 @@ TRANSLITERATED_NAME = re.compile(
 )
 # Common given names, mostly women's, that end in the word for a man.
 GIVEN_NAME_LIKE_A_GENDER = re.compile("[亚胜若冠赛雅娅盛]男$")
+GENDER_NEXT = re.compile(rf"[\s，,（(][男女]{END_OF_HAN}")
 
 # An office that someone holds: 院长 (dean), 书记 (secretary), 经理 (manager).
 _POST = (
