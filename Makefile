@@ -9,7 +9,7 @@ ifneq ($(wildcard ../shared/datasets),)
 export LAB_MIRROR ?= $(abspath ../shared/datasets)
 endif
 
-.PHONY: run test test-slow test-all lint install cache encoder thulac recipes reproduce readings reference models bench lock translations
+.PHONY: run test test-slow test-all lint install cache encoder thulac recipes reproduce readings reference models bench lock translations docs
 
 run: cache
 	$(BIN)/lab run $(ARGS)
@@ -59,7 +59,7 @@ reproduce: install
 	$(BIN)/lab check
 
 readings: cache thulac
-	for name in $(basename $(notdir $(wildcard notebooks/*.toml))); do \
+	for name in $(basename $(notdir $(filter-out %.zh.toml,$(wildcard notebooks/*.toml)))); do \
 		$(BIN)/lab sweep $$name --data real --jobs -1 && $(BIN)/lab reference results/sweep/$$name || exit 1; \
 	done
 
@@ -80,6 +80,11 @@ bench: cache
 # After changing a text in both languages.
 translations: install
 	$(BIN)/python tests/support/translations.py
+
+# Needs chromium.
+docs: install
+	$(BIN)/python scripts/build_function_docs.py
+	$(BIN)/python scripts/take_pictures.py
 
 # Needs uv.
 lock:

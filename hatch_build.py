@@ -11,6 +11,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 BUNDLED = (
     "notebooks/*.ipynb",
     "notebooks/*.toml",
+    "notebooks/ours/*.ipynb",
+    "notebooks/ours/*.toml",
     "notebooks/lessons/*.ipynb",
     "notebooks/zh/*.toml",
     "notebooks/template/my_paper*",

@@ -40,15 +40,15 @@ def in_new_process(name: str, side: int, scale: int) -> list[float]:
 
 
 def main(names: list[str]) -> None:
-    print("| Work | Size | Ours | Peer | Its cost | Times as fast | Target |")
-    print("|---|---|---|---|---|---|---|")
+    print("| Work | Size | Ours | Peer | Its cost | Times as fast |")
+    print("|---|---|---|---|---|---|")
     for name in names or WORKLOADS:
         workload = WORKLOADS[name]
         for scale in workload.scales:
             ours, peer = (in_new_process(name, side, scale) for side in (0, 1))
             costs = [f"{s:.3g} s" + (f", {mb:,.0f} MB" if mb else "") for s, mb in (ours, peer)]
             cells = [workload.work, f"×{scale}", costs[0], workload.peer, costs[1]]
-            cells += [f"{peer[0] / ours[0]:.2f}", workload.target]
+            cells.append(f"{peer[0] / ours[0]:.2f}")
             print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -23,7 +23,6 @@ SCRIPT_PEER = "A script that calls trafilatura"
 class Workload:
     work: str
     peer: str
-    target: str
     prepare: Callable[[int], tuple[Work, Work]]
     scales: tuple[int, ...]
 
@@ -36,9 +35,9 @@ class Workload:
 WORKLOADS: dict[str, Workload] = {}
 
 
-def workload(work: str, peer: str, target: str, scales: tuple[int, ...] = (1, 10)) -> Any:
+def workload(work: str, peer: str, scales: tuple[int, ...] = (1, 10)) -> Any:
     def register(prepare: Callable[[int], tuple[Work, Work]]) -> None:
-        WORKLOADS[prepare.__name__] = Workload(work, peer, target, prepare, scales)
+        WORKLOADS[prepare.__name__] = Workload(work, peer, prepare, scales)
 
     return register
 
@@ -53,7 +52,7 @@ def over(items: list[Any], *functions: Callable[[Any], Any]) -> Any:
     return tuple(map(apply, functions))
 
 
-@workload("HTML to body text, 261 pages", "trafilatura", "7")
+@workload("HTML to body text, 261 pages", "trafilatura")
 def body(scale: int) -> tuple[Work, Work]:
     from extraction import ours, with_trafilatura
 
@@ -71,7 +70,7 @@ def news(scale: int) -> Any:
     return pages.loc[pages.index.repeat(scale)].reset_index(drop=True)
 
 
-@workload("Training 300 classes, 10,000 titles", "An SVM on characters", "400 MB", (1,))
+@workload("Training 300 classes, 10,000 titles", "An SVM on characters", (1,))
 def classes(scale: int) -> tuple[Work, Work]:
     from lab.methods.learners import TextClassifier, character_svm
 
@@ -83,7 +82,7 @@ def classes(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("Text to keyword model, 16,200 pages", "jieba, TF-IDF and SVM", "10")
+@workload("Text to keyword model, 16,200 pages", "jieba, TF-IDF and SVM")
 def keywords(scale: int) -> tuple[Work, Work]:
     from lab.methods.keyword_weights import keyword_classifier
     from lab.methods.svm import word_svm
@@ -97,7 +96,7 @@ def keywords(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("Keyword training from counts", "MultinomialNB", "0.33")
+@workload("Keyword training from counts", "MultinomialNB")
 def training(scale: int) -> tuple[Work, Work]:
     from sklearn.naive_bayes import MultinomialNB
 
@@ -110,7 +109,7 @@ def training(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("100 keyword settings from text", "One of jieba, TF-IDF and SVM", "under 30 s", (1,))
+@workload("100 keyword settings from text", "One of jieba, TF-IDF and SVM", (1,))
 def settings(scale: int) -> tuple[Work, Work]:
     from lab.evaluate.tasks import Classification
     from lab.methods.keyword_weights import keyword_classifier
@@ -128,7 +127,7 @@ def settings(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("Profiles from HTML, 100 pages", "The paper's method on jieba", "10")
+@workload("Profiles from HTML, 100 pages", "The paper's method on jieba")
 def profiles(scale: int) -> tuple[Work, Work]:
     from lab.methods.profiles import paper_profile, profile
 
@@ -139,7 +138,7 @@ def profiles(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("Trees of the 20 saved sites", "Parsing their pages", "0.2")
+@workload("Trees of the 20 saved sites", "Parsing their pages")
 def tree(scale: int) -> tuple[Work, Work]:
     from lab.methods.hierarchy import site_tree
 
@@ -153,7 +152,7 @@ def tree(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("Topics of 10,000 short threads", "The single pass", "×10: 13 times as long")
+@workload("Topics of 10,000 short threads", "The single pass")
 def topics(scale: int) -> tuple[Work, Work]:
     import pandas as pd
 
@@ -169,7 +168,7 @@ def topics(scale: int) -> tuple[Work, Work]:
     return lambda: topic_detector().fit(threads), lambda: paper_detector().fit(threads)
 
 
-@workload("PageRank on 100,000 links", "networkx, its graph built", "×10: 10")
+@workload("PageRank on 100,000 links", "networkx, its graph built")
 def pagerank(scale: int) -> tuple[Work, Work]:
     import networkx as nx
     import numpy as np
@@ -201,7 +200,7 @@ def scratch_pages(count: int, sample: bool = True) -> Path:
     return folder
 
 
-@workload("`lab extract` on 2,000 small pages", "Parsing them", "0.1")
+@workload("`lab extract` on 2,000 small pages", "Parsing them")
 def stream(scale: int) -> tuple[Work, Work]:
     from lab.cli import main
 
@@ -221,7 +220,7 @@ def python(*words: Any) -> Work:
     return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
 
 
-@workload("`lab extract` on 261 pages, the whole process", SCRIPT_PEER, "3.5", (1,))
+@workload("`lab extract` on 261 pages, the whole process", SCRIPT_PEER, (1,))
 def command(scale: int) -> tuple[Work, Work]:
     folder = scratch_pages(261, sample=False)
     script = "import sys, pathlib, trafilatura as t\n"
@@ -230,7 +229,7 @@ def command(scale: int) -> tuple[Work, Work]:
     return ours, python("-c", script, folder)
 
 
-@workload("`lab mine` on a site of 1,387 pages", "Parsing them", "0.1, and linear")
+@workload("`lab mine` on a site of 1,387 pages", "Parsing them")
 def mine(scale: int) -> tuple[Work, Work]:
     """A larger site is that one again in further folders."""
     from lab.jobs.mine import mine
@@ -247,12 +246,12 @@ def mine(scale: int) -> tuple[Work, Work]:
     )
 
 
-@workload("`lab --help`", START_UP_PEER, "", (1,))
+@workload("`lab --help`", START_UP_PEER, (1,))
 def help(scale: int) -> tuple[Work, Work]:
     return python("-m", "lab", "--help"), python("-c", "import pandas")
 
 
-@workload("`lab extract` on one page", START_UP_PEER, "", (1,))
+@workload("`lab extract` on one page", START_UP_PEER, (1,))
 def start(scale: int) -> tuple[Work, Work]:
     folder = scratch_pages(1)
     return python("-m", "lab", "extract", folder, "-o", folder / "out.csv"), python(

@@ -3,6 +3,7 @@
 import doctest
 import logging
 import re
+import runpy
 import shlex
 from pathlib import Path
 from pkgutil import resolve_name
@@ -71,8 +72,28 @@ def test_examples_print_what_is_shown(page, lab_command, capsys, monkeypatch):
     "page", [*PAGES, ROOT / "results/reference/README.md"], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors_in(target)):
+            broken.append(f"{file}#{anchor}")
+    assert broken == []
+
+
+def anchors_in(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_the_page_of_functions_is_what_the_docstrings_say():
+    script = runpy.run_path(str(ROOT / "scripts/build_function_docs.py"))
+    assert script["page"]() == script["PAGE"].read_text("utf-8"), "Run: make docs"
+
+
+def test_the_readme_links_to_every_page_of_the_manual():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text("utf-8")))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")}
 
 
 def test_the_map_of_the_papers_names_real_functions_and_tests():
@@ -107,3 +128,20 @@ def test_the_readmes_count_of_claims_is_the_references():
     for name in ("README.md", "README.zh.md"):
         lead = next(part for part in (ROOT / name).read_text("utf-8").split("\n\n") if "**" in part)
         assert list(map(int, re.findall(r"\d+", lead))) == counts
+
+
+def test_the_readmes_scores_are_the_references():
+    """The row on bodies is from `docs/benchmarks.md`, as only a benchmark runs those peers."""
+    tables = {
+        "our_trees/parents_by_half": ("half == 'held out'", "parent_accuracy"),
+        "our_classifier/dev_to_test": ("low > 0", "accuracy"),
+        "our_profiles/staff": ("half == 'held out' and fields == 'six'", "f1"),
+        "our_topics/detection_held_out": ("set == 'Weibo' and ~method.str.contains('our v')", "f1"),
+    }
+    expected = []
+    for name, (rows, column) in tables.items():
+        table = pd.read_csv(ROOT / f"results/reference/real/{name}.csv").query(rows)
+        scores = table.set_index("method")[column]
+        expected.append((f"{scores['ours']:.2f}", f"{scores.drop('ours').max():.2f}"))
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert re.findall(r"\| (0\.\d\d) \| (0\.\d\d),", readme)[1:] == expected

@@ -1,6 +1,8 @@
-"""The language of lessons: what demonstrations, hints and tables' headings are written in."""
+"""The language that demonstrations, hints, tables' headings and reports are written in."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +31,17 @@ def use_language(language: str) -> None:
     global _chosen
     require_choice("language", language, LANGUAGES)
     _chosen = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use a language for the length of a block."""
+    before = _chosen
+    use_language(language)
+    try:
+        yield
+    finally:
+        use_language(before)
 
 
 def in_english() -> bool:

@@ -81,7 +81,7 @@ def test_values_keep_their_form_in_the_report(lab_command, write_notebook):
         "3.1",
         "甲<br>乙",
     ):
-        assert f"<td>{shown}</td>" in report
+        assert f">{shown}</td>" in report
 
 
 def test_work_is_kept_if_excel_holds_the_output(lab_command, page, monkeypatch):

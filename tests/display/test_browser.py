@@ -13,8 +13,10 @@ import pandas as pd
 import pytest
 
 import lab
+from lab import paths
 from lab.display.graphs import tree_view
 from lab.display.tree_page import tree_page
+from lab.workbench.folders import write_report
 
 pytestmark = pytest.mark.slow
 
@@ -84,6 +86,30 @@ def test_the_report_and_its_notebooks_draw_offline(page, lab_command):
     assert_graph_drawn(page)
     page.get_by_role("link", name="Back to the report").click()
     expect(page.locator("h2#link_analysis")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("data", ["real", "sample"])
+def test_the_first_screen_shows_every_paper_and_a_claim_opens_on_its_row(
+    page, tmp_path, data, language
+):
+    runs = shutil.copytree(paths.REFERENCE / data, tmp_path / data)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(write_report(runs, language).as_uri())
+    expect(page.locator(".overview tr").last).to_be_in_viewport(ratio=1)
+    page.locator(".overview .line a").nth(3).click()
+    expect(page.locator("details[open] .marked")).to_be_in_viewport()
+
+
+def test_a_long_title_does_not_widen_the_report(page, lab_command, write_notebook):
+    write_notebook()
+    run = lab.start("toy", {})
+    run.table("scores", pd.DataFrame([{"score": 0.9, "low": 0.85, "high": 0.95}]), "Scores.")
+    run.table("titles", pd.DataFrame({"title": ["长" * 300, "w" * 300]}), "Titles.")
+    run.finish()
+    page.goto(write_report(Path("results/notebook")).resolve().as_uri())
+    page.get_by_text("Every other table").click()
+    assert page.locator("table").last.bounding_box()["width"] < 1280
 
 
 def test_a_graph_leaves_the_wheel_to_its_page_and_can_be_reset(page, tmp_path):

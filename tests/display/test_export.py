@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from sklearn.metrics import accuracy_score
 
 import lab
 from lab.display.journals import journal_table
@@ -87,3 +88,42 @@ def test_a_records_text_stays_text():
     record = Record("<b>h</b>", "<i>岑屿</i>", [(3, 5)], [Answer("name", "<u>", "<s>", False)])
     page = records_view([record]).page
     assert "&lt;i&gt;<mark>岑屿</mark>" in page and not re.search("<[bius]>", page)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".tex", ".docx"])
+def test_a_caption_stands_above_the_table_as_text(tmp_path, suffix):
+    lab.export(TABLE, path := tmp_path / f"t{suffix}", caption="表 1 50% of_it")
+    text = Document(path).paragraphs[0].text if suffix == ".docx" else path.read_text("utf-8")
+    shown = {".md": "表 1 50% of\\_it\n\n|", ".tex": r"\caption{表 1 50\% of\_it}"}
+    assert shown.get(suffix, "表 1 50% of_it") in text
+
+
+def test_a_format_without_captions_refuses_one(tmp_path):
+    with pytest.raises(lab.LabError, match="takes a caption"):
+        lab.export(TABLE, tmp_path / "t.csv", caption="Scores")
+
+
+def test_renamed_columns_keep_their_intervals_and_marks(tmp_path):
+    rows = pd.DataFrame({"x": range(40), "y": [0, 1] * 20})
+    methods = {"always": lambda row: 0, "parity": lambda row: row["x"] % 2}
+    table = lab.compare(methods, rows, gold="y", metric=accuracy_score).table()
+    lab.export(table, tmp_path / "ours.tex")
+    renamed = table.round(4).set_axis([f"列{n}" for n in range(table.shape[1])], axis=1)
+    lab.export(renamed, tmp_path / "renamed.tex")
+    ours, theirs = ((tmp_path / f"{name}.tex").read_text("utf-8") for name in ("ours", "renamed"))
+    assert theirs.partition(r"\midrule")[2] == ours.partition(r"\midrule")[2]
+    assert r"\textbf{1.000}" in theirs and "***" in theirs and "列0 & 列1" in theirs
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_best"),
+    [
+        ({"method": ["a", "b", "c"]}, [False, True, False]),
+        ({"label": ["体育", "财经", "科技"]}, [False, False, False]),
+        ({"set": ["x", "x", "y"], "method": ["a", "b", "a"]}, [False, True, False]),
+        ({"method": ["a", "a", "b"], "train_size": [10, 99, 10]}, [False, False, True]),
+    ],
+)
+def test_only_rows_that_compete_have_a_best(labels, is_best):
+    table = pd.DataFrame(labels | {"f1": [0.2, 0.8, 0.5], "low": 0.1, "high": 0.9})
+    assert journal_table(table).is_best == is_best

@@ -76,6 +76,7 @@ def test_it_runs(files, lab_command, name, options, made, scored):
     assert run.table("claims")["ours"].notna().any() == scored or name == "site_hierarchy"
     assert ("empty.html: the page is empty" in result.output) == ("pages" in options)
     assert name != "site_hierarchy" or "not supported" not in result.output
+    assert "Scores on your data" in result.output or not scored
     report = Path("results/latest/report.html").read_text("utf-8")
     assert "<b>$x$" not in report
     assert not re.search("football|medicine|stand-in", report)
@@ -123,7 +124,7 @@ def test_classes_may_have_our_columns_names(lab_command):
     assert list(counts) == ["label_", *sorted(names.values())]
     report = Path("results/latest/report.html").read_text("utf-8")
     table = report.partition("confusion.csv</a>")[2].partition("</table>")[0]
-    assert re.findall("<td>(.*?)</td>", table) == list(map(str, counts.to_numpy().ravel()))
+    assert re.findall("<td[^>]*>(.*?)</td>", table) == list(map(str, counts.to_numpy().ravel()))
 
 
 @pytest.mark.slow

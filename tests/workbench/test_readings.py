@@ -93,7 +93,7 @@ def test_a_users_paper_is_swept_and_later_runs_quote_it(lab_command, write_noteb
 
     assert list(claim()[["survives", "depends_on"]]) == ["2 of 3", "score"]
     page = Path("results/latest/report.html").read_text("utf-8")
-    assert "2 of 3" in page and "depends on score" in page and "<svg" in page
+    assert "2 of 3" in page and "exactly when score = 0.5" in page and "<svg" in page
     assert claim("-p", "score", "0.5")["survives"] == "1 of 3"
     assert claim("-p", "score", "0.91")["survives"] == ""  # not one of the readings
 
@@ -243,14 +243,15 @@ def test_a_check_is_shown_under_its_claim_and_is_not_counted(lab_command, write_
     write_notebook()
     declare('[[claims.checks]]\ntext = "and even 0.99"\npaper = 0.99\n')
     result = lab_command("run", "toy")
-    assert "not reached     and even 0.99: 0.900" in result.output
+    assert "reached       It scores 0.8 (score: 0.900)" in result.output
     claims = read_run(Path("results/latest/toy")).table("claims")
     assert claims[["claim", "role"]].values.tolist() == [
         ["It scores 0.8", "main"],
         ["It scores 0.8 (and even 0.99)", "check"],
     ]
     report = Path("results/latest/report.html").read_text("utf-8")
-    assert ">1 reached<" in report and ">1 not reached<" not in report
+    assert "(1 in all): 1 confirmed." in report and "It scores 0.8†" in report
+    assert "… and even 0.99" in report
 
 
 def test_a_check_with_its_own_target_does_not_inherit_the_claims(lab_command, write_notebook):

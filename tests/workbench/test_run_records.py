@@ -56,7 +56,7 @@ def test_earlier_verdicts_are_marked_until_a_run_succeeds(
         if interrupted:
             patch.setattr(runner, "perform", interrupt)
         lab_command("run", "toy", "-p", "score", "0.25", "--out", "out")
-    assert "from an earlier run" in report() and "1 reached" not in report()
+    assert "from an earlier run" in report() and "1 confirmed" not in report()
     assert "-p score 0.25" in report()
     assert ("See how far it got" in report()) != interrupted
     assert lab_command("check", "out").exit_code == 1

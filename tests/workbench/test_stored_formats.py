@@ -1,5 +1,6 @@
 """What the released version stored still opens, whole. The figures are those that it gave."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def test_a_run(tmp_path):
     assert folders.is_intact(run)
     assert run.table("scores").iloc[0].tolist() == ["=甲", 0.9, 0.85, 0.95, "-1 or 1"]
     report = folders.write_report(tmp_path).read_text("utf-8")
-    assert "1 reached" in report and "=甲" in report
+    assert "1 confirmed" in report and "=甲" in report
 
 
 @pytest.mark.slow
@@ -67,4 +68,4 @@ def test_a_papers_reference_and_readings_still_serve(lab_command):
     assert run.table("claims")["survives"].tolist() == ["2 of 3"] and not run.notes
     assert lab_command("check", "out").exit_code == 0
     report = folders.write_report(Path("paper/reference/real")).read_text("utf-8")
-    assert "<td>high</td>\n      <td>7</td>\n      <td>3</td>" in report  # counts, and no interval
+    assert re.search("<td>high</td><td[^>]*>7</td><td[^>]*>3</td>", report)  # and no interval

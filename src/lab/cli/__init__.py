@@ -10,13 +10,48 @@ import sys
 
 import click
 
-from lab.cli import classifying, classroom, crawling, datasets, experiments, history, jobs, mining
+from lab.cli import (
+    classifying,
+    classroom,
+    crawling,
+    datasets,
+    experiments,
+    history,
+    jobs,
+    mining,
+    reporting,
+)
 from lab.cli.output import EXIT_ERROR, EXIT_INTERRUPTED
 from lab.errors import LabError
 
+HELP_WIDTH = 100  # columns
+COMMANDS_BY_USE: dict[str, list[click.Command]] = {
+    "Reproduce the papers": [experiments.run, reporting.report, experiments.check, datasets.data],
+    "Change a parameter, or add a paper": [
+        experiments.list_notebooks,
+        experiments.sweep,
+        *history.COMMANDS,
+        experiments.reference,
+        datasets.work_cache,
+    ],
+    "Teach": list(classroom.COMMANDS),
+    "Use our methods on your own pages": [
+        *jobs.COMMANDS,
+        *classifying.COMMANDS,
+        mining.mine,
+        crawling.crawl,
+    ],
+}
 
-class _GroupWithPlainErrors(click.Group):
-    """Reports what a user can put right in one line, without a traceback."""
+
+class _Lab(click.Group):
+    """Lists its commands by use, and reports what a user can put right without a traceback."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for use, commands in COMMANDS_BY_USE.items():
+            rows = [(f"{each.name:<9}", each.get_short_help_str(HELP_WIDTH)) for each in commands]
+            with formatter.section(use):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -35,18 +70,9 @@ class _GroupWithPlainErrors(click.Group):
 
 
 @click.group(
-    cls=_GroupWithPlainErrors,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[
-        *experiments.COMMANDS,
-        *history.COMMANDS,
-        *classroom.COMMANDS,
-        *datasets.COMMANDS,
-        *jobs.COMMANDS,
-        *classifying.COMMANDS,
-        mining.mine,
-        crawling.crawl,
-    ],
+    cls=_Lab,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": HELP_WIDTH},
+    commands=[command for commands in COMMANDS_BY_USE.values() for command in commands],
 )
 @click.version_option(package_name="web-mining-lab")
 def main() -> None:

@@ -108,6 +108,3 @@ def work_cache(clear: bool) -> None:
         f"{len(sizes):,} entries take {sum(sizes) / 1e6:,.0f} MB of at most "
         f"{store.limit() / 1e6:,.0f}, in {paths.work_folder()}"
     )
-
-
-COMMANDS = (data, work_cache)

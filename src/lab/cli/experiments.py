@@ -220,6 +220,3 @@ def reference(folders: tuple[Path, ...]) -> None:
 
     for reference_folder in write_reference(folders):
         click.echo(f"The reference is in {reference_folder}")
-
-
-COMMANDS = (run, sweep, list_notebooks, check, reference)

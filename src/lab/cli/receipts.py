@@ -23,6 +23,11 @@ VERSION = 1  # of a receipt's format
 log = logging.getLogger("lab")
 
 
+def is_unchanged(out: Path) -> bool:
+    """Whether a file is known to be just as a command wrote it."""
+    return _read_receipt(out) == file_digest(out)
+
+
 def require_unchanged(out: Path, force: bool) -> None:
     """Raise a `LabError` if `out` is an earlier output that has been edited since."""
     if force or not _has_content(out):
@@ -43,7 +48,7 @@ def replacing(out: Path) -> Iterator[None]:
     """
     is_forced = click.get_current_context().params["force"]
     kept = None
-    if not is_forced and _has_content(out) and _read_receipt(out) != file_digest(out):
+    if not is_forced and _has_content(out) and not is_unchanged(out):
         kept = Path(shutil.copy2(out, unused_path(out, "earlier")))
     try:
         yield

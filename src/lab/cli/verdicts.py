@@ -12,6 +12,8 @@ import click
 
 if TYPE_CHECKING:
     from lab.data.runs import Run
+    from lab.display.report.chapters import Chapter
+    from lab.display.report.findings import Finding
 
 Claim = Mapping[str, Any]  # a row of a table of claims, with "" in its empty cells
 
@@ -30,27 +32,40 @@ def print_failure(run: "Run") -> None:
 
 
 def print_verdicts(run: "Run") -> None:
-    """Print a run's notes, and then each claim with its verdict and figures."""
-    from lab.display.report import GROUPS, claim_rows
+    """Print a run's notes, and a few lines on what it found. The report has the rest."""
+    from lab.workbench.chapters import chapter_of
 
     for note in run.notes:
         click.echo(f"  {note}", err=True)
-    for group, heading in GROUPS.items():
-        claims = claim_rows(run, group)
-        if claims and group != "main":
-            click.echo(f"  {heading}:")
-        for claim in claims:
-            _print_claim(claim)
+    chapter = chapter_of(run)
+    if chapter.shipped:
+        click.echo("  The sample judges no claim. On the real data, as shipped:")
+    findings = chapter.judged.leading_findings
+    for finding in findings:
+        if not finding.claim.get("lacking"):
+            _print_finding(finding)
+    if n_lacking := sum(bool(finding.claim.get("lacking")) for finding in findings):
+        click.echo(f"  Claims that your data cannot test: {n_lacking}. The report says why.")
+    if run.data == "own" or not findings:
+        _print_scores(chapter)
     click.echo(f"  Done in {run.seconds:.0f} s.")
 
 
-def _print_claim(claim: Claim) -> None:
-    text = f"  {claim['check']}" if claim["check"] else claim["claim"]
-    if figures := _figures_text(claim):
-        text += f": {figures}"
-    _print_verdict(claim["verdict"], text)
-    if claim["survives"]:
-        click.secho(_UNDER_CLAIM + _survival_text(claim, "of the reference"), dim=True)
+def _print_finding(finding: "Finding") -> None:
+    text = finding.text
+    if finding.figure:
+        text += f" ({finding.figure})"
+    if finding.depends_on_reading:
+        text += f": {finding.verdict} in {finding.under_readings}"
+    _print_verdict("mixed" if finding.is_mixed else finding.verdict, text)
+
+
+def _print_scores(chapter: "Chapter") -> None:
+    headings = {"own": "Scores on your data", "sample": "Scores on the sample", "real": "Scores"}
+    if scores := chapter.scores:
+        click.echo(f"  {headings[chapter.run.data]}, with 95% intervals:")
+        for score in scores:
+            click.echo(f"    {score}")
 
 
 def print_survival(path: Path) -> None:
@@ -61,7 +76,7 @@ def print_survival(path: Path) -> None:
     for claim in claims.to_dict("records"):
         _print_verdict(claim["verdict"], claim["claim"])
         if claim["survives"]:
-            click.echo(_UNDER_CLAIM + _survival_text(claim, "that bear on it"))
+            click.echo(_UNDER_CLAIM + _survival_text(claim))
         if claim["matters_most"]:
             click.echo(_UNDER_CLAIM + _range_text(claim))
     click.echo(f"Survival: {path}")
@@ -72,19 +87,9 @@ def _print_verdict(verdict: str, text: str) -> None:
     click.echo(text)
 
 
-def _figures_text(claim: Claim) -> str:
-    """Give our figure, its interval and the paper's figure, or what the data lacks for them."""
-    if claim.get("lacking"):
-        return claim["lacking"]
-    parts = [claim["ours"], claim["interval"]]
-    if claim["paper"]:
-        parts.append(f"(paper {claim['paper']})")
-    return " ".join(part for part in parts if part)
-
-
-def _survival_text(claim: Claim, which_readings: str) -> str:
+def _survival_text(claim: Claim) -> str:
     """Say how many readings agree on the verdict, what the others give, and what decides it."""
-    parts = [f"the same verdict in {claim['survives']} readings {which_readings}"]
+    parts = [f"the same verdict in {claim['survives']} readings that bear on it"]
     if claim["otherwise"]:
         parts.append(claim["otherwise"])
     if claim["depends_on"]:

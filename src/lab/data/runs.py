@@ -15,6 +15,7 @@ from lab.data.spreadsheets import read_csv
 from lab.errors import LabError
 from lab.names import unused_name
 from lab.paths import from_home
+from lab.renaming import with_known_columns
 
 if TYPE_CHECKING:
     from lab.evaluate.probing import ScoreFunction
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
 
 FORMAT = "lab-run"
 # Version 1 has no `types` in its outputs, and writes its columns as "a=b;c=d". Version 2 has no
-# `modules`, `across` or `answers`.
+# `modules`, `across`, `answers` or `about`.
 VERSION = 3
 SAMPLE_MARK = "sample data"  # on every table and figure that is made from the sample
+UNFINISHED = "It was interrupted, or is still running."  # a run's `error`, until it ends
 EXTRA_TABLE_PARAMETERS = ("ablations", "encoder")  # they add tables, and change no other result
 BRIEF_PARAMETER = "brief"  # the parameter that leaves out the tables that no claim needs
 BEHIND = "behind"  # in a table's `attrs`: a note on each comparison that it was made from
@@ -102,6 +104,8 @@ class KeptAnswers:
     mean, higher_is_better
         If the metric is a user's own, and is a mean over "items" or "units", that word. The file
         then has each item's score in its place.
+    examples
+        A few of the items that a method got wrong, as text. Only one table of a run has any.
     """
 
     table: str
@@ -114,6 +118,7 @@ class KeptAnswers:
     mean: str = ""
     higher_is_better: bool = True
     digest: str = ""
+    examples: list[dict[str, str]] = field(default_factory=list)
 
 
 @dataclass
@@ -158,6 +163,8 @@ class Run:
         The SHA-256 of everything that `lab` wrote, to tell it from a user's files.
     answers
         Where each item's answers are, for the tables that came from a comparison.
+    about
+        What the paper's `.toml` said for the report: its `report`, and its `readings` in words.
 
     Examples
     --------
@@ -189,6 +196,7 @@ class Run:
     outputs: list[Output] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     answers: list[KeptAnswers] = field(default_factory=list)
+    about: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
     def load(path: str | Path) -> "Run":
@@ -241,7 +249,7 @@ class Run:
         table = read_csv(path, output.types).rename_axis(columns=output.across)
         if name == "claims" and not self._has_every_verdict(table):
             raise LabError(f"{path} is damaged: it does not hold the run's claims.")
-        return table
+        return with_known_columns(table)
 
     def _has_every_verdict(self, table: pd.DataFrame) -> bool:
         return "verdict" in table and table["verdict"].count() == len(table) == len(self.claims)

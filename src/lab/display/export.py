@@ -7,20 +7,23 @@ from matplotlib.figure import Figure
 
 from lab.data.outputs import write_rows
 from lab.data.runs import marked_as_sample, without_sample_mark
-from lab.display.journals import SAMPLE_NOTE
+from lab.display.journals import SAMPLE_NOTE, journal_table
 from lab.display.latex import to_latex
-from lab.display.tables import to_markdown
+from lab.display.tables import markdown_text, to_markdown
 from lab.display.word import write_docx
 from lab.errors import LabError, require_choice
 from lab.evaluate.comparison import Comparison
 from lab.files import atomic_write
 from lab.names import unused_name
 from lab.paths import from_home
+from lab.renaming import with_original_names
 
 FIGURE_DPI = 200
 
 
-def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None:
+def export(
+    result: pd.DataFrame | Figure | Comparison, path: str | Path, *, caption: str = ""
+) -> None:
     """Write a table or a figure, in the format that the file's name asks for.
 
     Parameters
@@ -29,6 +32,8 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
         A DataFrame, a result of `compare` or `ablate`, or a matplotlib figure.
     path
         For a table, a .md, .tex, .docx, .csv or .xlsx file. For a figure, .png, .svg or .pdf.
+    caption
+        For a table in Markdown, LaTeX or Word: the text above it. LaTeX then gets a whole `table`.
 
     Examples
     --------
@@ -42,12 +47,14 @@ def export(result: pd.DataFrame | Figure | Comparison, path: str | Path) -> None
     | mine | 0.800 [0.700, 0.900] |
     """
     path = Path(from_home(path))
+    if caption and path.suffix.lower() not in (".md", ".tex", ".docx"):
+        raise LabError(f"Only a table in a .md, .tex or .docx file takes a caption, not {path}.")
     if isinstance(result, Figure):
         _export_figure(result, path)
     elif isinstance(result, Comparison):
-        _export_table(result.table(), path)
+        _export_table(result.table(), path, caption)
     else:
-        _export_table(result, path)
+        _export_table(result, path, caption)
 
 
 def _export_figure(figure: Figure, path: Path) -> None:
@@ -56,7 +63,7 @@ def _export_figure(figure: Figure, path: Path) -> None:
         figure.savefig(scratch, dpi=FIGURE_DPI)
 
 
-def _export_table(table: pd.DataFrame, path: Path) -> None:
+def _export_table(table: pd.DataFrame, path: Path, caption: str) -> None:
     suffix = path.suffix.lower()
     require_choice("format for a table", suffix, (".md", ".tex", ".docx", ".csv", ".xlsx"))
     table = _with_sample_mark_in_attrs(_flattened(table))
@@ -67,14 +74,18 @@ def _export_table(table: pd.DataFrame, path: Path) -> None:
             table = marked_as_sample(table)
         write_rows(table.to_dict("records"), list(table), path)
         return
+
+    table, headings = with_original_names(table)
     with atomic_write(path) as scratch:
         if suffix == ".docx":
-            write_docx(table, scratch)
+            write_docx(journal_table(table, headings, caption), scratch)
         elif suffix == ".tex":
-            scratch.write_text(to_latex(table) + "\n", encoding="utf-8")
+            latex = to_latex(journal_table(table, headings, caption))
+            scratch.write_text(latex + "\n", encoding="utf-8")
         else:
-            note = f"\n\n{SAMPLE_NOTE}" if is_sample else ""
-            scratch.write_text(to_markdown(table) + note + "\n", encoding="utf-8")
+            note = SAMPLE_NOTE if is_sample else ""
+            paragraphs = [markdown_text(caption), to_markdown(table, headings), note]
+            scratch.write_text("\n\n".join(filter(None, paragraphs)) + "\n", encoding="utf-8")
 
 
 def _flattened(table: pd.DataFrame) -> pd.DataFrame:

@@ -2,11 +2,10 @@
 
 import re
 
-import pandas as pd
-
-from lab.display.journals import JournalTable, journal_table
+from lab.display.journals import JournalTable
 from lab.text.normalise import squeeze
 
+_NEEDS = r"% Needs \usepackage{booktabs} and, for Chinese, ctex or xeCJK under XeLaTeX."
 _SIGNS = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -37,9 +36,8 @@ _HYPHEN_BEFORE_HYPHEN = re.compile("-(?=-)")  # LaTeX would join the two into a 
 _MINUS = re.compile(r"(^| |\[\})-(?=\d)")
 
 
-def to_latex(table: pd.DataFrame) -> str:
+def to_latex(layout: JournalTable) -> str:
     """Return a booktabs tabular. The best score of each group is bold, and stars mark Holm's p."""
-    layout = journal_table(table)
     alignments = ["r" if is_right else "l" for is_right in layout.right_aligned]
     if any(layout.stars) and layout.score_column is not None:
         alignments[layout.score_column] += r"@{\hspace{1.6em}}"  # room for the stars
@@ -48,7 +46,6 @@ def to_latex(table: pd.DataFrame) -> str:
         for note in layout.notes
     ]
     lines = [
-        r"% Needs \usepackage{booktabs} and, for Chinese, ctex or xeCJK under XeLaTeX.",
         rf"\begin{{tabular}}{{{''.join(alignments)}}}",
         r"\toprule",
         _row([_escaped(heading) for heading in layout.headings]),
@@ -58,7 +55,10 @@ def to_latex(table: pd.DataFrame) -> str:
         *notes,
         r"\end{tabular}",
     ]
-    return "\n".join(lines)
+    if layout.caption:
+        caption = rf"\caption{{{_escaped(squeeze(layout.caption))}}}"
+        lines = [r"\begin{table}", r"\centering", caption, *lines, r"\end{table}"]
+    return "\n".join([_NEEDS, *lines])
 
 
 def _body(layout: JournalTable) -> list[str]:

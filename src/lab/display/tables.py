@@ -6,7 +6,7 @@ a table into text, and `to_html` and `to_markdown` lay that text out.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 from math import floor, log10
 from numbers import Integral, Real
@@ -247,9 +247,16 @@ def markdown_text(text: str) -> str:
     return " ".join(escaped.split())
 
 
-def to_markdown(table: pd.DataFrame) -> str:
+def with_headings(table: pd.DataFrame, headings: Mapping[str, str]) -> pd.DataFrame:
+    """Return what `readable` does, with these headings for some of the columns, by name."""
+    cells = readable(table)
+    usual = zip(shown_columns(table), cells.columns, strict=True)
+    return cells.set_axis([headings.get(name, text) for name, text in usual], axis=1)
+
+
+def to_markdown(table: pd.DataFrame, headings: Mapping[str, str] | None = None) -> str:
     """Return the table as Markdown, with its numbers aligned on the right."""
-    cells = _lines_joined(readable(table), markdown_text)
+    cells = _lines_joined(with_headings(table, headings or {}), markdown_text)
     alignments = ["---:" if is_numeric else "---" for is_numeric in numeric(table)]
     rows = [cells.columns, alignments, *cells.to_numpy()]
     return "\n".join("| " + " | ".join(row) + " |" for row in rows)

@@ -1,22 +1,26 @@
-"""Writing a table for Word, as the three-line table (三线表) that Chinese journals ask for.
+"""Word files as Chinese journals ask for them: on A4, in 宋体, with three-line tables (三线表).
 
-It has a thick rule above and below, and a thin one under its headings. python-docx is imported
-only when a file is written.
+Such a table has a thick rule above and below, and a thin one under its headings. python-docx is
+imported only when a file is written.
 """
 
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from lab.display.journals import INTERVAL_HEADING, JournalTable, journal_table
+from lab.display.journals import INTERVAL_HEADING, JournalTable
 
 if TYPE_CHECKING:
     from docx.document import Document
     from docx.table import _Cell
     from docx.text.paragraph import Paragraph
 
+LATIN_FONT = "Times New Roman"
+CHINESE_FONT = "宋体"
+_A4_CM = (21, 29.7)
+_MARGIN_CM = 2
+_TABLE_POINTS = 9
+_TEXT_POINTS = 10.5
 # In eighths of a point.
 _THICK_RULE = 12
 _THIN_RULE = 6
@@ -24,18 +28,22 @@ _THIN_RULE = 6
 _PADDING_LETTERS = 5
 _MAX_COLUMN_LETTERS = 30
 _LETTER_CM = 0.17
-_MAX_TABLE_CM = 17.5
+_MAX_TABLE_CM = 17
 
 _MINUS = re.compile(r"(?<!e)-")  # in a number, any hyphen but that of an exponent, as in 1e-5
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML refuses most of these
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML refuses most of these
 
 
-def write_docx(table: pd.DataFrame, path: Path) -> None:
+def write_docx(layout: JournalTable, path: Path) -> None:
     """Write a document that holds the table and its notes."""
+    from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.shared import Cm
 
-    layout = journal_table(table)
     document = _new_document()
+    if layout.caption:
+        caption = document.add_paragraph()
+        caption.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        _add_text(caption, layout.caption, bold=True)
     texts = [layout.headings, *layout.rows]
     word_table = document.add_table(len(texts), len(layout.headings))
     widths = [Cm(width) for width in _column_widths(texts)]
@@ -59,22 +67,74 @@ def write_docx(table: pd.DataFrame, path: Path) -> None:
     document.save(str(path))
 
 
+def restyle(path: Path) -> None:
+    """Give a Word file that pandoc has made our page, fonts and tables."""
+    import docx
+    from docx.enum.text import WD_ALIGN_PARAGRAPH
+    from docx.shared import Pt, RGBColor
+
+    document = docx.Document(str(path))
+    _set_page_and_fonts(document)
+    styles = {style.name: style for style in document.styles}
+    styles["Normal"].font.size = Pt(_TEXT_POINTS)
+    styles["Title"].font.size = Pt(2 * _TABLE_POINTS)
+    for name, points in {"Heading 1": 14, "Heading 2": 12}.items():
+        styles[name].font.size = Pt(points)
+        styles[name].font.bold = True
+        styles[name].font.color.rgb = RGBColor(0, 0, 0)
+    for name in ("Table Caption", "Image Caption", "Captioned Figure"):
+        styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        styles[name].paragraph_format.space_before = Pt(_TABLE_POINTS)
+        styles[name].font.size = Pt(_TABLE_POINTS)
+        styles[name].font.italic = False
+
+    for table in document.tables:
+        for number, row in enumerate(table.rows):
+            rules = _rules(is_first=number == 0, is_last=number == len(table.rows) - 1)
+            for cell in row.cells:
+                _add_rules(cell, rules)
+                for paragraph in cell.paragraphs:  # so that a table stays on one page if it can
+                    paragraph.paragraph_format.keep_with_next = number < len(table.rows) - 1
+                for run in (run for paragraph in cell.paragraphs for run in paragraph.runs):
+                    run.font.size = Pt(_TABLE_POINTS)
+    document.save(str(path))
+
+
 def _new_document() -> "Document":
     """Return an empty document in a journal's type, without python-docx's name as its author."""
     import docx
-    from docx.shared import Cm, Pt
+    from docx.shared import Pt
 
     document = docx.Document()
+    _set_page_and_fonts(document)
     style = document.styles["Normal"]
-    style.font.name = "Times New Roman"
-    style.font.size = Pt(9)
+    style.font.size = Pt(_TABLE_POINTS)
     style.paragraph_format.space_after = Pt(2)
-    section = document.sections[0]
-    section.left_margin = Cm(2)
-    section.right_margin = Cm(2)
     document.core_properties.author = ""
     document.core_properties.comments = ""
     return document
+
+
+def _set_page_and_fonts(document: "Document") -> None:
+    """Set A4, and name the fonts outright: a theme would give Chinese text a Japanese one."""
+    from docx.oxml.ns import qn
+    from docx.shared import Cm
+
+    section = document.sections[0]
+    section.page_width, section.page_height = map(Cm, _A4_CM)
+    section.left_margin = section.right_margin = Cm(_MARGIN_CM)
+    section.top_margin = section.bottom_margin = Cm(_MARGIN_CM)
+
+    styles = document.styles.element
+    for fonts in styles.iter(qn("w:rFonts")):
+        if any("Theme" in attribute for attribute in fonts.attrib):
+            fonts.attrib.clear()
+            fonts.set(qn("w:ascii"), LATIN_FONT)
+            fonts.set(qn("w:hAnsi"), LATIN_FONT)
+        fonts.set(qn("w:eastAsia"), CHINESE_FONT)
+    languages = [*styles.iter(qn("w:lang")), *document.settings.element.iter(qn("w:themeFontLang"))]
+    for language in languages:
+        language.set(qn("w:eastAsia"), "zh-CN")
 
 
 def _column_widths(rows: list[list[str]]) -> list[float]:
@@ -101,7 +161,7 @@ def _fill_body_cell(paragraph: "Paragraph", layout: JournalTable, row: int, colu
 
 
 def _add_text(paragraph: "Paragraph", text: str, bold: bool) -> None:
-    run = paragraph.add_run(_CONTROL_CHARACTER.sub(" ", text))
+    run = paragraph.add_run(CONTROL_CHARACTER.sub(" ", text))
     run.bold = bold
 
 

@@ -40,6 +40,8 @@ class Claim:
         The name of the table that judges it, and the values, by column, that pick one row there.
     column
         For a level, the column that has our figure.
+    measure
+        What the figure measures, in a few words.
     paper
         The paper's figure, which a level must reach.
     bar
@@ -84,6 +86,7 @@ class Claim:
     higher_is_better: bool | None = None
     survey: bool = False
     check: str = ""
+    measure: str = ""
 
     def __post_init__(self) -> None:
         require_choice("kind of claim", self.kind, ("level", "direction", "untested"))

@@ -20,6 +20,7 @@ from lab.evaluate.metrics import Metric
 from lab.evaluate.scorers import Scorer
 from lab.evaluate.trials import Trial
 from lab.names import unused_name
+from lab.renaming import with_known_columns
 
 log = logging.getLogger("lab")
 
@@ -153,7 +154,7 @@ class Comparison:
             tables = {key: self._table_of(group, metric, baseline, also) for key, group in groups}
             table = stack(tables, self.heading_of(by))
         self._made(table, metric, where, by)
-        return table
+        return with_known_columns(table)
 
     def _made(self, table: pd.DataFrame, metric: str, where: str | None, by: str | None) -> None:
         """Called with each table that is made, for a subclass to take note of."""
@@ -364,4 +365,4 @@ def stack(tables: Mapping[Any, pd.DataFrame], name: str) -> pd.DataFrame:
         for note in table.attrs.get(BEHIND, [])
     ]:
         joined.attrs[BEHIND] = behind
-    return _with_holm(joined)
+    return with_known_columns(_with_holm(joined))

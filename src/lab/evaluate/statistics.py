@@ -4,7 +4,7 @@ Results come as *tallies*, an array of shape (n_units, n_tallies) whose rows can
 accuracy, a unit's row is (right answers, answers). A `Score` turns a sum of rows into a score, so
 a resample costs only a matrix product. A *share* is a score on a scale from 0 to 1.
 
-docs/evidence.md gives the rules, and how often the intervals cover the truth.
+docs/statistics.md gives the rules, and how often the intervals cover the truth.
 """
 
 from collections.abc import Callable

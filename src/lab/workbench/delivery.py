@@ -13,7 +13,7 @@ import nbformat
 from nbformat.sign import NotebookNotary
 
 from lab import modules
-from lab.data.runs import Run, read_run
+from lab.data.runs import UNFINISHED, Run, read_run
 from lab.errors import LabError
 from lab.workbench import folders
 from lab.workbench.fingerprints import run_fingerprint
@@ -26,11 +26,11 @@ def _beside(target: Path, state: str) -> Path:
 
 
 def mark_unfinished(jobs: list[Job], targets: list[Path]) -> None:
-    """Record each job as failed before it starts, so that a kill leaves no old run looking new."""
+    """Record each job as unfinished first, so that a kill leaves no old run looking new."""
     for job, target in zip(jobs, targets, strict=True):
         with TemporaryDirectory() as folder, suppress(LabError):
             run = new_run(job.notebook, job.source, job.settings, Path(folder))
-            run.error = "It was interrupted, or is still running."
+            run.error = UNFINISHED
             folders.publish(run, _beside(target, "failed"))
     for out in {target.parent for target in targets if read_run(target)}:
         folders.write_report(out)

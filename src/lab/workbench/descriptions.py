@@ -25,6 +25,7 @@ class Description(TypedDict):
     parameters: dict[str, dict[str, Any]]  # the rules of each parameter
     readings: dict[str, dict[str, Any]]
     benchmarks: dict[str, str]  # the function that makes each, the main one first
+    report: dict[str, Any]  # what a report says of the paper, and which results it puts first
     claims: list[dict[str, Any]]  # each is followed by its checks
 
 
@@ -56,6 +57,7 @@ _CLAIM_SCHEMA = {
     "table": _TEXT,
     "column": _TEXT,
     "note": _TEXT,
+    "measure": _TEXT,
     "source": _TEXT,
     "row": {_ANY_KEY: _ANYTHING},
     "settings": {_ANY_KEY: _ANYTHING},
@@ -71,6 +73,7 @@ _CLAIM_SCHEMA = {
 _CLAIM_WITH_CHECKS_SCHEMA = _CLAIM_SCHEMA | {"checks": [_CLAIM_SCHEMA]}
 _READING_SCHEMA = {
     "values": [_ANYTHING],
+    "means": [_TEXT],
     "why": _TEXT,
     "crossed": _TRUE_OR_FALSE,
     "imports": {_ANY_KEY: _TEXT},
@@ -90,7 +93,25 @@ _DATASET_SCHEMA = {
     "origin": _ORIGIN_SCHEMA,
     "details": {_ANY_KEY: _ANYTHING},
 }
+_REFERENCE_SCHEMA = {"authors": [_TEXT]} | dict.fromkeys(
+    ["title", "journal", "school", "year", "volume", "issue", "pages"], _TEXT
+)
+_REPORT_SCHEMA = {
+    "authors": _TEXT,
+    "year": _TEXT,
+    "proposes": _TEXT,
+    "method": [_TEXT],
+    "data": _TEXT,
+    "published": [_TEXT],
+    "produced": [_TEXT],
+    "errors": [_TEXT],
+    "score": _TEXT,
+    "examples": {"table": _TEXT, "method": _TEXT},
+    "reference": _REFERENCE_SCHEMA,
+    "terms": {_ANY_KEY: _TEXT},
+}
 _SCHEMA = {
+    "report": _REPORT_SCHEMA,
     "title": _TEXT,
     "citation": _TEXT,
     "order": _ANYTHING,
@@ -143,6 +164,7 @@ def read_description(path: Path) -> Description:
         parameters={},
         readings={},
         benchmarks={},
+        report={},
         claims=[],
     )
     return cast(Description, defaults | content)
@@ -186,6 +208,8 @@ def _check_content(content: Mapping[str, Any]) -> None:
     for name, reading in content.get("readings", {}).items():
         if len(reading.get("values", [])) < 2 or not reading.get("why", "").strip():
             raise LabError(f"The reading {name} needs two values or more, and a why.")
+        if len(reading.get("means", reading["values"])) != len(reading["values"]):
+            raise LabError(f"The reading {name} needs one text in means for each of its values.")
     texts = [claim["text"] for claim in claims]
     if "readings" in content and len(set(texts)) < len(texts):
         raise LabError("Two claims have one text, so their readings could not be told apart.")

@@ -32,7 +32,6 @@ from lab.data.runs import (
 from lab.data.spreadsheets import types_to_keep, write_csv
 from lab.display import tables
 from lab.display.glosses import with_glosses
-from lab.display.report import SURVIVES
 from lab.errors import LabError, require_choice
 from lab.paths import from_home
 from lab.progress import unattended
@@ -53,6 +52,10 @@ if TYPE_CHECKING:  # slow to import, and a paper need not use them
     from lab.workbench.results import Result
 
 SAVED_DIGITS = 6
+SURVIVES = (
+    "Survives counts the readings of the paper that give the same verdict. It is taken from the "
+    "reference results, and lab sweep remakes it."
+)
 # Python's own 700 makes the collector run very often while thousands of pages are parsed.
 ALLOCATIONS_PER_COLLECTION = 20_000
 

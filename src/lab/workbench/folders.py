@@ -12,11 +12,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lab import paths
 from lab.data.runs import Run, read_run, read_runs
-from lab.display.report import MARKER, html_report
+from lab.display.report.page import MARKER, html_report
 from lab.errors import LabError
 from lab.files import atomic_write, file_digest, has_marker
+from lab.language import speaking
+from lab.workbench.chapters import chapters_and_failures
 from lab.workbench.history import keep_if_different
 
 _REMEDY = "Move it, or write to another folder with --out."
@@ -92,10 +93,18 @@ def require_replaceable(target: Path, incoming: Iterable[str] = ()) -> None:
             raise LabError(f"{target / name} was changed or added since lab wrote there. {_REMEDY}")
 
 
-def require_own_report(out: Path) -> None:
-    """Refuse if the folder has a report.html that `lab` did not write."""
-    report = out / "report.html"
-    if report.exists() and not has_marker(report, MARKER):
+def report_path(out: Path, language: str = "en") -> Path:
+    return out / ("report.html" if language == "en" else f"report.{language}.html")
+
+
+def _is_our_report(path: Path) -> bool:
+    return path.is_file() and has_marker(path, MARKER)
+
+
+def require_own_report(out: Path, language: str = "en") -> None:
+    """Refuse if the folder has a report that `lab` did not write."""
+    report = report_path(out, language)
+    if report.exists() and not _is_our_report(report):
         raise LabError(f"{report} exists and is not a report that lab wrote. {_REMEDY}")
 
 
@@ -128,11 +137,14 @@ def withdraw(target: Path) -> None:
             _retire(old, target)
 
 
-def write_report(out: Path) -> Path:
-    """Write report.html for all the runs in the folder, and give its path."""
-    with locked(out):
-        require_own_report(out)
-        page = html_report(read_runs(out), read_runs(paths.REFERENCE / "real"))
-        with atomic_write(out / "report.html") as scratch:
+def write_report(out: Path, language: str = "en") -> Path:
+    """Write the report on all the runs in the folder, and give its path."""
+    if language == "en" and _is_our_report(report_path(out, "zh")):
+        write_report(out, "zh")  # or it would fall behind
+    path = report_path(out, language)
+    with locked(out), speaking(language):
+        require_own_report(out, language)
+        page = html_report(*chapters_and_failures(read_runs(out)))
+        with atomic_write(path) as scratch:
             scratch.write_text(page, encoding="utf-8")
-    return out / "report.html"
+    return path

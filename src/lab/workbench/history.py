@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from lab.data.runs import Run, read_run, read_run_or_damaged, read_runs
-from lab.display.report import claim_rows
+from lab.display.report.claims import claim_rows
 from lab.errors import LabError
 from lab.paths import from_home
 from lab.workbench.checking import figures_differ

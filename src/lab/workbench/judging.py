@@ -1,5 +1,6 @@
 """Judging a running notebook's claims by the tables that it has kept so far."""
 
+import json
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -56,6 +57,11 @@ class Judge:
                 "table": claim.table,
                 "note": claim.note,
                 "lacking": self._why_untested(claim, tables),
+                "only_shipped": "shipped data" in claim.needs,
+                "row": json.loads(json.dumps(claim.row, default=str)),  # TOML has dates too
+                "column": claim.column,
+                "measure": claim.measure,
+                "baseline_wins": claim.baseline_wins,
             }
             if claim.check:
                 record["check"] = claim.check

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from lab.evaluate.items.scores import item_scores
 from lab.evaluate.metrics import Metric, mean_of
 from lab.evaluate.probing import ScoreFunction
 from lab.workbench import saved_results
+from lab.workbench.examples import error_examples
 from lab.workbench.provenance import Behind
 from lab.workbench.results import Result
 
@@ -67,7 +69,28 @@ def write_answers(
                 digest=digests[id(result)],
             )
         )
+    _add_examples(kept, uses, run)
     return kept
+
+
+def _add_examples(kept: list[KeptAnswers], uses: list[tuple[str, Behind]], run: Run) -> None:
+    """Give one main table a few errors of one method: those that the `.toml` names, if it can.
+
+    Otherwise they are of the first main table, and of its claim's method or else its baseline.
+    """
+    wanted = run.about.get("report", {}).get("examples", {})
+    main = [answers for answers in kept if answers.page]
+    if not main:
+        return
+    chosen = next((answers for answers in main if answers.table == wanted.get("table")), main[0])
+    behind = next(use for table, use in uses if (table, use.part) == (chosen.table, chosen.part))
+    result = cast(Result, behind.result)  # only a `Result` notes its tables
+    claims = [claim for claim in run.claims if claim["table"] == chosen.table]
+    claimed = [claim["row"].get("method") for claim in claims if not claim["baseline_wins"]]
+    methods = result.predictions["method"].unique().tolist()
+    candidates = [wanted.get("method"), *claimed, result.baseline, methods[0]]
+    method = next(str(name) for name in candidates if name in methods)
+    chosen.examples = error_examples(result, method, behind.metric)
 
 
 def _unused_stem(wanted: str, files: list[str]) -> str:

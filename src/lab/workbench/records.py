@@ -12,6 +12,7 @@ from typing import Any
 
 from lab.data.runs import EXTRA_TABLE_PARAMETERS, Run
 from lab.workbench.notebooks import Notebook
+from lab.workbench.readings import as_cell
 from lab.workbench.skipping import needs_of
 from lab.workbench.sources import DataChoice
 
@@ -63,7 +64,20 @@ def new_run(notebook: Notebook, source: DataChoice, settings: dict[str, Any], fo
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         versions=_versions(),
         deviations=deviations,
+        about={"report": about["report"], "readings": _readings_in_words(notebook)},
     )
+
+
+def _readings_in_words(notebook: Notebook) -> dict[str, dict[str, Any]]:
+    """Each choice's `why`, and what each of its values `means`. The values are a sweep's texts."""
+    return {
+        name: {
+            "why": notebook.about["readings"][name]["why"],
+            "means": notebook.about["readings"][name].get("means", []),
+            "values": [str(as_cell(value)) for value in values],
+        }
+        for name, values in notebook.choices.items()
+    }
 
 
 def _changed_settings(notebook: Notebook, settings: dict[str, Any]) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from pathlib import Path
 from lab import paths
 from lab.data import sweeps
 from lab.data.runs import Run, read_run, read_run_or_damaged, read_runs
-from lab.display.report import markdown_report
+from lab.display.report.page import markdown_report
 from lab.errors import LabError
 from lab.workbench import readings
+from lab.workbench.chapters import chapter_of
 from lab.workbench.notebooks import Notebook, shipped_folder
 from lab.workbench.rehearsal import Rehearsal
 from lab.workbench.sources import DataChoice
@@ -83,7 +84,7 @@ def write_reference(folders: Sequence[Path]) -> list[Path]:
     for folder, run in default_runs.items():
         _copy_sweep(folder, readings.folder_in(reference_folder(run), run.notebook))
     if any(map(_is_of_shipped_paper, runs)):
-        text = markdown_report(read_runs(paths.REFERENCE / "real"))
+        text = markdown_report(list(map(chapter_of, read_runs(paths.REFERENCE / "real"))))
         (paths.REFERENCE / "README.md").write_text(text, encoding="utf-8", newline="\n")
     written = [reference_folder(run) for run in [*runs, *default_runs.values()]]
     return list(dict.fromkeys(written))

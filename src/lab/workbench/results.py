@@ -237,7 +237,7 @@ class Result(comparison.Comparison):
             stamp(figure, SAMPLE_MARK)
         return figure
 
-    def export(self, path: str | Path, metric: str | None = None) -> None:
+    def export(self, path: str | Path, metric: str | None = None, *, caption: str = "") -> None:
         """Write the plot to a .png, .svg or .pdf file, or the table to any other.
 
         Parameters
@@ -246,9 +246,11 @@ class Result(comparison.Comparison):
             The file, whose extension chooses the format: a table's, or a picture's for the plot.
         metric
             By default, the first.
+        caption
+            As for `lab.export`.
         """
         is_picture = Path(path).suffix.lower() in _PICTURE_SUFFIXES
-        export(self.plot(metric) if is_picture else self.table(metric), path)
+        export(self.plot(metric) if is_picture else self.table(metric), path, caption=caption)
 
     def save(self, path: str | Path) -> None:
         """Write a JSON file with every prediction, from which `Result.load` can make any table.

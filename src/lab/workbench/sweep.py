@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from lab import modules
 from lab.data import sweeps
 from lab.data.runs import BRIEF_PARAMETER, Run, marked_as_sample, read_run
-from lab.display.report import claim_rows
+from lab.display.report.claims import claim_rows
 from lab.display.sweep_plots import along_grid, specification_curves
 from lab.errors import LabError, require_choice
 from lab.evaluate.claims import COLUMNS
