@@ -119,8 +119,8 @@ def test_the_readmes_count_of_claims_is_the_references():
     always = claims["survives"].fillna("").str.fullmatch(r"(\d+) of \1")
     undecided = verdicts.isin(["not supported", "inconclusive", "untested"])
     groups = [
-        stands,
         stands & always,
+        stands & ~always,
         verdicts == "mixed (reached here)",
         verdicts == "not reached",
     ]

@@ -44,6 +44,10 @@ def speaking(language: str) -> Iterator[None]:
         use_language(before)
 
 
+def chosen_language() -> str:
+    return _chosen
+
+
 def in_english() -> bool:
     return _chosen == "en"
 

@@ -38,7 +38,7 @@ def test_both_languages_have_the_same_formulas_code_links_and_figures():
     def facts(text):
         spans = re.findall(
             r"\$\$.+?\$\$|\$[^$\n]+\$|\]\([^)#]+|(?<![\w.])\d?\.\d+",
-            text.replace("README.zh", "README"),
+            text.replace(".zh.", "."),
             re.ASCII | re.DOTALL,
         )
         calls = [code for code in re.findall(r"(?<!`)`([^`\n]+)`", text) if "(" in code]

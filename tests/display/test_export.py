@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from docx import Document
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from sklearn.metrics import accuracy_score
+from sklearn.metrics import accuracy_score, mean_absolute_error
 
 import lab
 from lab.display.journals import journal_table
@@ -108,7 +108,7 @@ def test_renamed_columns_keep_their_intervals_and_marks(tmp_path):
     methods = {"always": lambda row: 0, "parity": lambda row: row["x"] % 2}
     table = lab.compare(methods, rows, gold="y", metric=accuracy_score).table()
     lab.export(table, tmp_path / "ours.tex")
-    renamed = table.round(4).set_axis([f"列{n}" for n in range(table.shape[1])], axis=1)
+    renamed = table.round(6).set_axis([f"列{n}" for n in range(table.shape[1])], axis=1)
     lab.export(renamed, tmp_path / "renamed.tex")
     ours, theirs = ((tmp_path / f"{name}.tex").read_text("utf-8") for name in ("ours", "renamed"))
     assert theirs.partition(r"\midrule")[2] == ours.partition(r"\midrule")[2]
@@ -127,3 +127,40 @@ def test_renamed_columns_keep_their_intervals_and_marks(tmp_path):
 def test_only_rows_that_compete_have_a_best(labels, is_best):
     table = pd.DataFrame(labels | {"f1": [0.2, 0.8, 0.5], "low": 0.1, "high": 0.9})
     assert journal_table(table).is_best == is_best
+
+
+@pytest.fixture(scope="module")
+def losses():
+    rows = pd.DataFrame({"y": range(12), "half": ["a", "b"] * 6})
+    methods = {"far": lambda row: 20.37, "near": lambda row: 5.12}
+    return lab.compare(methods, rows, gold="y", metric=mean_absolute_error)
+
+
+def latex_of(table, folder):
+    lab.export(table, folder / "t.tex")
+    return (folder / "t.tex").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        ["method", "mean_absolute_error", "low", "high"],
+        ["mean_absolute_error", "method", "low", "high", "better"],
+        ["low", "high", "method", "mean_absolute_error"],
+    ],
+)
+def test_the_least_loss_is_bold_whichever_columns_are_kept(losses, tmp_path, columns):
+    latex = latex_of(losses.table()[columns], tmp_path)
+    assert re.findall(r"textbf\{(.*?)\}", latex) == ["3.000"]  # the mean of |y - 5.12|
+
+
+def test_rounding_adds_no_stars_and_no_false_digits(losses, tmp_path):
+    exact, rounded = (latex_of(t, tmp_path) for t in (losses.table(), losses.table().round(1)))
+    assert re.findall(r"\^\{(\*+)\}", rounded) == re.findall(r"\^\{(\*+)\}", exact) != []
+    assert "far & 14.9 &" in rounded  # 20.37 - 5.5
+
+
+def test_a_sorted_and_renamed_table_gains_no_column(losses, tmp_path):
+    table = losses.table(by="half").sort_values("low").rename(columns={"method": "方法"})
+    latex = latex_of(table, tmp_path)
+    assert "index" not in latex and latex.count("textbf") == 2

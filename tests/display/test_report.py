@@ -5,15 +5,19 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from docx import Document
+from hypothesis import given
+from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from lab import paths
 from lab.data.runs import UNFINISHED, read_run, read_runs
+from lab.display.report.cases import cases_of
 from lab.display.report.page import html_report
 from lab.display.report.readings import Readings
 from lab.display.report.references import gbt_7714
@@ -64,7 +68,7 @@ def test_only_a_verdict_that_depends_on_the_reading_is_dashed_and_it_opens_on_a_
         count = re.search(r"(\d+) of (\d+)", claim.css_first(".verdict").text())
         assert bool(count) == bool(claim.css_first("summary .depends"))
         if count:
-            assert f"in {count[1]} of the {count[2]} readings" in claim.text()
+            assert f" {count[1]} of the {count[2]} readings" in claim.text()
             assert len(claim.css("svg g")) == int(count[2])
 
 
@@ -80,7 +84,7 @@ def test_a_claims_marked_row_has_its_figure_with_the_same_sign(name):
     for finding in [*claims, *(check for claim in claims for check in claim.checks)]:
         if finding.verdict != "untested":
             marked = finding.evidence.rows.iloc[0]
-            column = finding.claim["column"] or "difference"
+            column = finding.claim["column"] if finding.claim["kind"] == "level" else "difference"
             assert marked[column] == pytest.approx(finding.claim["numbers"]["ours"], abs=1e-5)
             assert finding.claim["measure"]
 
@@ -101,15 +105,28 @@ def test_readings_are_put_in_words():
     )
     declared = {"menus": {"values": ["keep", "drop"], "means": ["menus stay", "menus go"]}}
     default = {"menus": "drop", "size": "1"}
-    readings = Readings(rows, default, list(default), declared, Translator({}))
-    assert readings.by_verdict()[:2] == [
-        "The verdict is “reversed” in 2 of the 4 readings: exactly when menus stay.",
-        "The verdict is “holds” in 1 of the 4 readings: exactly when menus go and size = 1.",
+    readings = Readings(rows, default, declared, Translator({}))
+    assert readings.by_verdict() == [
+        "The verdict is “holds” in 1 of the 4 readings: when menus go and size = 1.",
+        "The verdict is “not supported” in 1 of the 4 readings: when menus go and size = 2.",
+        "The verdict is “reversed” in 2 of the 4 readings: when menus stay.",
     ]
     assert readings.single_changes() == [
         "If instead menus stay, it is “reversed”.",
         "If instead size = 2, it is “not supported”.",
     ]
+
+
+@given(st.sets(st.integers(0, 11), min_size=1))
+def test_the_cases_of_a_group_never_take_in_another_reading(group):
+    readings = pd.DataFrame(product("ab", "cd", "efg"), columns=["x", "y", "z"])
+    cases, is_complete = cases_of(group, readings)
+    described = {
+        number
+        for number, reading in readings.iterrows()
+        if any(all(reading[choice] == value for choice, value in case) for case in cases)
+    }
+    assert described and described <= group and is_complete == (described == group)
 
 
 def test_a_run_on_the_sample_shows_the_shipped_verdicts_first(real_page):
@@ -138,6 +155,14 @@ def test_a_translation_may_have_blanks_and_a_text_without_one_stays():
     with speaking("zh"):
         assert translate("Accuracy on 1,000 pages.") == "在 1,000 个网页上的准确率。"
         assert translate("My {own} words") == "My {own} words"
+
+
+def test_data_and_a_users_own_words_are_not_translated():
+    with speaking("zh"):
+        chapter = chapter_of(read_run(REAL / "site_hierarchy"))
+        sites = chapter.shown(pd.DataFrame({"site": ["main"], "language": ["en"]}))
+        assert sites.rows == [["main", "en"]]
+        assert [Translator({})(word) for word in ("average", "method")] == ["average", "方法"]
 
 
 def test_gbt_7714_cuts_a_list_of_authors_at_three():
@@ -187,6 +212,13 @@ def test_the_latex_compiles(keyword_run, lab_command):
     lab_command("report", "--language", "zh", "-o", "k.tex")
     subprocess.run(["xelatex", "-halt-on-error", "k.tex"], check=True, capture_output=True)
     assert "Missing character" not in Path("k.log").read_text("utf-8", "replace")
+
+
+def test_a_document_on_the_sample_gives_the_command_behind_each_figure(lab_command):
+    shutil.copytree(paths.REFERENCE / "sample/keyword_weights", "results/latest/keyword_weights")
+    assert lab_command("report", "keyword_weights", "-o", "k.html").exit_code == 0
+    commands = [code.text() for code in LexborHTMLParser(Path("k.html").read_bytes()).css("pre")]
+    assert commands == [f"lab run keyword_weights --data {data}" for data in ("real", "sample")]
 
 
 def test_an_edited_document_is_kept(keyword_run, lab_command):

@@ -93,7 +93,7 @@ def test_a_users_paper_is_swept_and_later_runs_quote_it(lab_command, write_noteb
 
     assert list(claim()[["survives", "depends_on"]]) == ["2 of 3", "score"]
     page = Path("results/latest/report.html").read_text("utf-8")
-    assert "2 of 3" in page and "exactly when score = 0.5" in page and "<svg" in page
+    assert "2 of 3" in page and ": when score = 0.5" in page and "<svg" in page
     assert claim("-p", "score", "0.5")["survives"] == "1 of 3"
     assert claim("-p", "score", "0.91")["survives"] == ""  # not one of the readings
 

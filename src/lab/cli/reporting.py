@@ -13,9 +13,11 @@ from lab.files import require_replaceable
 if TYPE_CHECKING:
     from lab.data.runs import Run
 
+LATEST = Path("results/latest")
+
 
 @click.command()
-@click.argument("run", type=click.Path(file_okay=False, path_type=Path), default="results/latest")
+@click.argument("run", type=click.Path(file_okay=False, path_type=Path), default=LATEST)
 @click.option("--paper", metavar="NAME", help="The one notebook to report on. By default, all.")
 @click.option(
     "--language",
@@ -39,7 +41,7 @@ def report(run: Path, paper: str | None, language: str, out: Path | None, force:
 
     runs = _finished_runs(run, paper)
     if out is None:
-        if paper or runs[0].folder == run:
+        if paper or runs[0].folder.parent != run:
             raise LabError(
                 "A report on one paper is a document; name its file, as in -o NAME.docx."
             )
@@ -54,8 +56,16 @@ def report(run: Path, paper: str | None, language: str, out: Path | None, force:
 
 
 def _finished_runs(folder: Path, paper: str | None) -> list["Run"]:
+    from lab.data.runs import read_run
     from lab.workbench.reference import runs_in
 
+    if not folder.exists() and (LATEST / folder).is_dir():
+        folder = LATEST / folder  # as lab diff takes it
+    if (folder / "sweep.json").exists():
+        raise LabError(f"{folder} is a sweep. Name the folder of one of its runs.")
+    if paper and ".earlier" in paper and read_run(folder / paper):
+        folder = folder / paper
+        paper = None
     runs = runs_in(folder)
     if paper:
         name = Path(paper).stem  # it may be given as lab run takes it

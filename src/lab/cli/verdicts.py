@@ -38,9 +38,11 @@ def print_verdicts(run: "Run") -> None:
     for note in run.notes:
         click.echo(f"  {note}", err=True)
     chapter = chapter_of(run)
-    if chapter.shipped:
-        click.echo("  The sample judges no claim. On the real data, as shipped:")
     findings = chapter.judged.leading_findings
+    if chapter.shipped and run.changed:
+        findings = []  # the shipped verdicts say nothing about these settings
+    elif chapter.shipped:
+        click.echo("  The sample judges no claim. On the real data, as shipped:")
     for finding in findings:
         if not finding.claim.get("lacking"):
             _print_finding(finding)
@@ -48,6 +50,8 @@ def print_verdicts(run: "Run") -> None:
         click.echo(f"  Claims that your data cannot test: {n_lacking}. The report says why.")
     if run.data == "own" or not findings:
         _print_scores(chapter)
+    elif chapter.shipped and chapter.scores:
+        click.echo(f"  This run, on the sample: {chapter.scores[0]}")
     click.echo(f"  Done in {run.seconds:.0f} s.")
 
 

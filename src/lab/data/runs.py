@@ -104,8 +104,9 @@ class KeptAnswers:
     mean, higher_is_better
         If the metric is a user's own, and is a mean over "items" or "units", that word. The file
         then has each item's score in its place.
-    examples
-        A few of the items that a method got wrong, as text. Only one table of a run has any.
+    examples, examples_of
+        A few of the items that a method got wrong, as text, and that method's name.
+        Only one table of a run has any.
     """
 
     table: str
@@ -119,6 +120,7 @@ class KeptAnswers:
     higher_is_better: bool = True
     digest: str = ""
     examples: list[dict[str, str]] = field(default_factory=list)
+    examples_of: str = ""
 
 
 @dataclass

@@ -16,7 +16,7 @@ from lab.evaluate.comparison import Comparison
 from lab.files import atomic_write
 from lab.names import unused_name
 from lab.paths import from_home
-from lab.renaming import with_original_names
+from lab.renaming import as_it_was_made, is_noted
 
 FIGURE_DPI = 200
 
@@ -75,7 +75,7 @@ def _export_table(table: pd.DataFrame, path: Path, caption: str) -> None:
         write_rows(table.to_dict("records"), list(table), path)
         return
 
-    table, headings = with_original_names(table)
+    table, headings = as_it_was_made(table)
     with atomic_write(path) as scratch:
         if suffix == ".docx":
             write_docx(journal_table(table, headings, caption), scratch)
@@ -90,8 +90,8 @@ def _export_table(table: pd.DataFrame, path: Path, caption: str) -> None:
 
 def _flattened(table: pd.DataFrame) -> pd.DataFrame:
     """Return a copy with one row of headings, and with the rows' labels, if any, as columns."""
-    # A table of methods that was sorted or filtered keeps its rows' old numbers, which say nothing.
-    has_old_numbers = "method" in table and table.index.dtype.kind == "i"
+    # A table of scores that was sorted or filtered keeps its rows' old numbers, which say nothing.
+    has_old_numbers = ("method" in table or is_noted(table)) and table.index.dtype.kind == "i"
     is_numbered = has_old_numbers or table.index.equals(pd.RangeIndex(len(table)))
     has_row_labels = any(table.index.names) or not is_numbered
     index_names = [unused_name(name, table) if name else name for name in table.index.names]

@@ -14,6 +14,7 @@ import pandas as pd
 from lab.data.runs import SAMPLE_MARK
 from lab.display import tables
 from lab.evaluate.statistics import ALPHA
+from lab.renaming import LOWER_IS_BETTER
 
 INTERVAL_HEADING = "95% interval"
 STAR_LEVELS = (ALPHA, 0.01, 0.001)  # a p-value earns a star for each that it is below
@@ -111,6 +112,8 @@ def _is_best(table: pd.DataFrame) -> list[bool]:
     scores = table.iloc[:, tables.score_position(table)]
     if "better" in table:
         scores = scores.mask(table["better"] == "lower", -scores)
+    elif table.attrs.get(LOWER_IS_BETTER):
+        scores = -scores
     by_group = scores.groupby(groups)
     return list((scores == by_group.transform("max")) & (by_group.transform("count") > 1))
 
@@ -123,6 +126,8 @@ def _contests(table: pd.DataFrame) -> pd.Series | None:
     sites or claims do not compete.
     """
     labels = [name for name in table.columns[: tables.score_position(table)] if name != "paper"]
+    if "method" in table and "method" not in labels:  # a user has moved the score before it
+        labels += [name for name in table.select_dtypes(exclude="number") if name not in labels]
 
     def numbered(names: list[str]) -> pd.Series:
         if not names:

@@ -15,6 +15,7 @@ from unicodedata import east_asian_width
 import pandas as pd
 
 from lab.language import say
+from lab.renaming import PLACES
 
 LONG = 16  # rows; the report folds a longer table away
 _ROUNDING_NOISE = 1e-15  # a number this small is taken for zero
@@ -197,6 +198,10 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
             cells[name] = _with_interval(table, name, *intervals[name])
         else:
             cells[name] = _named_column_text(table, name)
+        if PLACES in table.attrs and name != "p_holm" and _holds_numbers(table, name):
+            # Zeros after the places that a user rounded to would be false digits.
+            padding = rf"(\.\d{{{table.attrs[PLACES]}}})0+\b"
+            cells[name] = cells[name].str.replace(padding, r"\1", regex=True)
     headings = {name: heading(name) for name in cells}
     if len(set(headings.values())) < len(headings):  # as with a setting p_ beside the p-value
         return pd.DataFrame(cells)

@@ -33,6 +33,8 @@ def _has_cluster_numbers(errors: pd.DataFrame) -> bool:
 
 
 def _short(cell: object) -> str:
+    if isinstance(cell, dict):  # a row of a user's table
+        cell = "; ".join(f"{name}: {as_text(value)}" for name, value in cell.items())
     text = " ".join(as_text(cell).split())
     return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
 

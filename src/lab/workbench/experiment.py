@@ -220,7 +220,7 @@ class Experiment:
         `where` chooses the items, and `published` has the paper's figures, as in `Result.table`.
         """
         self.figure(name, result.plot(where=where, published=published), caption)
-        self.table(name, result.table(where=where, published=published), "The same, as a table.")
+        self.table(name, result.table(where=where, published=published), caption)
 
     def view(self, name: str, view: "View", caption: str) -> None:
         """Show a view from `lab.display.graphs`, and keep it as NAME.html. It is private."""

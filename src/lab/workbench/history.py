@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from lab.data.runs import Run, read_run, read_run_or_damaged, read_runs
-from lab.display.report.claims import claim_rows
+from lab.display.report.claims import ClaimRow, claim_rows
 from lab.errors import LabError
 from lab.paths import from_home
 from lab.workbench.checking import figures_differ
@@ -107,10 +107,15 @@ def main_figures(run: Run) -> dict[str, str]:
         return {}
     measured = [claim for claim in claim_rows(run) if claim["ours"] and not claim["check"]]
     main = [claim for claim in measured if claim["role"] == "main"] or measured
-    figures = {claim["claim"]: f"{claim['ours']} ({claim['verdict']})" for claim in main}
+    figures = {claim["claim"]: _figure_text(claim) for claim in main}
     if len(figures) < 2:  # as on a user's own data, which may leave most claims untested
         figures |= _first_scores(run)
     return dict(list(figures.items())[:MOST_FIGURES])
+
+
+def _figure_text(claim: ClaimRow) -> str:
+    figure = f"{claim['ours']} ({claim['verdict']})"
+    return f"{claim['measure']} {figure}" if claim.get("measure") else figure
 
 
 def _first_scores(run: Run) -> dict[str, str]:

@@ -91,6 +91,7 @@ def _add_examples(kept: list[KeptAnswers], uses: list[tuple[str, Behind]], run: 
     candidates = [wanted.get("method"), *claimed, result.baseline, methods[0]]
     method = next(str(name) for name in candidates if name in methods)
     chosen.examples = error_examples(result, method, behind.metric)
+    chosen.examples_of = method
 
 
 def _unused_stem(wanted: str, files: list[str]) -> str:

@@ -16,22 +16,25 @@ from lab.display.glosses import with_glosses
 from lab.display.report.claims import ROLES, claim_rows, evidence_for, read_table
 from lab.display.report.findings import Finding
 from lab.display.report.readings import Sweep, readings_by_claim
-from lab.display.report.wording import Translator, common_terms
+from lab.display.report.references import gbt_7714
+from lab.display.report.wording import Translator, score_terms, statistics_terms
 from lab.errors import LabError
-from lab.language import say
+from lab.language import in_english, say
 
-MOST_SCORES = 4  # rows of the main table that stand for a run in a summary
+MOST_SCORES = 8  # rows of the main table that stand for a run in a summary
 _PARTS = ("published", "produced", "errors")  # the lists of results in a `.toml`'s [report]
-_DATA_COLUMNS = ("label", "keywords", "site")  # their cells are the data's, and are not translated
+# The cells of these columns are the data's, and are not translated. So are a user's classes.
+_DATA_COLUMNS = ("label", "keywords", "site", "language")
 
 
 class ShownTable(NamedTuple):
-    """A table as text. `terms` says what its columns measure."""
+    """A table as text. `terms` says what its scores measure, and `guide` how to read its tests."""
 
     headings: list[str]
     rows: list[list[str]]
     is_numeric: list[bool]  # for each column
     terms: tuple[str, ...] = ()
+    guide: tuple[str, ...] = ()
 
 
 @dataclass
@@ -58,7 +61,11 @@ class Chapter:
 
     @cached_property
     def translate(self) -> Translator:
-        return Translator(self.chinese)
+        return Translator(self.chinese, self.is_shipped_paper)
+
+    @property
+    def is_shipped_paper(self) -> bool:
+        return "paper" not in self.run.inputs
 
     @property
     def about(self) -> dict[str, Any]:
@@ -81,6 +88,12 @@ class Chapter:
         if not self.text("year"):
             return self.text("authors")
         return say("{authors} ({year})", authors=self.text("authors"), year=self.text("year"))
+
+    @property
+    def citation(self) -> str:
+        if in_english() or "reference" not in self.about:
+            return self.run.citation
+        return gbt_7714(self.about["reference"])
 
     @property
     def judged(self) -> "Chapter":
@@ -146,8 +159,12 @@ class Chapter:
         """Turn a table into text in the chosen language."""
         table = table.reset_index(drop=True)
         has_our_headings = not tables.has_values_as_headings(table)
+        terms = self._terms(table)
+        if has_our_headings and "better" in table and (table["better"] == "lower").all():
+            table = table.drop(columns="better")  # a term says so
         if self.run.data == "sample":
             table = with_glosses(table)
+        is_numeric = tables.numeric(table)
         names = tables.shown_columns(table)
         cells = tables.readable(table)
         headings = []
@@ -155,20 +172,25 @@ class Chapter:
         for name, (heading, texts) in zip(names, cells.items(), strict=True):
             if has_our_headings:
                 heading = say("the paper's figure") if name == "paper" else self.translate(heading)
-            if has_our_headings and not quotes_data and name not in _DATA_COLUMNS:
+            if has_our_headings and not quotes_data and not self._holds_data(name):
                 texts = texts.map(self._cell)
             headings.append(heading)
             columns.append(texts)
         rows = [list(row) for row in zip(*columns, strict=True)]
-        terms = self._terms(table) if has_our_headings and not quotes_data else ()
-        return ShownTable(headings, rows, tables.numeric(table), terms)
+        if quotes_data or not has_our_headings:
+            return ShownTable(headings, rows, is_numeric)
+        guide = tuple(text for column, text in statistics_terms().items() if column in table)
+        return ShownTable(headings, rows, is_numeric, terms, guide)
+
+    def _holds_data(self, column: str) -> bool:
+        return column in _DATA_COLUMNS or (column == "class" and self.run.data == "own")
 
     def _cell(self, text: str) -> str:
         return say("the paper's method") if text == "paper" else self.translate(text)
 
     def _terms(self, table: pd.DataFrame) -> tuple[str, ...]:
         own = {column: self.translate(text) for column, text in self.about.get("terms", {}).items()}
-        meanings = common_terms() | own
+        meanings = score_terms() | own
         return tuple(meanings[column] for column in table if column in meanings)
 
     def _score_table_name(self) -> str:
@@ -212,10 +234,17 @@ class Chapter:
             if kept.examples:
                 table = pd.DataFrame(kept.examples)
                 for column in table.columns.intersection(["error", "field"]):
-                    table[column] = table[column].map(self.translate)
+                    table[column] = table[column].map(self.translate if column == "field" else say)
                 headings = {"input": "item", "gold": "right answer", "answer": "its answer"}
                 return self.shown(table.rename(columns=headings), quotes_data=True)
         return None
+
+    @property
+    def errors_caption(self) -> str:
+        """Say whose errors `error_examples` are, and on which table's items."""
+        kept = next(kept for kept in self.run.answers if kept.examples)
+        names = [self._cell(kept.examples_of), self.translate(kept.part)]
+        return say("Some wrong answers ({names}).", names=say(", ").join(filter(None, names)))
 
     def command(self, with_out: bool = True) -> str:
         return command(self.run, with_out)
@@ -223,11 +252,16 @@ class Chapter:
 
 def _leading_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Return the first rows of a table of scores, for one set of pages, and with ours on top."""
-    if "method" in table:
-        sets = table.loc[:, :"method"].iloc[:, :-1].astype(str)
-        table = table[(sets.to_numpy() == sets.iloc[:1].to_numpy()).all(axis=1)]
-        table = table.sort_values("method", key=lambda names: names != "ours", kind="stable")
-    return table.head(MOST_SCORES)
+    if "method" not in table:
+        return table.head(MOST_SCORES)
+    sets = table.loc[:, :"method"].iloc[:, :-1].astype(str)
+    is_first_set = (sets.to_numpy() == sets.iloc[:1].to_numpy()).all(axis=1)
+    if is_first_set.all():  # there is only one, so it needs no name
+        table = table.drop(columns=sets.columns)
+    rows = table[is_first_set].sort_values(
+        "method", key=lambda names: names != "ours", kind="stable"
+    )
+    return rows.head(MOST_SCORES)
 
 
 def command(run: Run, with_out: bool = False) -> str:

@@ -16,7 +16,7 @@ from lab.display.report.chapters import Chapter, ShownTable
 from lab.display.report.findings import Finding
 from lab.display.report.page import HELPERS
 from lab.display.report.references import references
-from lab.display.report.wording import common_terms, sentences
+from lab.display.report.wording import score_terms, sentences, statistics_terms
 from lab.display.templates import templates
 from lab.errors import LabError
 from lab.files import atomic_write
@@ -56,12 +56,12 @@ def write_document(chapters: list[Chapter], path: Path) -> None:
     """Write the chapters as one document, in the chosen language."""
     require_format(path)
     suffix = path.suffix.lower()
-    cited = [entry for chapter in chapters for entry in references(chapter)]
+    cited = [entry for chapter in chapters for entry in _references(chapter)]
     page = templates.get_template("document.html").render(
         **HELPERS,
         chapters=chapters,
         is_for_pandoc=suffix != ".html",
-        references=references,
+        references=_references,
         bibliography=list(dict.fromkeys(cited)),
         verdict_table=_verdict_table,
         main_results=_main_results,
@@ -81,6 +81,10 @@ def write_document(chapters: list[Chapter], path: Path) -> None:
             _write_latex(page, scratch, path.with_name(_figures_folder(path)))
 
 
+def _references(chapter: Chapter) -> list[str]:
+    return references(chapter.citation, chapter.judged.run)
+
+
 def _verdict_table(findings: list[Finding]) -> ShownTable:
     """Return a row for each claim, and below it one for each of its checks."""
     rows = []
@@ -95,6 +99,8 @@ def _main_results(chapter: Chapter) -> list[Output]:
     """Return the published tables, those behind the leading claims, and any plots of them."""
     names = [output.name for output in chapter.outputs("published")]
     names += [finding.claim["table"] for finding in chapter.leading_findings]
+    if "published" not in chapter.about:  # the paper has not said which results matter
+        names += [output.name for output in chapter.outputs("rest")]
     outputs = [output for output in chapter.run.outputs if output.name in names]
     return sorted(outputs, key=lambda output: (names.index(output.name), output.kind != "table"))
 
@@ -102,9 +108,12 @@ def _main_results(chapter: Chapter) -> list[Output]:
 def _terms_of(chapter: Chapter, outputs: list[Output]) -> str:
     """Say once what the columns of all these tables measure."""
     tables = [chapter.table(output) for output in outputs if chapter.has(f"{output.name}.csv")]
-    terms = [term for table in tables if isinstance(table, ShownTable) for term in table.terms]
-    of_left_out_columns = common_terms()["wins"]
-    return sentences(*(term for term in dict.fromkeys(terms) if term != of_left_out_columns))
+    shown = [table for table in tables if isinstance(table, ShownTable)]
+    terms = [term for table in shown for term in table.terms]
+    terms += [term for table in shown for term in table.guide]
+    # Wins are left out of a document, and each table's own caption says if lower is better.
+    unwanted = (statistics_terms()["wins"], score_terms()["better"])
+    return sentences(*(term for term in dict.fromkeys(terms) if term not in unwanted))
 
 
 def _fitted(table: ShownTable) -> ShownTable:

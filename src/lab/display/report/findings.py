@@ -11,8 +11,6 @@ from lab.display.report.wording import SIDES, Translator, sentences, verdict_mea
 from lab.evaluate.survival import own_verdict
 from lab.language import say
 
-_LARGE = 2  # a figure from this size on is no share, and gets one decimal place
-
 
 @dataclass
 class Finding:
@@ -89,23 +87,35 @@ class Finding:
         )
 
     @property
+    def measure(self) -> str:
+        """What the claim's score measures, in a few words."""
+        return self.translate(self.claim.get("measure", "")) or self._column_heading()
+
+    @property
+    def judged_figure(self) -> str:
+        """The name of the figure that must pass the claim's line."""
+        if self.claim["kind"] == "direction":
+            return say("difference in {measure}", measure=self.measure)
+        return self.measure
+
+    @property
     def figure(self) -> str:
         """What was measured, and its value, in a few words. It is "" if nothing was."""
         if not self.claim["ours"]:
             return ""
-        measure = self.translate(self.claim.get("measure", "")) or self._column_heading()
+        measure = self.measure
         if self.evidence and self.evidence.scores:
             winner, rival = map(self._number, self.evidence.scores)
             return say(
                 "{measure}: {winner} against {rival}", measure=measure, winner=winner, rival=rival
             )
         if self.claim["kind"] == "direction":
-            return say(
-                "difference in {measure}: {value}", measure=measure, value=self.claim["ours"]
-            )
-        return say(
-            "{measure}: {value}", measure=measure, value=self._number(self.claim["numbers"]["ours"])
-        )
+            return say("{measure}: {value}", measure=self.judged_figure, value=self.claim["ours"])
+        numbers = self.claim["numbers"]
+        value = self._number(numbers["ours"])
+        if self.verdict == "inconclusive" and self.claim["low"]:  # the interval is the reason
+            value += f" [{self._number(numbers['low'])}, {self._number(numbers['high'])}]"
+        return say("{measure}: {value}", measure=measure, value=value)
 
     @property
     def explanation(self) -> str:
@@ -115,6 +125,12 @@ class Finding:
             return say("Not judged: {reason}.", reason=self.translate(claim["lacking"]))
         if self.verdict == SAMPLE_MARK:
             judgement = say("The sample judges no claim.")
+        elif self.is_mixed:
+            judgement = say(
+                "This reading gives “{verdict}”, but at least as many readings give the opposite, "
+                "so the verdict is “mixed”.",
+                verdict=say(self.verdict),
+            )
         else:
             meaning = verdict_meanings().get(self.verdict, "")
             judgement = say(
@@ -163,13 +179,11 @@ class Finding:
     def _number(self, value: float) -> str:
         if self._is_in_percent:
             return f"{value:.1%}"
-        if abs(value) >= _LARGE:
-            return f"{value:,.1f}"
         return tables.cell_text(float(value))
 
     def _column_heading(self) -> str:
         """The name of the measured column, for a claim that does not say what it measures."""
-        column = self.claim.get("column")
+        column = self.claim.get("column") if self.claim["kind"] == "level" else ""
         if not column and self.evidence and "low" in self.evidence.rows:
             column = self.evidence.rows.columns[tables.score_position(self.evidence.rows)]
         return self.translate(tables.heading(column)) if column else say("the score")

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lab.display.report.cases import cases_of
 from lab.display.report.claims import ClaimRow
 from lab.display.report.wording import Translator, joined
 from lab.evaluate.survival import is_reading, own_verdict, readings_and_effects, survival
@@ -62,15 +63,12 @@ class Readings:
         One for each reading, with the claim's figure and verdict under it.
     default
         The reported run's value of each choice that moves the claim.
-    deciding
-        The choices that can turn its verdict.
     declared
         What the paper's `.toml` says of each choice: its `values`, their `means`, and `why`.
     """
 
     rows: pd.DataFrame
     default: dict[str, str]
-    deciding: list[str]
     declared: Mapping[str, Mapping[str, Any]]
     translate: Translator
 
@@ -81,39 +79,33 @@ class Readings:
         return self.translate(means.get(str(value), f"{choice} = {value}"))
 
     def by_verdict(self) -> list[str]:
-        """Return a sentence for each verdict, on the readings that give it."""
-        sentences = []
-        for verdict, rows in sorted(self.rows.groupby("verdict"), key=lambda pair: -len(pair[1])):
-            shared = {
-                choice: rows[choice].iloc[0]
-                for choice in self.deciding
-                if rows[choice].nunique() == 1
-            }
-            counts = {"verdict": say(str(verdict)), "count": len(rows), "total": len(self.rows)}
-            conditions = joined([self.option(*pair) for pair in shared.items()])
-            if not shared:
-                sentences.append(
-                    say("The verdict is “{verdict}” in {count} of the {total} readings.", **counts)
-                )
-            elif is_reading(self.rows, shared).sum() == len(rows):
-                sentences.append(
-                    say(
-                        "The verdict is “{verdict}” in {count} of the {total} readings: "
-                        "exactly when {conditions}.",
-                        conditions=conditions,
-                        **counts,
-                    )
-                )
-            else:
-                sentences.append(
-                    say(
-                        "The verdict is “{verdict}” in {count} of the {total} readings, and "
-                        "only if {conditions}.",
-                        conditions=conditions,
-                        **counts,
-                    )
-                )
-        return sentences
+        """Return a sentence for each verdict, on the readings that give it, the rarest first."""
+        groups = sorted(self.rows.groupby("verdict").groups.items(), key=lambda pair: len(pair[1]))
+        return [
+            self._sentence(str(verdict), set(group), is_commonest=place == len(groups))
+            for place, (verdict, group) in enumerate(groups, start=1)
+        ]
+
+    def _sentence(self, verdict: str, group: set[int], is_commonest: bool) -> str:
+        counts = {"verdict": say(verdict), "count": len(group), "total": len(self.rows)}
+        if len(group) == len(self.rows):
+            return say("The verdict is “{verdict}” in all {total} readings.", **counts)
+        cases, is_complete = cases_of(group, self.rows[list(self.default)])
+        if is_commonest and not (is_complete and len(cases) == 1):
+            return say(
+                "The verdict is “{verdict}” in the other {count} of the {total} readings.", **counts
+            )
+        in_words = [joined([self.option(*pair) for pair in case], "，且") for case in cases]
+        counts["cases"] = say("; or when ").join(in_words)
+        if is_complete:
+            return say(
+                "The verdict is “{verdict}” in {count} of the {total} readings: when {cases}.",
+                **counts,
+            )
+        return say(
+            "The verdict is “{verdict}” in {count} of the {total} readings, such as when {cases}.",
+            **counts,
+        )
 
     def single_changes(self) -> list[str]:
         """Return a sentence for each change of just one choice that turns the verdict."""
@@ -189,7 +181,6 @@ def readings_by_claim(
         all_rows = sweep.table[sweep.table["claim"] == summary["claim"]]
         rows, effects = readings_and_effects(all_rows, list(sweep.reading))
         default = {choice: str(sweep.reading[choice]) for choice in effects.index}
-        deciding = list(effects.index[effects["turns"] > 0])
         if default:
-            found[claim["position"]] = Readings(rows, default, deciding, declared, translate)
+            found[claim["position"]] = Readings(rows, default, declared, translate)
     return found

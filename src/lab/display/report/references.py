@@ -3,20 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lab.display.report.chapters import Chapter
+from lab.data.runs import Run
 from lab.language import in_english
 
 MOST_AUTHORS = 3  # that GB/T 7714 lists before 等
 
 
-def references(chapter: Chapter) -> list[str]:
-    """Return the paper, if it has a citation, and then each data set that was not the user's."""
-    run = chapter.judged.run
-    entries = []
-    if not in_english() and "reference" in chapter.about:
-        entries.append(gbt_7714(chapter.about["reference"]))
-    elif run.citation:
-        entries.append(run.citation)
+def references(citation: str, run: Run) -> list[str]:
+    """Return the paper's citation, if any, and then each data set that was not the user's."""
+    entries = [citation] if citation else []
     for dataset in run.datasets if run.data == "real" else ():
         kind = ". Data set" if in_english() else "[DS]"
         entries.append(f"{dataset['credit']}. {dataset['name']}{kind}.")

@@ -9,15 +9,12 @@ from lab.display.report.wording import joined, sentences
 from lab.language import say
 
 
-def is_shipped_paper(chapter: Chapter) -> bool:
-    return "paper" not in chapter.run.inputs
-
-
 def what_was_tested(chapters: list[Chapter]) -> str:
     """Say what the report is, given the chapters that have claims."""
     if not chapters:
         return ""
-    if all(map(is_shipped_paper, chapters)):
+    are_shipped = all(chapter.is_shipped_paper for chapter in chapters)
+    if are_shipped:
         what = say(
             "This report tests what papers on Chinese web mining claim. "
             "Each paper's method was written as code, and run."
@@ -27,7 +24,7 @@ def what_was_tested(chapters: list[Chapter]) -> str:
     kinds = {chapter.judged.run.data for chapter in chapters}
     if kinds == {"own"}:
         return sentences(what, say("The data are your own."))
-    if kinds == {"real"} and all(map(is_shipped_paper, chapters)):
+    if kinds == {"real"} and are_shipped:
         return sentences(
             what, say("The papers' own data are not available, so similar public data stand in.")
         )
@@ -71,14 +68,14 @@ def about_readings(chapters: list[Chapter]) -> str:
         return ""
     meaning = say(
         "A paper leaves some details open. "
-        "A “reading” is one reasonable way to fill them in, and each claim is tried under many."
+        "A “reading” is one reasonable way to fill them in, and each claim is tried under each."
     )
-    if not all(is_shipped_paper(chapter) and not chapter.run.changed for chapter in tried):
+    if not all(chapter.is_shipped_paper and not chapter.run.changed for chapter in tried):
         return meaning
     return sentences(
         meaning,
         say(
-            "The verdict shown is that of the default reading, "
-            "which is the one fairest to the authors."
+            "Figures are from each paper's default reading: the one fairest to the authors over "
+            "all its claims, which we chose after seeing the results."
         ),
     )

@@ -5,7 +5,7 @@ Every value that is put into an HTML template is escaped.
 
 from jinja2 import Environment, PackageLoader, select_autoescape
 
-from lab.language import say
+from lab.language import chosen_language, say
 
 templates = Environment(
     loader=PackageLoader("lab.display"),
@@ -15,3 +15,4 @@ templates = Environment(
     keep_trailing_newline=True,
 )
 templates.globals["say"] = say
+templates.globals["language"] = chosen_language
