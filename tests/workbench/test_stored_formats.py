@@ -13,6 +13,7 @@ from lab.workbench import folders
 
 V1 = Path(__file__).parents[1] / "stored/v1"
 V2 = V1.with_name("v2")
+V3 = V1.with_name("v3")
 
 
 @pytest.mark.parametrize(
@@ -69,3 +70,11 @@ def test_a_papers_reference_and_readings_still_serve(lab_command):
     assert lab_command("check", "out").exit_code == 0
     report = folders.write_report(Path("paper/reference/real")).read_text("utf-8")
     assert re.search("<td>high</td><td[^>]*>7</td><td[^>]*>3</td>", report)  # and no interval
+
+
+def test_version_3_opens_with_its_answers_and_its_readings(lab_command):
+    assert lab.Result.load(V3 / "result.json").table()["mean_absolute_error"].tolist() == [2.5, 0]
+    shutil.copytree(V3, ".", dirs_exist_ok=True)
+    assert len(lab.Run.load("run").result("accuracy").errors("word list")) == 3  # of 24
+    assert lab_command("report", "run", "-o", "run.html").exit_code == 0
+    assert "inconclusive (every reading)" in Path("run.html").read_text("utf-8")

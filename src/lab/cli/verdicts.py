@@ -59,8 +59,10 @@ def _print_finding(finding: "Finding") -> None:
     text = finding.text
     if finding.figure:
         text += f" ({finding.figure})"
-    if finding.depends_on_reading:
+    if finding.is_mixed:
         text += f": {finding.verdict} in {finding.under_readings}"
+    elif finding.depends_on_reading:
+        text += f", in {finding.under_readings}"
     _print_verdict("mixed" if finding.is_mixed else finding.verdict, text)
 
 

@@ -264,17 +264,25 @@ def _leading_rows(table: pd.DataFrame) -> pd.DataFrame:
     return rows.head(MOST_SCORES)
 
 
+def _from_here(path: str | Path) -> str:
+    """Shorten a path that lies in the working folder, as a report may be sent to others."""
+    if Path.cwd() in Path(path).parents:
+        shortened = Path(path).relative_to(Path.cwd())
+        return str(shortened) if len(shortened.parts) > 1 else f"./{shortened}"
+    return str(path)
+
+
 def command(run: Run, with_out: bool = False) -> str:
     """Return the command line that remakes the run, and `with_out` does so in its own place."""
     notebook = Path(run.inputs.get("paper", ""), run.notebook)
-    words = ["lab", "run", str(notebook), "--data", run.inputs["data"]]
+    words = ["lab", "run", _from_here(notebook), "--data", _from_here(run.inputs["data"])]
     if "gold" in run.inputs:
-        words += ["--gold", run.inputs["gold"]]
+        words += ["--gold", _from_here(run.inputs["gold"])]
     for name, heading in run.inputs.get("columns", {}).items():
         words += ["--column", f"{name}={heading}"]
     for name, value in (run.changed | run.further).items():
         text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
         words += ["-p", name, text]
     if with_out:
-        words += ["--out", str(run.folder.parent)]
+        words += ["--out", _from_here(run.folder.parent)]
     return shlex.join(words)

@@ -136,8 +136,9 @@ class Finding:
             judgement = say(
                 "The verdict is “{verdict}”: {meaning}.", verdict=say(self.verdict), meaning=meaning
             )
+        note = self.translate(claim["note"])
         return sentences(
-            self._measurement(), self._papers_figure(), judgement, self.translate(claim["note"])
+            self._measurement(), self._papers_figure(), judgement, self._why_unsupported(), note
         )
 
     def _measurement(self) -> str:
@@ -159,6 +160,16 @@ class Finding:
             value=value,
             low=low,
             high=high,
+        )
+
+    def _why_unsupported(self) -> str:
+        """Explain a verdict that its interval alone would seem to contradict, or return ""."""
+        numbers = self.claim["numbers"]
+        if self.verdict != "not supported" or numbers["low"] <= 0 <= numbers["high"]:
+            return ""
+        return say(
+            "The interval leaves out 0, but the test, which allows for the table's other "
+            "comparisons, does not rule out chance."
         )
 
     def _papers_figure(self) -> str:

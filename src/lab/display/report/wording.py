@@ -39,7 +39,7 @@ def verdicts_by_outcome() -> dict[str, dict[str, str]]:
             "not reached": say("the figure is missed, even allowing for chance"),
         },
         say("Undecided"): {
-            "not supported": say("the gap is small enough to be chance"),
+            "not supported": say("the gap could be chance"),
             "inconclusive": say("the data are too few to tell"),
             "untested": say("the data cannot test it"),
         },
@@ -53,7 +53,7 @@ def verdict_meanings() -> dict[str, str]:
 
 
 def meaning_of_mixed() -> str:
-    return say("as many readings contradict the claim as confirm it, or more")
+    return say("at least as many readings give the opposite verdict")
 
 
 def role_headings() -> dict[str, str]:
