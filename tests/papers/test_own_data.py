@@ -82,7 +82,7 @@ def test_it_runs(files, lab_command, name, options, made, scored):
     assert not re.search("football|medicine|stand-in", report)
     assert set(re.findall('href="#(.*?)"', report)) <= set(re.findall('id="(.*?)"', report))
     not_judged = [claim for claim in run.claims if claim["lacking"] and "check" not in claim]
-    assert report.count("Not judged: ") == len(not_judged)
+    assert report.count("Not judged: ") == sum(not claim["only_shipped"] for claim in not_judged)
     if run.claims and ("titles.txt" in options or "news.csv" in options):
         assert "=1+1 &lt;b&gt;$x$" in report
         assert not any("\n=1+1" in path.read_text("utf-8") for path in run.folder.glob("*.csv"))

@@ -4,6 +4,7 @@ A reading is one interpretation of a paper. A claim's survival says in how many 
 verdict stays the same.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,8 +47,10 @@ def print_verdicts(run: "Run") -> None:
     for finding in findings:
         if not finding.claim.get("lacking"):
             _print_finding(finding)
-    if n_lacking := sum(bool(finding.claim.get("lacking")) for finding in findings):
-        click.echo(f"  Claims that your data cannot test: {n_lacking}. The report says why.")
+    reasons = Counter(finding.claim.get("lacking") for finding in findings)
+    for reason, count in reasons.items():
+        if reason:
+            _print_verdict("untested", f"{count} of its claims: {reason}")
     if run.data == "own" or not findings:
         _print_scores(chapter)
     elif chapter.shipped and chapter.scores:
