@@ -8,7 +8,9 @@ from itertools import combinations
 
 import pandas as pd
 
-MOST_CASES = 3  # that a sentence can hold
+# A sentence with more cannot be read.
+MOST_CASES = 3
+MOST_CHOICES = 3  # in one case
 
 Case = tuple[tuple[str, object], ...]  # each pair is a choice and its value
 
@@ -26,8 +28,11 @@ def cases_of(group: set[int], readings: pd.DataFrame) -> tuple[list[Case], bool]
     covered_by = _describing_cases(group, readings)
     left = set(group)
     chosen: list[Case] = []
-    while left and len(chosen) < MOST_CASES:
-        best = max(covered_by, key=lambda case: (len(covered_by[case] & left), -len(case)))
+    while len(chosen) < MOST_CASES:
+        useful = [case for case, members in covered_by.items() if members & left]
+        if not useful:
+            break
+        best = max(useful, key=lambda case: (len(covered_by[case] & left), -len(case)))
         chosen.append(best)
         left -= covered_by[best]
     return chosen, not left
@@ -43,7 +48,7 @@ def _describing_cases(group: set[int], readings: pd.DataFrame) -> dict[Case, set
     found: dict[Case, set[int]] = {}
     for reading in sorted(group):
         options = [option for option, members in having.items() if reading in members]
-        for size in range(1, len(options) + 1):
+        for size in range(1, MOST_CHOICES + 1):
             cases = {
                 case: set.intersection(*(having[option] for option in case))
                 for case in combinations(options, size)

@@ -71,6 +71,8 @@ class Finding:
             return ""
         if same == total:
             return say("every reading")
+        if self.side == "for" and 2 * same < total:
+            return say("only {same} of {total} readings", same=same, total=total)
         return say("{same} of {total} readings", same=same, total=total)
 
     @property

@@ -102,10 +102,18 @@ class Readings:
                 "The verdict is “{verdict}” in {count} of the {total} readings: when {cases}.",
                 **counts,
             )
+        if not cases or group.intersection(self.rows.index[is_reading(self.rows, self.default)]):
+            # Examples would only distract from `the_default` and `single_changes`.
+            return say("The verdict is “{verdict}” in {count} of the {total} readings.", **counts)
         return say(
             "The verdict is “{verdict}” in {count} of the {total} readings, such as when {cases}.",
             **counts,
         )
+
+    def the_default(self) -> str:
+        """Say what the reported reading is."""
+        options = [self.option(*pair) for pair in self.default.items()]
+        return say("In the reading reported here, {options}.", options=joined(options))
 
     def single_changes(self) -> list[str]:
         """Return a sentence for each change of just one choice that turns the verdict."""

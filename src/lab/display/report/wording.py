@@ -53,7 +53,7 @@ def verdict_meanings() -> dict[str, str]:
 
 
 def meaning_of_mixed() -> str:
-    return say("at least as many readings give the opposite verdict")
+    return say("the default reading is outvoted, or tied, by readings that give the opposite")
 
 
 def role_headings() -> dict[str, str]:
