@@ -69,7 +69,7 @@ def entry(name: str, value: Any) -> str:
     description, *rest = _HEADING.split(inspect.getdoc(value) or "")
     parts = [f"## {title(name, value)}"]
     if inspect.isroutine(value):
-        parts.append(f"```py\n{signature(name, value)}\n```")
+        parts.append(f"```text\n{signature(name, value)}\n```")
     parts.append(description.strip())
     parts += map(section, rest[::2], rest[1::2])
     return "\n\n".join(parts)
