@@ -172,6 +172,12 @@ def _named_column_text(table: pd.DataFrame, name: str) -> pd.Series:
     return _column_text(column, signed=name.startswith("difference"))
 
 
+def _without_padding(texts: pd.Series, places: int) -> pd.Series:
+    """Drop the zeros after the places that a user rounded to, which would be false digits."""
+    padding = re.compile(rf"(\.\d{{{places}}})0+\b")
+    return texts.map(lambda text: padding.sub(r"\1", text))
+
+
 def shown_columns(table: pd.DataFrame) -> list[str]:
     """Name the table's columns that `readable` gives a column of their own."""
     hidden = {bound for bounds in intervals_in(table).values() for bound in bounds}
@@ -199,9 +205,7 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
         else:
             cells[name] = _named_column_text(table, name)
         if PLACES in table.attrs and name != "p_holm" and _holds_numbers(table, name):
-            # Zeros after the places that a user rounded to would be false digits.
-            padding = rf"(\.\d{{{table.attrs[PLACES]}}})0+\b"
-            cells[name] = cells[name].str.replace(padding, r"\1", regex=True)
+            cells[name] = _without_padding(cells[name], table.attrs[PLACES])
     headings = {name: heading(name) for name in cells}
     if len(set(headings.values())) < len(headings):  # as with a setting p_ beside the p-value
         return pd.DataFrame(cells)
