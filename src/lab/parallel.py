@@ -149,6 +149,7 @@ def _on_cores(function: bytes, batches: Iterator[bytes], jobs: int) -> Iterator[
 def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iterator[list[Any]]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError
     except ImportError:
         raise LabError(
             'A scheduler needs Dask: run pip install ".[cluster]" in the checkout.'
@@ -165,7 +166,9 @@ def _on_cluster(function: bytes, batches: Iterator[bytes], address: str) -> Iter
         except KilledWorker as error:
             raise LabError(_DIED) from error
         except Exception as error:  # a lost scheduler shows as any of several kinds
-            if client.status == "running" and not isinstance(error, CancelledError):
+            # A request can break before the client has noticed the loss.
+            request_broke = isinstance(error, CancelledError | CommClosedError)
+            if client.status == "running" and not request_broke:
                 raise
             raise LabError(
                 f"The Dask scheduler at {address} stopped answering. Start it, and run this again."

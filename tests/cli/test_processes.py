@@ -65,3 +65,25 @@ def test_a_scheduler_that_stops_is_named(tmp_path, task_seconds):
         for process in (scheduler, worker):
             process.kill()
             process.wait()
+
+
+@pytest.mark.slow
+def test_a_broken_request_is_a_lost_scheduler_but_a_task_keeps_its_own_error(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+
+    def break_off(future):
+        raise distributed.comm.CommClosedError
+
+    with distributed.LocalCluster(
+        host="127.0.0.1",
+        protocol="tcp://",
+        n_workers=1,
+        processes=False,
+        dashboard_address="127.0.0.1:0",
+    ) as cluster:
+        workers = Workers(scheduler=cluster.scheduler_address)
+        with pytest.raises(FileNotFoundError):
+            list(workers.map(open, [tmp_path / "missing.txt"]))
+        monkeypatch.setattr(distributed.Future, "result", break_off)
+        with pytest.raises(lab.LabError, match="stopped answering"):
+            list(workers.map(abs, [-1]))
