@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from lab.evaluate.comparison import stack
 from lab.evaluate.splits import Split
@@ -32,6 +32,7 @@ MINORITY_SHARE = 0.05
 TWO_CLASSES_DRAWS = 8
 
 ENCODER_C = 0.01  # logistic regression's usual C of 1 overfits an encoder's 768 features
+ENCODER_TOLERANCE = 1e-8  # the usual 1e-4 stops short of the optimum
 
 
 def repeated(task: Classification, draws: int, most_tested: int = 2500) -> Classification:
@@ -204,9 +205,8 @@ def encoder_curve(
     >>> bert = "google-bert/bert-base-chinese"
     >>> curve, source = few_labels.encoder_curve(draws, bert, [5, 20], {}, 0)  # doctest: +SKIP
     """
-    regression = LogisticRegression(C=ENCODER_C, max_iter=1000)
     methods = {
-        "encoder": make_pipeline(Encoder(encoder), StandardScaler(), regression),
+        "encoder": make_pipeline(Encoder(encoder), _regression_on_vectors()),
         **others,
         "ours": TextClassifier(),
         "ours with encoder": TextClassifier(encoder=encoder),
@@ -223,3 +223,13 @@ def encoder_curve(
         tables[size] = compare(methods, thinned, seed=seed, reuse=True).table()
     source = Encoder(encoder).fit([]).encoding_.source
     return stack(tables, "per_class"), str(source)
+
+
+def _regression_on_vectors() -> Pipeline:
+    """Logistic regression that is fitted closely, so that it answers alike on any machine.
+
+    A vector's last digits depend on the processor and the batch. A loose fit magnifies them.
+    """
+    as_float64 = FunctionTransformer(np.asarray, kw_args={"dtype": "float64"})
+    regression = LogisticRegression(C=ENCODER_C, tol=ENCODER_TOLERANCE, max_iter=1000)
+    return make_pipeline(as_float64, StandardScaler(), regression)
