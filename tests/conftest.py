@@ -1,9 +1,12 @@
 import gc
 import json
 import os
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import ThreadingHTTPServer
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -70,6 +73,46 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """A real scheduler and two workers on loopback, each in a folder of its own."""
+    pytest.importorskip("distributed")
+    home, processes = tmp_path_factory.mktemp("cluster"), []
+
+    def start(name, *words):
+        (home / name).mkdir()
+        private = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *words,
+            *private,
+            "--scheduler-file",
+            home / "address.json",
+        ]
+        processes.append(subprocess.Popen(command, cwd=home / name, stderr=subprocess.DEVNULL))
+        return processes[-1]
+
+    scheduler = start("scheduler", "scheduler", "--port", "0")
+    workers = {
+        name: start(name, "worker", "--nthreads", "1", "--no-nanny") for name in ("one", "two")
+    }
+    try:
+        from distributed import Client
+
+        with Client(
+            scheduler_file=str(home / "address.json"), timeout=90, set_as_default=False
+        ) as client:
+            client.wait_for_workers(2, timeout=90)
+            address = client.scheduler.address
+        yield SimpleNamespace(address=address, home=home, scheduler=scheduler, workers=workers)
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
 
 
 @pytest.fixture

@@ -43,47 +43,24 @@ def test_the_wait_for_a_kernel_outlasts_its_timeouts(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("task_seconds", [0, 2])
-def test_a_scheduler_that_stops_is_named(tmp_path, task_seconds):
-    distributed = pytest.importorskip("distributed")
-    options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    options += ["--scheduler-file", tmp_path / "address.json"]
-    scheduler, worker = (
-        subprocess.Popen(
-            [sys.executable, "-m", "dask", *words, *options], stderr=subprocess.DEVNULL
-        )
-        for words in (["scheduler", "--port", "0"], ["worker", "--nthreads", "1", "--no-nanny"])
-    )
-    try:
-        with distributed.Client(
-            scheduler_file=str(tmp_path / "address.json"), timeout=90
-        ) as client:
-            address = client.scheduler.address
-        with pytest.raises(lab.LabError, match=f"scheduler at {address} stopped answering"):
-            for _ in Workers(scheduler=address).map(time.sleep, [task_seconds] * 50):
-                scheduler.kill()
-    finally:
-        for process in (scheduler, worker):
-            process.kill()
-            process.wait()
+def test_a_scheduler_that_stops_is_named(cluster, task_seconds):
+    with pytest.raises(lab.LabError, match=f"scheduler at {cluster.address} stopped answering"):
+        for _ in Workers(scheduler=cluster.address).map(time.sleep, [task_seconds] * 50):
+            cluster.scheduler.kill()
 
 
 @pytest.mark.slow
-def test_a_broken_request_is_a_lost_scheduler_but_a_task_keeps_its_own_error(tmp_path, monkeypatch):
+def test_a_broken_request_is_a_lost_scheduler_but_a_task_keeps_its_own_error(
+    cluster, tmp_path, monkeypatch
+):
     distributed = pytest.importorskip("distributed")
 
     def break_off(future):
         raise distributed.comm.CommClosedError
 
-    with distributed.LocalCluster(
-        host="127.0.0.1",
-        protocol="tcp://",
-        n_workers=1,
-        processes=False,
-        dashboard_address="127.0.0.1:0",
-    ) as cluster:
-        workers = Workers(scheduler=cluster.scheduler_address)
-        with pytest.raises(FileNotFoundError):
-            list(workers.map(open, [tmp_path / "missing.txt"]))
-        monkeypatch.setattr(distributed.Future, "result", break_off)
-        with pytest.raises(lab.LabError, match="stopped answering"):
-            list(workers.map(abs, [-1]))
+    workers = Workers(scheduler=cluster.address)
+    with pytest.raises(FileNotFoundError):
+        list(workers.map(open, [tmp_path / "missing.txt"]))
+    monkeypatch.setattr(distributed.Future, "result", break_off)
+    with pytest.raises(lab.LabError, match="stopped answering"):
+        list(workers.map(abs, [-1]))

@@ -76,52 +76,12 @@ def test_a_users_own_summary_is_not_replaced(lab_command, write_notebook):
     assert Path("out/sweep.csv").read_text() == "mine"
 
 
-@pytest.fixture
-def cluster(tmp_path_factory):
-    """A real scheduler and two workers on loopback, each in a folder of its own."""
-    pytest.importorskip("distributed")
-    home, processes = tmp_path_factory.mktemp("cluster"), []
-
-    def start(name, *words):
-        (home / name).mkdir()
-        private = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [
-            sys.executable,
-            "-m",
-            "dask",
-            *words,
-            *private,
-            "--scheduler-file",
-            home / "address.json",
-        ]
-        processes.append(subprocess.Popen(command, cwd=home / name, stderr=subprocess.DEVNULL))
-        return processes[-1]
-
-    start("scheduler", "scheduler", "--port", "0")
-    workers = {
-        name: start(name, "worker", "--nthreads", "1", "--no-nanny") for name in ("one", "two")
-    }
-    try:
-        from distributed import Client
-
-        with Client(
-            scheduler_file=str(home / "address.json"), timeout=90, set_as_default=False
-        ) as client:
-            client.wait_for_workers(2, timeout=90)
-            address = client.scheduler.address
-        yield address, home, workers
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-
-
 @pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
 @pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_serial_tables(
     lab_command, write_notebook, cluster
 ):
-    address, home, workers = cluster
+    address, home, workers = cluster.address, cluster.home, cluster.workers
     # The point that worker one takes stops half-way, and there the worker is killed.
     write_notebook(
         step="import os, time\nif os.getcwd().endswith('one'): open('busy', 'w'); time.sleep(100)"
